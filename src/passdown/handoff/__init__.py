@@ -1,0 +1,1 @@
+"""A summary's text, as sections and pending items."""

@@ -1,0 +1,1 @@
+"""The outside: Claude Code's folders and processes, tmux, the clipboard."""

@@ -1,0 +1,58 @@
+"""Claude Code's registry of running sessions. An entry outlives a killed process, and its pid gets reused."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from passdown.host.processes import process
+
+_ENTRY = re.compile(r"[0-9]+\.json")
+_PANE = re.compile(r"%[0-9]+\Z")
+_CLOCK_SLACK = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Running:
+    """`status` is `idle`, `busy` or `waiting`. `pane` is a tmux pane's id, on a server that the entry does not name."""
+
+    pid: int
+    session_id: str
+    cwd: str
+    status: str
+    pane: str | None
+    entry: Path
+
+
+def running_sessions(homes: Iterable[Path]) -> tuple[Running, ...]:
+    """The live entries under each of Claude Code's config folders."""
+    entries = []
+    for home in homes:
+        try:
+            entries += [home / "sessions" / name for name in os.listdir(home / "sessions") if _ENTRY.fullmatch(name)]
+        except OSError:
+            continue
+    return tuple(filter(None, map(read_entry, sorted(entries))))
+
+
+def read_entry(path: Path) -> Running | None:
+    """The entry as it is now, if its process is still the one that wrote it."""
+    try:
+        entry = orjson.loads(path.read_bytes()) if path.is_file() else None
+    except (OSError, ValueError):
+        return None
+    if not isinstance(entry, dict):
+        return None
+    pid, session_id = entry.get("pid"), entry.get("sessionId")
+    if type(pid) is not int or not isinstance(session_id, str) or not (alive := process(pid)):
+        return None
+    ticks, started = str(entry.get("procStart", "")), entry.get("startedAt")
+    if alive.ticks and ticks and alive.ticks != ticks:
+        return None
+    if isinstance(started, int) and alive.started > started / 1000 + _CLOCK_SLACK:
+        return None
+    pane = _PANE.search(str(entry.get("tmux")))
+    return Running(pid, session_id, str(entry.get("cwd", "")), str(entry.get("status", "")), pane and pane[0], path)

@@ -1,0 +1,68 @@
+"""The tmux server that this process runs under."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from passdown.host.processes import descends_from
+from passdown.host.registry import Running
+
+_FIELDS = ("pane_id", "window_id", "pane_index", "pane_pid", "pane_active", "pane_last", "pane_in_mode")
+
+
+@dataclass(frozen=True, slots=True)
+class Pane:
+    id: str
+    window: str
+    index: int
+    pid: int
+    active: bool
+    last: bool
+    in_mode: bool
+
+
+def inside() -> bool:
+    return bool(os.environ.get("TMUX"))
+
+
+def tmux(*arguments: str, given: str = "") -> str | None:
+    """What the command prints, or None when it fails or there is no server of ours. `given` is its input."""
+    if not inside():
+        return None
+    import subprocess
+
+    try:
+        done = subprocess.run(["tmux", "-u", *arguments], input=given.encode(), capture_output=True, timeout=2)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.decode(errors="replace")
+
+
+def panes() -> list[Pane]:
+    listing = tmux("list-panes", "-a", "-F", " ".join(f"#{{{name}}}" for name in _FIELDS)) or ""
+    rows = (row for row in map(str.split, listing.splitlines()) if len(row) == len(_FIELDS))
+    return [Pane(r[0], r[1], int(r[2]), int(r[3]), r[4] == "1", r[5] == "1", r[6] != "0") for r in rows]
+
+
+def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
+    """The pane that really holds the session's process. Another server's pane can have the same id."""
+    named = (pane for pane in among if running.pane in (pane.id, None))
+    return next((pane for pane in named if descends_from(running.pid, pane.pid)), None)
+
+
+def next_door(sessions: Sequence[Running], among: Sequence[Pane]) -> list[tuple[Running, Pane]]:
+    """The sessions in this window, the last active pane's first."""
+    own = os.environ.get("TMUX_PANE")
+    # A popup has no pane of its own.
+    window = (
+        next((p.window for p in among if p.id == own), None) or (tmux("display", "-p", "#{window_id}") or "").strip()
+    )
+    here = [pane for pane in among if pane.window == window]
+    found = [(running, pane) for running in sessions if (pane := pane_of(running, here))]
+    return sorted(found, key=lambda pair: (not pair[1].active, not pair[1].last, pair[1].index))
+
+
+def go_to(pane: Pane) -> bool:
+    """Move the person's focus there."""
+    tmux("switch-client", "-t", pane.id)
+    return tmux("select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id) is not None

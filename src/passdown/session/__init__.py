@@ -1,0 +1,1 @@
+"""A transcript's events, folded into the present state of its session."""

@@ -1,0 +1,46 @@
+"""Making untrusted text safe to show, and small matters of wording."""
+
+import re
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+_BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+# Controls, the marks that reorder a line, and lone surrogates.
+_UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """The text with nothing in it that a terminal would act on. Newlines and tabs stay."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub("\ufffd", _BREAKS.sub("\n", _ESCAPES.sub("", text)))
+
+
+def one_line(text: str) -> str:
+    """The text as one printable line with single spaces."""
+    line = " ".join(harmless(text).split())
+    return line if line.isprintable() else " ".join("".join(filter(str.isprintable, line)).split())
+
+
+def shorten(text: str, length: int) -> str:
+    """One line of at most `length` characters, cut between words where it has them."""
+    line = one_line(text[: length * 8])
+    if len(line) <= length and len(text) <= length * 8:
+        return line
+    cut = line[: length - 1]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > length * 0.6 else cut).rstrip(" ,;:.") + "…"
+
+
+def utf16_length(text: str) -> int:
+    """The length as Claude Code counts it."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def thousands(tokens: int) -> str:
+    if tokens >= 999_500:
+        return f"{tokens / 1e6:.1f}M"
+    return f"{round(tokens / 1000)}k" if tokens >= 1000 else str(tokens)

@@ -1,0 +1,1 @@
+"""Reading transcripts: the only code that knows Claude Code's JSONL."""

@@ -1,0 +1,160 @@
+"""What can happen in a transcript.
+
+These are named tuples because a large session makes a hundred thousand of them, and frozen dataclasses take three
+times as long to build.
+"""
+
+from typing import Literal, NamedTuple
+
+Trigger = Literal["auto", "manual"]
+
+
+class Place(NamedTuple):
+    """Where a record stands. `record` is its uuid, and is empty when it has none."""
+
+    line: int
+    offset: int
+    record: str
+    timestamp: str
+
+
+class Said(NamedTuple):
+    """The person's own words. `about` is the question that they answer, or the slash command that they follow."""
+
+    at: Place
+    text: str
+    via: Literal["prompt", "queue", "refusal", "answer", "command"] = "prompt"
+    about: str = ""
+    parent: str = ""
+
+
+class Withdrawn(NamedTuple):
+    """The queued words on `line` were taken back, or are about to be said again in a record of their own."""
+
+    at: Place
+    line: int
+
+
+class Replied(NamedTuple):
+    at: Place
+    text: str
+
+
+class Measured(NamedTuple):
+    """The size of the context after a reply."""
+
+    at: Place
+    tokens: int
+    model: str
+
+
+class Located(NamedTuple):
+    """The folder, branch or client version changed. `moved` marks a `/cd`, which takes the session along."""
+
+    at: Place
+    cwd: str
+    branch: str
+    version: str
+    moved: bool = False
+
+
+class Titled(NamedTuple):
+    at: Place
+    text: str
+    rank: int  # The highest wins: the person's own, then the model's, then an old-style summary.
+
+
+class Linked(NamedTuple):
+    at: Place
+    pull_request: int
+
+
+class Edited(NamedTuple):
+    at: Place
+    path: str
+
+
+class Ran(NamedTuple):
+    """A shell command and what came back. `error` is only the client's flag: most failing test runs lack it."""
+
+    at: Place
+    command: str
+    output: str
+    ending: Literal["finished", "error", "killed", "background", "refused"]
+
+
+class Delegated(NamedTuple):
+    """A subagent or a background job reported back. What it did itself is not in this transcript."""
+
+    at: Place
+    report: str
+
+
+class Planned(NamedTuple):
+    """A plan that the person approved."""
+
+    at: Place
+    text: str
+
+
+class TodosWritten(NamedTuple):
+    """The whole list, as pairs of text and status."""
+
+    at: Place
+    todos: tuple[tuple[str, str], ...]
+
+
+class TaskChanged(NamedTuple):
+    """A task was created or updated. An empty subject or status is unchanged."""
+
+    at: Place
+    id: str
+    subject: str
+    status: str
+    created: bool = False
+
+
+class Summarized(NamedTuple):
+    """A compaction. `preserved` are the records kept verbatim; `direction` is set for a rewind's summary."""
+
+    at: Place
+    text: str
+    version: str = ""
+    trigger: Trigger | None = None
+    pre_tokens: int | None = None
+    post_tokens: int | None = None
+    preserved: tuple[str, ...] = ()
+    direction: str = ""
+    sidechain: bool = False
+
+
+class CompactTyped(NamedTuple):
+    """A `/compact` command. It is written after the summary that it caused, or alone if it failed."""
+
+    at: Place
+    focus: str
+
+
+class CommandEnded(NamedTuple):
+    at: Place
+    failed: bool
+
+
+Event = (
+    Said
+    | Withdrawn
+    | Replied
+    | Measured
+    | Located
+    | Titled
+    | Linked
+    | Edited
+    | Ran
+    | Delegated
+    | Planned
+    | TodosWritten
+    | TaskChanged
+    | Summarized
+    | CompactTyped
+    | CommandEnded
+)

@@ -1,0 +1,188 @@
+"""What a listing needs from a transcript, without parsing most of it."""
+
+import zlib
+from typing import BinaryIO, NamedTuple
+
+from passdown.transcript.decoder import LEAD_IN, Decoder, flags_summaries, is_summary
+from passdown.transcript.events import (
+    CommandEnded,
+    CompactTyped,
+    Event,
+    Located,
+    Measured,
+    Place,
+    Planned,
+    Replied,
+    Said,
+    Summarized,
+    Titled,
+    Trigger,
+)
+from passdown.transcript.fields import mapping, string, text_of
+from passdown.transcript.records import Cursor, line_start, read_records
+
+_LEAD_IN = LEAD_IN.encode()
+# The first prompts are looked for this far. A title or a move is a record shorter than this.
+_HEAD_LINES, _SHORT_LINE = 200, 1024
+_OPENINGS, _OPENING_LENGTH, _TELLING_LENGTH = 4, 600, 20
+_TAILS = (1 << 14, 1 << 17, 1 << 21)
+
+
+class Compaction(NamedTuple):
+    """A summary's facts, without its text. It is `inherited` when the file starts with it, as a fork's does."""
+
+    id: str
+    at: Place
+    version: str
+    trigger: Trigger | None
+    pre_tokens: int | None
+    post_tokens: int | None
+    sidechain: bool
+    inherited: bool
+    focus: str | None = None
+    model: str = ""
+
+
+class Ending(NamedTuple):
+    """The state at a transcript's end."""
+
+    timestamp: str = ""
+    branch: str = ""
+    model: str = ""
+    tokens: int | None = None
+    titles: tuple[Titled, ...] = ()
+
+
+class Outline:
+    """A transcript's folder, titles, first prompts and compactions. It can be resumed as the file grows."""
+
+    def __init__(self, *, subagent: bool) -> None:
+        self.subagent = subagent
+        self.cursor = Cursor()
+        self.cwd = self.version = self.session_id = ""
+        self.titles: dict[int, str] = {}
+        self.openings: list[Said | Planned] = []
+        self.compactions: list[Compaction] = []
+        self.failed: list[str] = []
+        self._commands: set[str] = set()
+        self._in_head, self._conversed = True, False
+        self._wants_command = self._wants_model = False
+        self._before_command: tuple[Compaction, str] | None = None
+        # Set while every line matters: in the head, and from a hit until what belongs to it has been read.
+        self._decoder: Decoder | None = None
+
+    def read(self, file: BinaryIO, *, until: int | None = None, head_only: bool = False) -> None:
+        for record, line, offset in read_records(file, self.cursor, until=until, wanted=self._wanted):
+            self.session_id = self.session_id or string(record.get("sessionId"))
+            decoder = self._decoder or Decoder(subagent=self.subagent)
+            for event in decoder.decode(record, line, offset):
+                self._take(event)
+            self._in_head = self._in_head and line < _HEAD_LINES
+            following = self._wants_command or self._wants_model or self._before_command or decoder.awaits_summary
+            self._decoder = decoder if self._in_head or following else None
+            if head_only and not self._in_head:
+                return
+
+    def _wanted(self, line: bytes) -> bool:
+        if self._in_head or self._decoder:
+            return True
+        if b"ompact" in line:  # One search serves the three markers.
+            return True
+        if len(line) < _SHORT_LINE and (b'-title"' in line or b'"leafUuid"' in line or b'"relocated"' in line):
+            return True
+        return not flags_summaries(self.version) and _LEAD_IN in line
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Located():
+                self.version = self.version or event.version
+                self.cwd = event.cwd if event.moved else self.cwd or event.cwd
+            case Titled():
+                self.titles[event.rank] = event.text[:_OPENING_LENGTH]
+            case Summarized():
+                self._summarized(event)
+            case CompactTyped():
+                self._compact_typed(event)
+            case CommandEnded():
+                if event.failed and self._before_command:
+                    self.compactions[-1], attempt = self._before_command
+                    self.failed.append(attempt)
+                self._before_command = None
+            case Measured() | Replied():
+                if self._wants_model and isinstance(event, Measured):
+                    self.compactions[-1] = self.compactions[-1]._replace(model=event.model)
+                    self._wants_model = False
+                self._conversation_goes_on()
+            case Said(via="queue"):
+                pass  # It may have been typed during the compaction.
+            case Said() | Planned():
+                self._conversation_goes_on()
+                if self._in_head:
+                    self.openings.append(event._replace(text=event.text[:_OPENING_LENGTH]))
+                    self._in_head = len(event.text) < _TELLING_LENGTH and len(self.openings) < _OPENINGS
+
+    def _conversation_goes_on(self) -> None:
+        self._conversed, self._wants_command, self._before_command = True, False, None
+
+    def _summarized(self, summary: Summarized) -> None:
+        identity = summary_id(summary)
+        if any(known.id == identity for known in self.compactions):
+            return
+        inherited = self._in_head and not self._conversed and not self.compactions
+        facts = (summary.version, summary.trigger, summary.pre_tokens, summary.post_tokens, summary.sidechain)
+        self.compactions.append(Compaction(identity, summary.at, *facts, inherited))
+        self._wants_command = summary.trigger != "auto" and not summary.direction and not summary.sidechain
+        self._wants_model, self._before_command = summary.trigger == "auto" and not summary.sidechain, None
+
+    def _compact_typed(self, command: CompactTyped) -> None:
+        attempt = command.at.record or command.at.timestamp
+        if attempt and attempt in self._commands:
+            return
+        self._commands.add(attempt)
+        if self._wants_command:
+            last = self.compactions[-1]
+            self._wants_command, self._before_command = False, (last, attempt)
+            self.compactions[-1] = last._replace(trigger="manual", focus=command.focus or None)
+        else:
+            self._before_command = None
+            self.failed.append(attempt)
+
+
+def summary_id(summary: Summarized) -> str:
+    """The record's uuid. Without one, something that is the same in every copy of the record."""
+    return summary.at.record or f"{zlib.crc32((summary.at.timestamp + summary.text).encode()):08x}"
+
+
+def summary_at(file: BinaryIO, offset: int, identity: str) -> str | None:
+    """The text of that summary, unless the file no longer holds it there."""
+    for record, line, _ in read_records(file, Cursor(offset), until=offset + 1):
+        if is_summary(record):
+            at = Place(line, offset, string(record.get("uuid")), string(record.get("timestamp")))
+            text = text_of(mapping(record.get("message")).get("content"))
+            if summary_id(Summarized(at, text)) == identity:
+                return text
+    return None
+
+
+def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
+    """Read back from the end as far as the last reply."""
+    ending = Ending()
+    for tail in _TAILS:
+        start = line_start(file, max(0, size - tail))
+        decoder, ending = Decoder(subagent=subagent), Ending()
+        for record, line, offset in read_records(file, Cursor(start), until=size):
+            if record.get("type") in ("user", "assistant") and (timestamp := string(record.get("timestamp"))):
+                ending = ending._replace(timestamp=timestamp)
+            for event in decoder.decode(record, line, offset):
+                match event:
+                    case Located():
+                        ending = ending._replace(branch=event.branch)
+                    case Measured():
+                        ending = ending._replace(tokens=event.tokens, model=event.model)
+                    case Summarized(sidechain=False):
+                        ending = ending._replace(tokens=event.post_tokens)
+                    case Titled():
+                        ending = ending._replace(titles=(*ending.titles[-5:], event))
+        if ending.model or start == 0:
+            break
+    return ending

@@ -1,0 +1,107 @@
+"""Tool calls joined to their results. Nothing counts until its result says that it happened."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+from passdown.transcript.events import Delegated, Edited, Event, Place, Planned, Ran, Said, TaskChanged, TodosWritten
+from passdown.transcript.fields import mapping, sequence, string, text_of
+
+_KINDS = {
+    **dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit", "edit_block", "edit_file", "write_file"), "edit"),
+    **dict.fromkeys(("Bash", "PowerShell", "start_process", "execute_command"), "shell"),
+    **dict.fromkeys(("Task", "Agent", "TaskOutput", "BashOutput"), "delegate"),
+    "TodoWrite": "todos",
+    "TaskCreate": "create",
+    "TaskUpdate": "update",
+    "ExitPlanMode": "plan",
+    "exit_plan_mode": "plan",
+    "AskUserQuestion": "ask",
+}
+_REFUSALS = ("The user doesn't want to", "Permission to use", "Permission for this", "User rejected")
+_REASON = re.compile(r"(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: .*)?\Z", re.DOTALL)
+_KILLED = re.compile(r"Command timed out|\[Request interrupted|^Exit code (?:124|130|137|143)\b")
+_CREATED = re.compile(r"Task #(\w+) created")
+_OPEN_CALLS = 256
+
+
+class _Call(NamedTuple):
+    kind: str
+    subject: str = ""
+    task: str = ""
+    status: str = ""
+    todos: tuple[tuple[str, str], ...] = ()
+
+
+class Tools:
+    """The calls that still wait for a result."""
+
+    def __init__(self) -> None:
+        self._calls: dict[str, _Call] = {}
+
+    def called(self, block: dict[str, Any]) -> None:
+        # File and shell tools of MCP servers go by their last name.
+        kind = _KINDS.get(string(block.get("name")).rpartition("__")[2])
+        if kind and (call := _call(kind, mapping(block.get("input")))):
+            self._calls[string(block.get("id"))] = call
+            if len(self._calls) > _OPEN_CALLS:
+                del self._calls[next(iter(self._calls))]
+
+    def returned(self, block: dict[str, Any], details: object, at: Place) -> list[Event]:
+        call = self._calls.pop(string(block.get("tool_use_id")), None)
+        if not block.get("is_error"):
+            return _succeeded(call, block, mapping(details), at) if call else []
+        output = text_of(block.get("content"))
+        refused = output.startswith(_REFUSALS)
+        events: list[Event] = []
+        if call and call.kind == "shell":
+            never_ran = refused or output.startswith("<tool_use_error>")
+            ending: Literal["killed", "error"] = "killed" if _KILLED.search(output[:300]) else "error"
+            events.append(Ran(at, call.subject, output, "refused" if never_ran else ending))
+        if refused and (reason := _REASON.search(output)) and not reason[1].startswith("The user wants to clarify"):
+            events.append(Said(at, reason[1].strip(), "refusal"))
+        return events
+
+
+def _call(kind: str, given: dict[str, Any]) -> _Call | None:
+    if kind == "edit":
+        return _Call(kind, string(given.get("file_path") or given.get("notebook_path") or given.get("path")))
+    if kind == "todos":
+        if not isinstance(given.get("todos"), list):
+            return None
+        todos = ((string(todo.get("content")), string(todo.get("status"))) for todo in map(mapping, given["todos"]))
+        return _Call(kind, todos=tuple(todo for todo in todos if todo[0]))
+    if kind in ("create", "update"):
+        return _Call(kind, string(given.get("subject")), _task_id(given.get("taskId")), string(given.get("status")))
+    return _Call(kind, string(given.get("command") or given.get("plan")))
+
+
+def _task_id(value: object) -> str:
+    return str(value) if type(value) in (str, int) else ""
+
+
+def _succeeded(call: _Call, block: dict[str, Any], details: dict[str, Any], at: Place) -> list[Event]:
+    match call.kind:
+        case "edit" if call.subject:
+            return [Edited(at, call.subject)]
+        case "shell":
+            output = text_of(block.get("content"))
+            if details.get("backgroundTaskId") or output.startswith("Command running in background"):
+                return [Ran(at, call.subject, output, "background")]
+            return [Ran(at, call.subject, output, "killed" if details.get("interrupted") else "finished")]
+        case "delegate":
+            return [Delegated(at, text_of(block.get("content")))]
+        case "todos":
+            return [TodosWritten(at, call.todos)]
+        case "create":
+            named = _CREATED.match(text_of(block.get("content")))
+            task = _task_id(mapping(details.get("task")).get("id")) or (named[1] if named else "")
+            return [TaskChanged(at, task, call.subject, "pending", created=True)] if task else []
+        case "update" if details.get("success") is not False:
+            return [TaskChanged(at, call.task, call.subject, call.status)]
+        case "plan" if plan := string(details.get("plan")) or call.subject:
+            return [Planned(at, plan)]
+        case "ask":
+            answers = mapping(details.get("answers")).items()
+            said = ((q, string(answer) or ", ".join(map(string, sequence(answer)))) for q, answer in answers)
+            return [Said(at, answer, "answer", question) for question, answer in said if answer.strip()]
+    return []
