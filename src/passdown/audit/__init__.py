@@ -1,0 +1,1 @@
+"""A handoff held against its transcript, and against the handoff before."""

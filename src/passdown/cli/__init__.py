@@ -1,0 +1,22 @@
+"""The command line."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # The hook must exit 0 whatever its arguments are, so it never meets the argument parser.
+    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv[2:]:
+        from passdown.hooks.entry import run
+
+        run()
+        return
+    from passdown.cli.root import passdown
+    from passdown.errors import describe_crash
+
+    try:
+        passdown(prog_name="passdown")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        sys.exit(f"passdown: a bug stopped it: {describe_crash(error)}. Please report that line")

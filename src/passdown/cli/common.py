@@ -1,0 +1,80 @@
+"""What the commands share: options, the library, and output."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from passdown.errors import PassdownError
+from passdown.text import harmless, one_line
+
+if TYPE_CHECKING:
+    from passdown.library.library import Library
+    from passdown.library.model import Catalog
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+projects_option = click.option(
+    "--projects",
+    multiple=True,
+    metavar="PATH",
+    type=click.Path(readable=False),
+    help="A projects directory or one transcript; repeatable. Default: Claude Code's.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def reading_options(command: _Command) -> _Command:
+    return projects_option(json_option(command))
+
+
+def open_library(projects: Sequence[str], *, must_exist: bool = True) -> "Library":
+    """`--projects` may stand before the command or after it."""
+    from passdown.config import load_config
+    from passdown.host.paths import config_file
+    from passdown.library.library import Library
+
+    projects = [*(click.get_current_context().find_root().obj or ()), *projects]
+    for path in projects if must_exist else ():
+        if not os.path.exists(path):
+            raise PassdownError(f"{path} does not exist. --projects takes a projects directory or one transcript")
+        if not (os.path.isdir(path) or os.path.isfile(path)) or not os.access(path, os.R_OK):
+            raise PassdownError(f"{path} is not a folder or a file that can be read")
+    return Library(load_config(config_file()), projects)
+
+
+def scan(library: "Library") -> "Catalog":
+    """The whole catalog, with a word on stderr about anything that it lacks."""
+    catalog = library.scanner.scan()
+    if library.scanner.trouble:
+        warn(library.scanner.trouble)
+    if catalog.unreadable:
+        path, reason = next(iter(catalog.unreadable.items()))
+        more = f", and {len(catalog.unreadable) - 1} more" if len(catalog.unreadable) > 1 else ""
+        warn(f"Skipped {path} ({reason}){more}")
+    return catalog
+
+
+def say(text: str) -> None:
+    """Print text that may come from a transcript."""
+    click.echo(harmless(text).encode())
+
+
+def warn(message: str) -> None:
+    click.echo(f"passdown: {one_line(message)}", err=True)
+
+
+def print_json(value: object) -> None:
+    import re
+
+    import orjson
+
+    # JSON may hold C1 controls as they are, and some terminals obey them.
+    encoded = orjson.dumps(value, option=orjson.OPT_INDENT_2)
+    click.echo(re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded))
+
+
+def printable_path(path: str) -> str:
+    """A file's name need not be UTF-8, and JSON must be."""
+    return os.fsencode(path).decode(errors="replace")

@@ -1,0 +1,67 @@
+"""`draft`."""
+
+import click
+
+from passdown.cli.common import open_library, print_json, reading_options, say, warn
+from passdown.errors import PassdownError
+from passdown.library.drafts import drafted
+from passdown.library.lookup import transcript_of
+from passdown.text import counted
+
+
+@click.command()
+@click.argument("session", required=False)
+@click.option("--copy", "copying", is_flag=True, help="Copy it too.")
+@reading_options
+def draft(session: str | None, copying: bool, projects: tuple[str, ...], as_json: bool) -> None:
+    """Print a session's focus line.
+
+    SESSION is a session's id, a prefix of one, or a transcript's path. The default is the session running in this
+    tmux window, else the newest in this directory's project, else the newest.
+
+    \b
+    Examples:
+      passdown draft --copy
+      passdown draft 3e11 --json | jq '.items[].text'
+    """
+    library = open_library(projects)
+    result = drafted(library.store, library.sessions.load(transcript_of(library, session)))
+    if as_json:
+        items = [
+            {
+                "kind": item.kind,
+                "text": item.text,
+                "source": item.source,
+                "record": (item.at and item.at.record) or None,
+                "included": item.included,
+            }
+            for item in result.draft.items
+        ]
+        print_json({"line": result.draft.line, "edited": result.draft.edited, "items": items})
+    else:
+        say(result.draft.line)
+    if result.trouble:
+        warn(f"Pins and edits are left out: {result.trouble}")
+    if result.draft.pins_left_out:
+        warn(f"The line has no room for {counted(result.draft.pins_left_out, 'pin')}. See: passdown pin list")
+    if result.draft.moved_on:
+        warn("This is your edited line, and the session has moved on since")
+    if skipped := result.session.damaged + result.session.oversized:
+        warn(f"Skipped {counted(skipped, 'damaged or oversized line')}")
+    if copying:
+        _copy(result.draft.line)
+
+
+def _copy(line: str) -> None:
+    from passdown.host.clipboard import copy
+
+    copied = copy(line)
+    if copied.routes:
+        warn(f"Copied to {copied.where}")
+        return
+    try:
+        with open("/dev/tty", "w") as terminal:
+            terminal.write(copied.escape)
+    except OSError:
+        raise PassdownError("Not copied: there is no clipboard, tmux or terminal here") from None
+    warn("Offered to the terminal by OSC 52, which cannot be confirmed. If it did not arrive, select the line above")

@@ -1,0 +1,143 @@
+"""`list`, `show` and `search`."""
+
+import time
+from typing import Any
+
+import click
+
+from passdown.cli.common import open_library, print_json, printable_path, reading_options, say, scan, warn
+from passdown.errors import PassdownError
+from passdown.handoff.sections import KEYS, body_of, split_sections
+from passdown.library.lookup import find_handoff, nothing_found
+from passdown.library.model import Catalog, Handoff
+from passdown.text import one_line
+
+
+def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
+    """In full when given its text."""
+    row: dict[str, Any] = {
+        "id": handoff.id,
+        "session_id": handoff.session_id,
+        "title": handoff.title,
+        "project": printable_path(handoff.project),
+        "path": printable_path(handoff.path),
+        "line": handoff.line,
+        "timestamp": handoff.timestamp or None,
+        "version": handoff.version or None,
+        "trigger": handoff.trigger,
+        "focus": handoff.focus,
+        "hook_focus": handoff.hook_focus,
+        "pre_tokens": handoff.pre_tokens,
+        "post_tokens": handoff.post_tokens,
+        "subagent": handoff.subagent,
+        "archived": handoff.archived,
+        "sections": [{"key": key, "title": title} for key, title in handoff.sections],
+    }
+    if text is not None:
+        from passdown.handoff.pending import pending_items
+
+        sections = split_sections(text)
+        row["text"] = text
+        row["sections"] = [{"key": s.key, "title": s.title, "body": s.body} for s in sections]
+        items = pending_items(body_of(sections, "pending"))
+        row["pending"] = [{"text": item.text, "details": item.details, "state": item.state} for item in items]
+    return row
+
+
+def _row(handoff: Handoff, names: dict[str, str]) -> str:
+    stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
+    marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
+    where = one_line(f"{names.get(handoff.project, handoff.project)} › {handoff.title}{marks}")
+    return f"{one_line(handoff.id[:8])}  {stamp:16}  {handoff.kind:13}  {where}"
+
+
+def _names(catalog: Catalog) -> dict[str, str]:
+    return {project.path: project.name for project in catalog.projects}
+
+
+@click.command("list")
+@click.option("--full", is_flag=True, help="With each handoff's text.")
+@reading_options
+def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
+    """List every handoff, newest first.
+
+    \b
+    Examples:
+      passdown list | head
+      passdown list --json | jq '.[] | select(.focus) | .focus'
+    """
+    library = open_library(projects)
+    catalog = scan(library)
+    if as_json:
+        print_json([handoff_json(handoff, library.text(handoff) if full else None) for handoff in catalog.handoffs])
+    elif not catalog.handoffs:
+        warn("No session has been compacted yet" if catalog.sessions else str(nothing_found(library)))
+    elif full:
+        from passdown.library.export import handoff_markdown
+
+        for handoff in catalog.handoffs:
+            say(handoff_markdown(handoff, library.text(handoff)) + "\n")
+    else:
+        names = _names(catalog)
+        say("\n".join(_row(handoff, names) for handoff in catalog.handoffs))
+
+
+@click.command()
+@click.argument("identity", metavar="[ID]", required=False)
+@click.option("--section", type=click.Choice([*KEYS, "other"]), help="Only this section.")
+@reading_options
+def show(identity: str | None, section: str | None, projects: tuple[str, ...], as_json: bool) -> None:
+    """Print one handoff as Markdown.
+
+    ID is a handoff's id or a unique prefix. The default is the current session's last handoff.
+
+    \b
+    Examples:
+      passdown show
+      passdown show 8ac6 --section pending
+    """
+    from passdown.library.export import handoff_markdown, sections_markdown
+
+    library = open_library(projects)
+    handoff = find_handoff(library, scan(library), identity)
+    text = library.text(handoff)
+    chosen = [found for found in split_sections(text) if found.key == section]
+    if section and not chosen:
+        present = ", ".join(dict.fromkeys(key for key, _ in handoff.sections)) or "none"
+        raise PassdownError(f"Handoff {handoff.id[:8]} has no section {section}. It has: {present}")
+    if as_json:
+        row = handoff_json(handoff, text)
+        print_json(row | {"sections": [found for found in row["sections"] if section in (None, found["key"])]})
+    else:
+        say(sections_markdown(chosen) if section else handoff_markdown(handoff, text))
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, required=True)
+@reading_options
+def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> None:
+    """Find handoffs by their text, focus, title or project.
+
+    Every word must occur, in any case. No character has a special meaning.
+
+    \b
+    Examples:
+      passdown search rounding export.py
+      passdown search -- --no-verify
+    """
+    from passdown.library.search import Search
+
+    library, query = open_library(projects), " ".join(words)
+    catalog, finder = scan(library), Search(library.text)
+    matches = list(finder.matches(catalog, query))
+    found = [(match.handoff, finder.excerpt(match, query).snippet) for match in matches if match.handoff]
+    if as_json:
+        print_json([handoff_json(handoff) | {"snippet": snippet} for handoff, snippet in found])
+        return
+    names = _names(catalog)
+    for handoff, snippet in found:
+        say(f"{_row(handoff, names)}\n          {snippet}")
+    for session in (match.session for match in matches if not match.handoff):
+        say(f"{session.id[:8]}  {'session, no handoff':31}  {one_line(f'{names[session.project]} › {session.title}')}")
+    if not matches:
+        warn("Nothing matches")

@@ -1,0 +1,87 @@
+"""The `passdown` command: it opens the navigator, and finds every other command when it is asked for."""
+
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from passdown import __version__
+from passdown.cli.common import open_library, projects_option
+from passdown.errors import PassdownError
+from passdown.text import one_line
+
+# Each command's module and function, in the order of the help.
+_COMMANDS = {
+    "demo": "navigator.demo",
+    "list": "handoffs.list_handoffs",
+    "show": "handoffs.show",
+    "search": "handoffs.search",
+    "draft": "draft.draft",
+    "pin": "pin.pin",
+    "audit": "audit.audit",
+    "diff": "audit.diff",
+    "stats": "stats.stats",
+    "export": "archive.export",
+    "forget": "archive.forget",
+    "hooks": "hooks.hooks",
+    "hook": "hooks.hook",
+    "doctor": "doctor.doctor",
+    "completion": "completion.completion",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, function = _COMMANDS[cmd_name].split(".")
+        command: click.Command = getattr(import_module(f"passdown.cli.{module}"), function)
+        return command
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Every error is one line on stderr."""
+        try:
+            sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+        except click.UsageError as error:
+            _fail(f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'passdown'} --help", 2)
+        except click.ClickException as error:
+            _fail(error.format_message(), 1)
+        except PassdownError as error:
+            _fail(str(error), 1)
+        except click.Abort:
+            sys.exit(130)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"passdown: {one_line(message)}", err=True)
+    sys.exit(status)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@projects_option
+@click.version_option(__version__, message="passdown %(version)s")
+@click.pass_context
+def passdown(context: click.Context, projects: tuple[str, ...]) -> None:
+    """Browse Claude Code's compactions, and keep a focused /compact line ready.
+
+    With no command it opens the navigator. There, ? lists the keys.
+
+    \b
+    Examples:
+      tmux split-window -h -l 60 passdown   open it beside Claude Code
+      passdown demo                         try it on made-up sessions
+      passdown draft --copy                 copy the current session's focus line
+      passdown show --section pending       what the last handoff left open
+      passdown hooks install                give automatic compactions a focus too
+    """
+    context.obj = projects
+    if context.invoked_subcommand is None:
+        from passdown.cli.navigator import navigate
+
+        navigate(open_library(projects, must_exist=False))

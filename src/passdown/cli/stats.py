@@ -1,0 +1,35 @@
+"""`stats`."""
+
+import click
+
+from passdown.cli.common import open_library, print_json, reading_options, say, scan
+from passdown.library.lookup import find_project
+from passdown.library.stats import figures, statistics, week_bar
+
+_WEEKS_DRAWN = 26
+
+
+@click.command()
+@click.option("--project", metavar="DIR", help="Only this project, by its folder or name.")
+@reading_options
+def stats(project: str | None, projects: tuple[str, ...], as_json: bool) -> None:
+    """Count your compactions, and how many had a focus.
+
+    \b
+    Examples:
+      passdown stats
+      passdown stats --project . --json
+    """
+    from dataclasses import asdict
+
+    library = open_library(projects)
+    catalog = scan(library)
+    result = statistics([find_project(catalog, project)] if project else catalog.projects, library.text)
+    if as_json:
+        print_json(asdict(result))
+        return
+    say("\n".join(f"{label:17}{value}" for label, value in figures(result)))
+    if result.weeks:
+        say("\nShare with a focus, by week (█ typed, ▒ a hook's)")
+    for week in result.weeks[-_WEEKS_DRAWN:]:
+        say(f"{week.start}  {''.join(week_bar(week, 30))}  {week.focused + week.hook_focused} of {week.compactions}")

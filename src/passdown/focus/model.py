@@ -1,0 +1,65 @@
+"""What a draft is made of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from passdown.transcript.events import Place
+
+# Claude Code collapses a longer paste and sends it as an ordinary prompt.
+PASTE_LIMIT = 800
+COMMAND = "/compact "
+
+Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
+Scope = Literal["session", "project", "global"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """`owner` is the session's id or the project's path, and is empty for a global pin."""
+
+    id: int
+    text: str
+    scope: Scope
+    owner: str
+    created: float
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """`source` says in a few words where it came from. A `ticked` item is `included` if the line has room for it."""
+
+    kind: Kind
+    text: str
+    source: str
+    at: Place | None = None
+    ticked: bool = True
+    included: bool = False
+    pin: Pin | None = None
+
+    @property
+    def key(self) -> str:
+        """What a tick is stored under."""
+        return f"{self.kind}:{self.text}"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the person did in the composer. `edited_from` is the drafted line that `edited` replaced."""
+
+    ticks: Mapping[str, bool] = field(default_factory=dict)
+    heading: str = ""
+    edited: str | None = None
+    edited_from: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """`line` is what gets copied: the person's edit if there is one, else `drafted`. `items` is every candidate."""
+
+    line: str
+    drafted: str
+    items: tuple[Item, ...]
+    edited: bool = False
+    moved_on: bool = False
+    pins_left_out: int = 0

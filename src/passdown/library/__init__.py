@@ -1,0 +1,1 @@
+"""What is on disk: transcripts, the index and the store."""

@@ -1,0 +1,86 @@
+"""Finding the session or handoff that the person means."""
+
+import os
+from collections.abc import Sequence
+
+from passdown.errors import PassdownError
+from passdown.host import paths, tmux
+from passdown.host.registry import running_sessions
+from passdown.host.repos import project_of
+from passdown.library.discovery import discover, is_subagent, session_id_of
+from passdown.library.library import Library
+from passdown.library.model import Catalog, Handoff, Project, SessionEntry
+
+
+def nothing_found(library: Library) -> PassdownError:
+    where = ", ".join(map(paths.tilde, library.roots))
+    return PassdownError(f"No transcripts in {where}. Pass --projects PATH, or try: passdown demo")
+
+
+def newest_session(catalog: Catalog) -> SessionEntry | None:
+    """The newest in this directory's project, else the newest."""
+    here = project_of(paths.working_dir())
+    entries = [entry for project in catalog.projects for entry in project.sessions]
+    return max(entries, key=lambda e: (not e.archived, not e.subagent, e.project == here, e.updated), default=None)
+
+
+def session_next_door(library: Library) -> str | None:
+    """The id of the session in this tmux window's last active Claude Code pane."""
+    if not tmux.inside() or not (running := running_sessions(library.homes)):
+        return None
+    return next((session.session_id for session, _ in tmux.next_door(running, tmux.panes())), None)
+
+
+def current_session(library: Library, catalog: Catalog) -> SessionEntry:
+    entry = catalog.session(session_next_door(library) or "") or newest_session(catalog)
+    if entry is None:
+        raise nothing_found(library)
+    return entry
+
+
+def transcript_of(library: Library, session: str | None) -> str:
+    """The path for a session's id, a prefix of one or a path; by default the current session's."""
+    if session and (os.sep in session or session.endswith(".jsonl")):
+        return os.path.realpath(session)
+    if wanted := session or session_next_door(library):
+        files = discover(library.roots)
+        oldest_first = sorted(files, key=lambda path: files[path].modified)
+        by_id = {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
+        if session or wanted in by_id:
+            return by_id[only_match(wanted, list(by_id), "session")]
+        raise PassdownError("The session next door has no transcript yet. Name another: passdown draft SESSION")
+    entry = newest_session(library.scanner.scan(glance=True))
+    if entry is None or entry.archived:
+        raise nothing_found(library)
+    return entry.path
+
+
+def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Handoff:
+    """By its id or a prefix; by default the current session's last."""
+    if identity:
+        by_id = {handoff.id: handoff for handoff in catalog.handoffs}
+        return by_id[only_match(identity, list(by_id), "handoff")]
+    entry = current_session(library, catalog)
+    if not entry.handoffs:
+        raise PassdownError(f"The current session, {entry.id[:8]}, has no handoff yet. For others, see: passdown list")
+    return entry.handoffs[-1]
+
+
+def find_project(catalog: Catalog, wanted: str) -> Project:
+    """By its name, its path, or any folder in it."""
+    for paths_or_names in ((wanted,), (project_of(os.path.abspath(wanted)), project_of(wanted))):
+        if found := [p for p in catalog.projects if p.path in paths_or_names or p.name in paths_or_names]:
+            return found[0]
+    namesakes = [project.path for project in catalog.projects if project.name.startswith(f"{wanted} (")]
+    if namesakes:
+        raise PassdownError(f"Several projects are called {wanted}. Give one's path: {', '.join(namesakes)}")
+    raise PassdownError(f"No project is called {wanted}. Give its name or its folder")
+
+
+def only_match(prefix: str, ids: Sequence[str], noun: str) -> str:
+    matches = [prefix] if prefix in ids else [identity for identity in ids if prefix and identity.startswith(prefix)]
+    if not matches:
+        raise PassdownError(f"No {noun} has an id that starts with {prefix}. See: passdown list")
+    if len(matches) > 1:
+        raise PassdownError(f"{len(matches)} {noun}s have an id that starts with {prefix}. Give more of it")
+    return matches[0]
