@@ -1,0 +1,143 @@
+"""The evidence for an audit: what happened between one compaction and the next."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
+
+from passdown.session import tasks
+from passdown.session.checks import Check, checks_in
+from passdown.session.rewinds import Rewinds
+from passdown.session.rules import Rule, rules_in
+from passdown.transcript.events import (
+    Delegated,
+    Edited,
+    Event,
+    Located,
+    Measured,
+    Place,
+    Planned,
+    Ran,
+    Replied,
+    Said,
+    Summarized,
+    TaskChanged,
+    TodosWritten,
+    Withdrawn,
+)
+
+_LONGEST_MESSAGE = 4000
+_MOST = 2000
+_MOST_RULES = 40
+
+
+class _Placed(Protocol):
+    @property
+    def at(self) -> Place: ...
+
+
+_P = TypeVar("_P", bound=_Placed)
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """What `summary` replaced, in file order, less what a rewind abandoned. It begins after the summary `before`.
+
+    `rules` and `tasks` are the whole session's so far. `handed_off` places the reports of work done elsewhere.
+    """
+
+    summary: Summarized
+    before: Summarized | None
+    cwd: str
+    conversed: bool
+    said: tuple[Said, ...]
+    edits: tuple[Edited, ...]
+    checks: tuple[Check, ...]
+    handed_off: tuple[Delegated, ...]
+    rules: tuple[Rule, ...]
+    tasks: tuple[tasks.Task, ...]
+
+
+class Stretches:
+    """Takes a transcript's events in order, and keeps the stretch of each summary, by the summary's offset."""
+
+    def __init__(self) -> None:
+        self.closed: dict[int, Stretch] = {}
+        self._before: Summarized | None = None
+        self._cwd, self._conversed = "", False
+        self._said: list[Said] = []
+        self._edits: list[Edited] = []
+        self._checks: list[Check] = []
+        self._handed_off: list[Delegated] = []
+        self._rules: list[Rule] = []
+        self._tasks: tuple[tasks.Task, ...] = ()
+        self._tasks_at_prompt: dict[int, tuple[tasks.Task, ...]] = {}
+        self._rewinds = Rewinds()
+
+    def take(self, events: Iterable[Event]) -> None:
+        for event in events:
+            match event:
+                case Measured() | Replied() | Planned():
+                    self._conversed = True
+                case Ran():
+                    self._checks += checks_in(event)
+                case Edited():
+                    self._edits.append(event)
+                case Said():
+                    self._hear(event)
+                case TodosWritten() | TaskChanged():
+                    self._tasks = tasks.after(self._tasks, event)
+                case Delegated():
+                    self._handed_off.append(event._replace(report=""))
+                case Withdrawn():
+                    self._said = [said for said in self._said if said.at.line != event.line]
+                    self._rules = [rule for rule in self._rules if rule.at.line != event.line]
+                case Located() if event.moved or not self._cwd:
+                    self._cwd = event.cwd
+                case Summarized(sidechain=False):
+                    self._close(event)
+
+    def _hear(self, said: Said) -> None:
+        if (line := self._rewinds.abandoned_from(said)) is not None:
+            self._rewind(line)
+        if said.parent:
+            self._tasks_at_prompt[said.at.line] = self._tasks
+        said = said._replace(text=said.text[:_LONGEST_MESSAGE])
+        self._said.append(said)
+        self._rules += rules_in(said)
+
+    def _rewind(self, line: int) -> None:
+        while self._before and self._before.at.line > line:
+            self._open(self.closed[self._before.at.offset])
+        self._said, self._edits = _above(self._said, line), _above(self._edits, line)
+        self._checks, self._handed_off = _above(self._checks, line), _above(self._handed_off, line)
+        self._rules = _above(self._rules, line)
+        self._tasks = self._tasks_at_prompt.get(line, self._tasks)
+
+    def _open(self, stretch: Stretch) -> None:
+        self._before, self._conversed = stretch.before, stretch.conversed
+        self._said, self._edits = list(stretch.said), list(stretch.edits)
+        self._checks, self._handed_off = list(stretch.checks), list(stretch.handed_off)
+
+    def _close(self, summary: Summarized) -> None:
+        del self._rules[:-_MOST_RULES]
+        stretch = self.closed[summary.at.offset] = Stretch(
+            summary,
+            self._before,
+            self._cwd,
+            self._conversed,
+            tuple(self._said[-_MOST:]),
+            tuple(self._edits[-_MOST:]),
+            tuple(self._checks[-_MOST:]),
+            tuple(self._handed_off[-_MOST:]),
+            tuple(self._rules),
+            self._tasks,
+        )
+        # What was kept verbatim is still in the context, so it is the next summary's to carry.
+        kept = set(summary.preserved)
+        said = tuple(said for said in stretch.said if said.at.record in kept)
+        edits = tuple(edit for edit in stretch.edits if edit.at.record in kept)
+        self._open(replace(stretch, before=summary, conversed=False, said=said, edits=edits, handed_off=()))
+
+
+def _above(values: list[_P], line: int) -> list[_P]:
+    return [value for value in values if value.at.line < line]
