@@ -1,0 +1,71 @@
+"""Which version of Claude Code reads the settings. It is found without starting Claude Code."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import orjson
+
+from passdown.host.paths import claude_dir
+from passdown.library.discovery import discover, is_subagent
+from passdown.transcript.records import Cursor, line_start, open_transcript, read_records
+
+Version = tuple[int, ...]
+
+# Before this, a PostCompact entry can switch off every hook in its file.
+POST_COMPACT_SINCE = (2, 1, 76)
+BLOCKING_SINCE = (2, 1, 105)
+
+_VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,6})")
+_PACKAGE = "@anthropic-ai/claude-code"
+_TAIL = 256 << 10
+_TRANSCRIPTS_TRIED = 5
+
+
+def client_version() -> Version | None:
+    """The older of the `claude` on PATH and the one that ran last, which may be an editor's own."""
+    return min(filter(None, (_installed(), _last_used())), default=None)
+
+
+def dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def _parsed(text: object) -> Version | None:
+    found = _VERSION.match(text) if isinstance(text, str) else None
+    return tuple(map(int, found.groups())) if found else None
+
+
+def _installed() -> Version | None:
+    if not (command := shutil.which("claude")):
+        return None
+    program = Path(os.path.realpath(command))
+    # The native installer keeps claude/versions/2.1.76, and Homebrew claude-code/2.1.76/claude.
+    if program.parent.name == "versions":
+        return _parsed(program.name)
+    if program.parent.parent.name.startswith("claude-code") and (version := _parsed(program.parent.name)):
+        return version
+    for folder in program.parents[:2]:
+        try:
+            package = orjson.loads((folder / "package.json").read_bytes())
+        except (OSError, ValueError):
+            continue
+        if isinstance(package, dict) and str(package.get("name")).startswith(_PACKAGE):
+            return _parsed(package.get("version"))
+    return None
+
+
+def _last_used() -> Version | None:
+    files = discover([str(claude_dir() / "projects")])
+    newest = sorted((path for path in files if not is_subagent(path)), key=lambda path: -files[path].modified)
+    for path in newest[:_TRANSCRIPTS_TRIED]:
+        try:
+            with open_transcript(path) as file:
+                cursor = Cursor(line_start(file, max(0, files[path].size - _TAIL)))
+                seen = [found for record, *_ in read_records(file, cursor) if (found := _parsed(record.get("version")))]
+        except OSError:
+            continue
+        if seen:
+            return seen[-1]
+    return None
