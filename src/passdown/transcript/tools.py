@@ -9,7 +9,8 @@ from passdown.transcript.fields import mapping, sequence, string, text_of
 _KINDS = {
     **dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit", "edit_block", "edit_file", "write_file"), "edit"),
     **dict.fromkeys(("Bash", "PowerShell", "start_process", "execute_command"), "shell"),
-    **dict.fromkeys(("Task", "Agent", "TaskOutput", "BashOutput"), "delegate"),
+    **dict.fromkeys(("Task", "Agent"), "delegate"),
+    **dict.fromkeys(("TaskOutput", "BashOutput"), "collect"),
     "TodoWrite": "todos",
     "TaskCreate": "create",
     "TaskUpdate": "update",
@@ -21,7 +22,8 @@ _REFUSALS = ("The user doesn't want to", "Permission to use", "Permission for th
 _REASON = re.compile(r"(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: .*)?\Z", re.DOTALL)
 _KILLED = re.compile(r"Command timed out|\[Request interrupted|^Exit code (?:124|130|137|143)\b")
 _CREATED = re.compile(r"Task #(\w+) created")
-_OPEN_CALLS = 256
+_DETACHED = re.compile(r"Command (?:running in|was manually) background\w*(?: by user)? with ID: (\w+)|Process started")
+_OPEN_CALLS, _OPEN_JOBS = 256, 32
 
 
 class _Call(NamedTuple):
@@ -33,10 +35,11 @@ class _Call(NamedTuple):
 
 
 class Tools:
-    """The calls that still wait for a result."""
+    """The calls that still wait for a result, and the commands that still run in the background."""
 
     def __init__(self) -> None:
         self._calls: dict[str, _Call] = {}
+        self._jobs: dict[str, str] = {}
 
     def called(self, block: dict[str, Any]) -> None:
         # File and shell tools of MCP servers go by their last name.
@@ -49,7 +52,13 @@ class Tools:
     def returned(self, block: dict[str, Any], details: object, at: Place) -> list[Event]:
         call = self._calls.pop(string(block.get("tool_use_id")), None)
         if not block.get("is_error"):
-            return _succeeded(call, block, mapping(details), at) if call else []
+            if call is None:
+                return []
+            if call.kind == "shell":
+                return [self._ran(call.subject, text_of(block.get("content")), mapping(details), at)]
+            if call.kind == "collect":
+                return [self._collected(call.task, text_of(block.get("content")), mapping(details), at)]
+            return _succeeded(call, block, mapping(details), at)
         output = text_of(block.get("content"))
         refused = output.startswith(_REFUSALS)
         events: list[Event] = []
@@ -60,6 +69,26 @@ class Tools:
         if refused and (reason := _REASON.search(output)) and not reason[1].startswith("The user wants to clarify"):
             events.append(Said(at, reason[1].strip(), "refusal"))
         return events
+
+    def _ran(self, command: str, output: str, details: dict[str, Any], at: Place) -> Ran:
+        detached = _DETACHED.match(output)
+        if job := string(details.get("backgroundTaskId")) or (detached and detached[1]):
+            self._jobs[job] = command
+            if len(self._jobs) > _OPEN_JOBS:
+                del self._jobs[next(iter(self._jobs))]
+        if job or detached:
+            return Ran(at, command, output, "background")
+        return Ran(at, command, output, "killed" if details.get("interrupted") else "finished")
+
+    def _collected(self, job: str, report: str, details: dict[str, Any], at: Place) -> Ran | Delegated:
+        """A background command is reported again, with its ending, once the agent has asked how it came out."""
+        result = mapping(details.get("task")) or details
+        status = result.get("status")
+        if job not in self._jobs or status not in ("completed", "failed", "killed"):
+            return Delegated(at, report)
+        output = "\n".join(filter(None, (string(result.get(key)) for key in ("output", "stdout", "stderr"))))
+        ending: Literal["finished", "error"] = "error" if status == "failed" or result.get("exitCode") else "finished"
+        return Ran(at, self._jobs.pop(job), output or report, "killed" if status == "killed" else ending)
 
 
 def _call(kind: str, given: dict[str, Any]) -> _Call | None:
@@ -72,6 +101,8 @@ def _call(kind: str, given: dict[str, Any]) -> _Call | None:
         return _Call(kind, todos=tuple(todo for todo in todos if todo[0]))
     if kind in ("create", "update"):
         return _Call(kind, string(given.get("subject")), _task_id(given.get("taskId")), string(given.get("status")))
+    if kind == "collect":
+        return _Call(kind, task=string(given.get("task_id") or given.get("bash_id")))
     return _Call(kind, string(given.get("command") or given.get("plan")))
 
 
@@ -83,11 +114,6 @@ def _succeeded(call: _Call, block: dict[str, Any], details: dict[str, Any], at: 
     match call.kind:
         case "edit" if call.subject:
             return [Edited(at, call.subject)]
-        case "shell":
-            output = text_of(block.get("content"))
-            if details.get("backgroundTaskId") or output.startswith("Command running in background"):
-                return [Ran(at, call.subject, output, "background")]
-            return [Ran(at, call.subject, output, "killed" if details.get("interrupted") else "finished")]
         case "delegate":
             return [Delegated(at, text_of(block.get("content")))]
         case "todos":

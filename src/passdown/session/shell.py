@@ -1,0 +1,56 @@
+"""A shell line as the commands in it. It is read, never run, so a rough reading is enough."""
+
+import re
+from typing import NamedTuple
+
+_LONGEST = 8000
+_HEREDOC = re.compile(r"""<<-?[ \t]*["'\\]?(\w+)["']?""")
+# A quote that never closes runs to the end, so that no character is read twice.
+_TOKEN = re.compile(
+    r"""[ \t]*+(?:(?P<skip>\#[^\n]*|\\\n|(?:\d|&)?(?:>>?|<<?<?)(?:&[\d-]|[ \t]*(?:"[^"\n]*"|[^\s;&|()]*)))"""
+    r"""|(?P<operator>&&|\|\||\|&?|[;&\n()])"""
+    r"""|(?P<word>(?:[^\s;&|()<>"'\\$]++|\$\([^()]*+\)|\$|\\.|"(?:[^"\\]++|\\.)*+"?|'[^']*+'?)++))""",
+    re.DOTALL,
+)
+_KEYWORDS = frozenset(("do", "then", "else", "{", "}", "done", "fi"))
+
+
+class Step(NamedTuple):
+    """One pipeline: a command's words without redirections, those it is piped to, and the operator that follows."""
+
+    words: tuple[str, ...]
+    filters: tuple[tuple[str, ...], ...]
+    then: str
+
+
+def steps_of(line: str) -> list[Step]:
+    steps: list[Step] = []
+    pipeline: list[tuple[str, ...]] = []
+    words: list[str] = []
+    for _, operator, word in _TOKEN.findall(_without_heredocs(line)[:_LONGEST] + "\n"):
+        if word and (words or word not in _KEYWORDS):
+            words.append(word)
+        if not operator:
+            continue
+        if words:
+            pipeline.append(tuple(words))
+            words = []
+        elif operator == "\n":
+            continue
+        if operator not in ("|", "|&", "(", ")") and pipeline:
+            steps.append(Step(pipeline[0], tuple(pipeline[1:]), ";" if operator == "\n" else operator))
+            pipeline = []
+    if words:
+        pipeline.append(tuple(words))
+    if pipeline:
+        steps.append(Step(pipeline[0], tuple(pipeline[1:]), ";"))
+    return steps
+
+
+def _without_heredocs(line: str) -> str:
+    kept, position = [], 0
+    while (opened := _HEREDOC.search(line, position)) and (body := line.find("\n", opened.end())) >= 0:
+        kept.append(line[position:body])
+        end = line.find(f"\n{opened[1]}", body)
+        position = len(line) if end < 0 else end + 1 + len(opened[1])
+    return "".join(kept) + line[position:]
