@@ -32,7 +32,7 @@ def dotted(version: Version) -> str:
     return ".".join(map(str, version))
 
 
-def _parsed(text: object) -> Version | None:
+def parse_version(text: object) -> Version | None:
     found = _VERSION.match(text) if isinstance(text, str) else None
     return tuple(map(int, found.groups())) if found else None
 
@@ -43,8 +43,8 @@ def _installed() -> Version | None:
     program = Path(os.path.realpath(command))
     # The native installer keeps claude/versions/2.1.76, and Homebrew claude-code/2.1.76/claude.
     if program.parent.name == "versions":
-        return _parsed(program.name)
-    if program.parent.parent.name.startswith("claude-code") and (version := _parsed(program.parent.name)):
+        return parse_version(program.name)
+    if program.parent.parent.name.startswith("claude-code") and (version := parse_version(program.parent.name)):
         return version
     for folder in program.parents[:2]:
         try:
@@ -52,7 +52,7 @@ def _installed() -> Version | None:
         except (OSError, ValueError):
             continue
         if isinstance(package, dict) and str(package.get("name")).startswith(_PACKAGE):
-            return _parsed(package.get("version"))
+            return parse_version(package.get("version"))
     return None
 
 
@@ -63,7 +63,11 @@ def _last_used() -> Version | None:
         try:
             with open_transcript(path) as file:
                 cursor = Cursor(line_start(file, max(0, files[path].size - _TAIL)))
-                seen = [found for record, *_ in read_records(file, cursor) if (found := _parsed(record.get("version")))]
+                seen = [
+                    found
+                    for record, *_ in read_records(file, cursor)
+                    if (found := parse_version(record.get("version")))
+                ]
         except OSError:
             continue
         if seen:

@@ -58,7 +58,9 @@ def settings_path(project: Path | None) -> Path:
 def survey(cwd: str) -> Survey:
     """The user's settings, and those of a session started in `cwd`."""
     entries: dict[Path, list[Entry]] = {}
-    problems, warnings, disabled = [], [], None
+    problems: list[Problem] = []
+    warnings: list[Problem] = []
+    disabled = None
     for path in _files(cwd):
         try:
             settings = read_settings(path)
