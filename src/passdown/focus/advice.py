@@ -1,10 +1,13 @@
-"""Compact or clear."""
+"""Compact or clear. Clearing wins only when the transcript shows that nothing would be lost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.focus.model import Item
+from passdown.focus.requests import request_in
+from passdown.focus.work import inside
 from passdown.session.model import Session
+from passdown.text import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +19,34 @@ class Advice:
 
 
 def advise(session: Session, items: Sequence[Item]) -> Advice:
-    if any(item.kind in ("task", "problem") for item in items):
-        return Advice(False, ("work is open",))
-    committed = bool(session.checks) and session.checks[-1].kind == "commit"
-    return Advice(committed, ("nothing is open", "the work is committed") if committed else ())
+    """`items` are the session's draft's. A task or problem counts as open while it is ticked."""
+    commit = _last_passed(session, "commit")
+    if reasons := tuple(_unfinished(session, items, commit)):
+        return Advice(False, reasons)
+    if not commit:
+        return Advice(False, ("nothing has been committed",) if session.said or session.summary else ())
+    pushed = _last_passed(session, "push") >= commit
+    return Advice(True, ("nothing is open", "the work is committed and pushed" if pushed else "the work is committed"))
+
+
+def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterator[str]:
+    for kind, noun, state in (("task", "task", "open"), ("problem", "check", "failing")):
+        if count := sum(item.kind == kind and item.ticked for item in items):
+            yield f"{counted(count, noun)} {'is' if count == 1 else 'are'} {state}"
+    if files := {edit.path for edit in session.edits if edit.at.line > commit and inside(session.cwd, edit.path)}:
+        yield f"{counted(len(files), 'edited file')} {'is' if len(files) == 1 else 'are'} not committed"
+    elif commit:
+        last = session.replies[-1] if session.replies else None
+        planned = session.plan and session.plan.at.line > commit
+        if planned or any(said.at.line > commit and request_in(said).says_something for said in session.said):
+            yield "the conversation has gone on since the last commit"
+        elif last is None or last.at.line < commit or last.text.endswith((":", "：")):
+            yield "the turn has not ended"
+        elif last.text.rstrip("* ").endswith(("?", "？")):
+            yield "a question waits for your answer"
+
+
+def _last_passed(session: Session, kind: str) -> int:
+    return max(
+        (check.at.line for check in session.checks if (check.kind, check.outcome) == (kind, "passed")), default=0
+    )

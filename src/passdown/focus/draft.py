@@ -1,22 +1,88 @@
-"""A session's draft."""
+"""A session's draft: the best items that the line has room for, or the person's edit of it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from passdown.focus.model import COMMAND, PASTE_LIMIT, Choices, Draft, Item, Pin
+from passdown.focus.candidates import candidates
+from passdown.focus.model import COMMAND, PASTE_LIMIT, Candidate, Choices, Draft, Item, Pin
+from passdown.focus.render import PINNED, pins_sentence, render
 from passdown.session.model import Session
 from passdown.text import one_line, shorten, utf16_length
 
 
 def draft(session: Session, pins: Sequence[Pin] = (), choices: Choices | None = None, room: int = PASTE_LIMIT) -> Draft:
+    """`room` is in UTF-16 units, and counts the command."""
     choices = choices or Choices()
-    items = [Item("pin", one_line(pin.text), pin.scope, pin=pin) for pin in pins]
-    items += [Item("goal", shorten(said.text, 200), "your prompt", said.at) for said in session.said[:1]]
-    items += [Item("task", one_line(task.text), "task list", task.at) for task in session.tasks if task.open]
-    line, ranked = f"{COMMAND}In the summary, keep:", []
-    for item in items:
-        ticked = choices.ticks.get(item.key, item.ticked)
-        included = ticked and utf16_length(longer := f"{line} {item.text}.") <= room
-        line = longer if included else line
-        ranked.append(replace(item, ticked=ticked, included=included))
-    return Draft(choices.edited or line, line, tuple(ranked), edited=choices.edited is not None)
+    room = max(room, len(COMMAND))
+    ranked = candidates(session, pins, choices)
+    chosen = _choose(ranked, room)
+    line = drafted = render(list(chosen.values()))
+    items = [replace(chosen[i].item, included=True) if i in chosen else c.item for i, c in enumerate(ranked)]
+    edit = one_line(choices.edited or "")
+    if edit:
+        line = _with_new_pins(_as_command(edit, room), ranked, choices.edited_from, room)
+        items = [_as_in(line, item) for item in items]
+    left_out = sum(item.kind == "pin" and item.ticked and not item.included for item in items)
+    return Draft(line, drafted, tuple(items), bool(edit), bool(edit) and drafted != choices.edited_from, left_out)
+
+
+def _choose(ranked: Sequence[Candidate], room: int) -> dict[int, Candidate]:
+    """By place in the ranking. An item goes in whole or not at all, and what room is left goes to fuller wordings."""
+    chosen: dict[int, Candidate] = {}
+    used = len(COMMAND)
+
+    def offer(place: int, candidate: Candidate, growth: int) -> None:
+        nonlocal used
+        if (
+            used + growth <= room
+            and (length := utf16_length(render([*(chosen | {place: candidate}).values()]))) <= room
+        ):
+            chosen[place], used = candidate, length
+
+    for place, candidate in enumerate(ranked):
+        if candidate.item.ticked:
+            if candidate.part == "heading":
+                candidate = _reworded(candidate, _cut(candidate.item.text, room - used - 2))
+            if candidate.item.text:
+                offer(place, candidate, 0 if candidate.part == "pin" or not chosen else len(candidate.item.text))
+    for place, candidate in list(chosen.items()):
+        if (growth := len(candidate.fuller) - len(candidate.item.text)) > 0:
+            offer(place, _reworded(candidate, candidate.fuller), growth)
+    return chosen
+
+
+def _reworded(candidate: Candidate, text: str) -> Candidate:
+    item = candidate.item
+    return replace(candidate, item=replace(item, text=text, name=item.name or item.text))
+
+
+def _as_command(edit: str, room: int) -> str:
+    focus = f"{edit} ".removeprefix(COMMAND).strip()
+    # A backslash at the end would swallow the Enter.
+    return COMMAND + _cut(focus, room - len(COMMAND)).rstrip("\\ ")
+
+
+def _with_new_pins(line: str, ranked: Sequence[Candidate], edited_from: str, room: int) -> str:
+    """A pin that the edited draft already held is as the person left it. Any other is added."""
+    held = edited_from.partition(PINNED)[2]
+    added: list[Candidate] = []
+    for pin in ranked:
+        new = pin.part == "pin" and pin.item.ticked and pin.item.text not in line and pin.item.text not in held
+        if new and utf16_length(_followed(line, pins_sentence([*added, pin]))) <= room:
+            added.append(pin)
+    return _followed(line, pins_sentence(added)) if added else line
+
+
+def _followed(line: str, sentence: str) -> str:
+    return f"{line.rstrip()}{'.' if line[-1].isalnum() else ''} {sentence}"
+
+
+def _as_in(line: str, item: Item) -> Item:
+    return replace(item, included=item.text in line)
+
+
+def _cut(text: str, units: int) -> str:
+    if utf16_length(text) <= units:
+        return text
+    fitting = text.encode("utf-16-le")[: max(units, 0) * 2].decode("utf-16-le", "ignore")
+    return shorten(text, len(fitting)) if fitting else ""

@@ -11,6 +11,11 @@ PASTE_LIMIT = 800
 COMMAND = "/compact "
 
 Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
+# The sentence of the line that an item goes into.
+Part = Literal[
+    "heading", "goal", "earlier", "latest", "approved", "finding", "question", "step", "task", "problem", "rule", "file",
+    "branch", "pin", "note",
+]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 
 
@@ -27,7 +32,10 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`source` says in a few words where it came from. A `ticked` item is `included` if the line has room for it."""
+    """`source` says in a few words where it came from. A `ticked` item is `included` if the line has room for it.
+
+    `name` stands for the text in the key, where the text can change with the room or as the session goes on.
+    """
 
     kind: Kind
     text: str
@@ -36,11 +44,22 @@ class Item:
     ticked: bool = True
     included: bool = False
     pin: Pin | None = None
+    name: str = ""
 
     @property
     def key(self) -> str:
         """What a tick is stored under."""
-        return f"{self.kind}:{self.text}"
+        return f"{self.kind}:{self.name or self.text}"
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An item before it is ranked. `fuller` replaces its text if room is left once every item is in."""
+
+    item: Item
+    part: Part
+    weight: float
+    fuller: str = ""
 
 
 @dataclass(frozen=True, slots=True)

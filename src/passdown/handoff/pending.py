@@ -73,7 +73,7 @@ def _items(entries: Sequence[Entry], *, finished: bool) -> Iterator[Pending]:
             text.endswith((":", "：")) or entry.text.startswith("#") or re.fullmatch(r"\*\*[^*]+\*\*", entry.text)
         )
         followed = entry.children or (index + 1 < len(entries) and entries[index + 1].bulleted)
-        done = _is_done(text)
+        done = is_done(text)
         if labelled and followed and not entry.bulleted:
             under_done_label = bool(_DONE_GROUP.fullmatch(text)) or (done and _closes_list(text))
             yield from _items(entry.children, finished=finished or under_done_label)
@@ -82,7 +82,7 @@ def _items(entries: Sequence[Entry], *, finished: bool) -> Iterator[Pending]:
             yield from _items(entry.children, finished=finished or _closes_list(text))
         else:
             under_done_label = under_done_label and entry.bulleted
-            steps = [_is_done(_plain(child.text)) for child in entry.children]
+            steps = [is_done(_plain(child.text)) for child in entry.children]
             done = done or finished or under_done_label or bool(labelled and steps and all(steps))
             yield Pending(text, tuple(map(_plain, entry.details)), "done" if done else "open")
 
@@ -93,7 +93,7 @@ def _closes_list(text: str) -> bool:
     return bool(re.search(rf"\b{_FINISHED}\b", last_sentence, re.I)) and not _UNFINISHED.search(last_sentence)
 
 
-def _is_done(text: str) -> bool:
+def is_done(text: str) -> bool:
     if nothing := _NOTHING.match(text):
         return not _EXCEPTION.search(text, nothing.end())
     if marked := _MARKED_DONE.search(text):

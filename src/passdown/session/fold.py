@@ -8,7 +8,7 @@ from passdown.session import tasks
 from passdown.session.checks import Check, checks_in
 from passdown.session.model import Sample, Session
 from passdown.session.rewinds import Rewinds
-from passdown.session.rules import Rule, rules_in
+from passdown.session.rules import Rule, Waiver, least_needed, rulings_in, standing
 from passdown.transcript.events import (
     Edited,
     Event,
@@ -27,6 +27,11 @@ from passdown.transcript.events import (
 )
 
 _LONGEST_TEXT = 6000
+_LONGEST_PLAN = 30_000
+_LONGEST_SUMMARY = 200_000
+_SHORTEST_OPENER = 12
+_MOST_OPENERS = 24
+_MOST_RULINGS = 60
 _MOST_SAMPLES = 240
 
 
@@ -39,7 +44,10 @@ class Fold:
         self._said: deque[Said] = deque(maxlen=150)
         self._replies: deque[Replied] = deque(maxlen=200)
         self._plans: deque[Planned] = deque(maxlen=4)
-        self._rules: deque[Rule] = deque(maxlen=40)
+        # The first request of the session and the first after each commit outlive the rest: one of them is the goal.
+        self._openers: list[Said] = []
+        self._committed = True
+        self._rulings: list[Rule | Waiver] = []
         self._edits: deque[Edited] = deque(maxlen=300)
         self._checks: deque[Check] = deque(maxlen=100)
         self._summaries: deque[Summarized] = deque(maxlen=2)
@@ -55,10 +63,13 @@ class Fold:
                     self._tokens, self._model, self._last = event.tokens, event.model, event.at
                     self._chart.add(event.tokens)
                 case Replied():
-                    self._replies.append(event if len(event.text) <= _LONGEST_TEXT else _both_ends(event))
+                    long = len(event.text) > _LONGEST_TEXT
+                    self._replies.append(event._replace(text=_both_ends(event.text)) if long else event)
                     self._last = event.at
                 case Ran():
-                    self._checks += checks_in(event)
+                    for check in checks_in(event):
+                        self._checks.append(check)
+                        self._committed |= check.kind == "commit" and check.outcome == "passed"
                 case Edited():
                     self._edits.append(event)
                 case Said():
@@ -66,19 +77,20 @@ class Fold:
                 case TodosWritten() | TaskChanged():
                     self._tasks = tasks.after(self._tasks, event)
                 case Withdrawn():
-                    _drop([self._said, self._rules], event.line, event.line + 1)
+                    self._forget(event.line, event.line + 1, self._said, self._rulings)
                 case Planned():
-                    self._plans.append(event)
+                    self._plans.append(event._replace(text=event.text[:_LONGEST_PLAN]))
                 case Located():
                     self._locate(event)
                 case Linked():
                     self._pull_request = event.pull_request
                 case Summarized(sidechain=False):
-                    self._summaries.append(event)
+                    self._summaries.append(event._replace(text=event.text[:_LONGEST_SUMMARY]))
                     self._tokens, self._last = event.post_tokens, event.at
                     self._chart.compact(event.post_tokens)
 
     def session(self, session_id: str, damaged: int = 0, oversized: int = 0) -> Session:
+        oldest = self._said[0].at.line if self._said else float("inf")
         return Session(
             id=session_id,
             cwd=self._cwd,
@@ -87,11 +99,11 @@ class Fold:
             model=self._model,
             pull_request=self._pull_request,
             last=self._last,
-            said=tuple(self._said),
+            said=(*(said for said in self._openers if said.at.line < oldest), *self._said),
             replies=tuple(self._replies),
             plan=self._plans[-1] if self._plans else None,
             tasks=self._tasks,
-            rules=tuple(self._rules),
+            rules=standing(self._rulings),
             edits=tuple(self._edits),
             checks=tuple(self._checks),
             summaries=tuple(self._summaries),
@@ -103,15 +115,30 @@ class Fold:
 
     def _hear(self, said: Said) -> None:
         if (line := self._rewinds.abandoned_from(said)) is not None:
-            kept: list[deque[Any]] = [self._said, self._replies, self._plans, self._rules, self._edits, self._checks]
-            _drop([*kept, self._summaries], line, said.at.line)
+            work = (self._replies, self._plans, self._edits, self._checks, self._summaries)
+            self._forget(line, said.at.line, self._said, self._rulings, *work)
             self._tasks = next((then for at, then in self._tasks_at_prompt if at == line), self._tasks)
         if said.parent:
             self._tasks_at_prompt.append((said.at.line, self._tasks))
-        said = said._replace(text=said.text[:_LONGEST_TEXT])
+        said = said._replace(text=_both_ends(said.text), about=said.about[:_LONGEST_TEXT])
         self._said.append(said)
-        self._rules += rules_in(said)
         self._last = said.at
+        if self._committed and len(said.text.encode(errors="replace")) >= _SHORTEST_OPENER:
+            self._committed = False
+            self._openers.append(said)
+            if len(self._openers) > _MOST_OPENERS:
+                del self._openers[1]
+        self._rulings += rulings_in(said)
+        while len(self._rulings) > _MOST_RULINGS:
+            self._rulings.remove(least_needed(self._rulings))
+
+    def _forget(self, start: int, end: int, *sequences: deque[Any] | list[Any]) -> None:
+        """Take out what stands on these lines."""
+        self._committed |= any(start <= said.at.line < end for said in self._openers)
+        for sequence in (self._openers, *sequences):
+            kept = [value for value in sequence if not start <= value.at.line < end]
+            sequence.clear()
+            sequence.extend(kept)
 
     def _locate(self, event: Located) -> None:
         branch = "" if event.branch == "HEAD" else event.branch
@@ -121,16 +148,14 @@ class Fold:
         self._branch, self._version = branch, event.version
 
 
-def _drop(sequences: Iterable[deque[Any]], start: int, end: int) -> None:
-    for sequence in sequences:
-        kept = [value for value in sequence if not start <= value.at.line < end]
-        sequence.clear()
-        sequence.extend(kept)
-
-
-def _both_ends(reply: Replied) -> Replied:
-    half = _LONGEST_TEXT // 2
-    return reply._replace(text=f"{reply.text[:half]}\n\n{reply.text[-half:]}")
+def _both_ends(text: str) -> str:
+    """A long text says what it wants at its start or its end. The cuts fall between lines where there are any."""
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    head, tail = text[: _LONGEST_TEXT // 2], text[-_LONGEST_TEXT // 2 :]
+    head, tail = head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail
+    closing, opening = ("\n```" * (part.count("```") % 2) for part in (head, tail))
+    return f"{head}{closing}\n{opening}\n{tail}"
 
 
 class _Chart:

@@ -1,11 +1,17 @@
 """Standing instructions in the person's own words."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
+from passdown.session import rule_cues as cues
+from passdown.session.prose import prose_lines, split_sentences, terms
 from passdown.transcript.events import Place, Said
 
-_STANDING = re.compile(r"^(?:please )?(?:always|never|from now on)\b", re.IGNORECASE)
+_LONGEST_RULE = 320
+_MOST_SENTENCES = 60
+_MOST_IN_A_MESSAGE = 8
+# The words of taking something back, which say nothing of what is taken back.
+_RETRACTING = terms("forget ignore drop scrap scratch disregard lift mind rule said restriction earlier")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +21,99 @@ class Rule:
     text: str
     clear: bool
     at: Place
+    times: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """A sentence that takes a rule back. A mere permission lifts only a rule that forbids."""
+
+    text: str
+    permission: bool
+    at: Place
 
 
 def rules_in(said: Said) -> list[Rule]:
-    sentences = re.split(r"(?<=[.!?])\s+|\n", said.text)
-    return [Rule(sentence, True, said.at) for sentence in sentences if _STANDING.match(sentence)]
+    return [found for found in rulings_in(said) if isinstance(found, Rule)]
+
+
+def rulings_in(said: Said) -> list[Rule | Waiver]:
+    """The rules that a message lays down or takes back."""
+    found: list[Rule | Waiver] = []
+    budget = _MOST_SENTENCES
+    for line in prose_lines(said.text):
+        for sentence in split_sentences(line)[:budget]:
+            budget -= 1
+            if len(sentence) <= _LONGEST_RULE and (ruling := _ruling(sentence, said)):
+                found.append(ruling)
+        if not budget:
+            break
+    return found[:_MOST_IN_A_MESSAGE]
+
+
+def standing(rulings: Iterable[Rule | Waiver]) -> tuple[Rule, ...]:
+    """The rules still in force. A repeated one keeps its first wording, and a contradicted one gives way."""
+    rules: list[Rule] = []
+    for new in rulings:
+        if isinstance(new, Waiver):
+            rules = _after_waiver(rules, new)
+            continue
+        old = next((rule for rule in rules if _same_subject(rule.text, new.text)), None)
+        if old is None:
+            rules.append(new)
+        elif _forbids(old.text) != _forbids(new.text):
+            rules = [*(rule for rule in rules if rule is not old), new]
+        elif old.at != new.at:
+            rules[rules.index(old)] = replace(old, clear=old.clear or new.clear, times=old.times + 1)
+    return tuple(rules)
+
+
+def least_needed(rulings: list[Rule | Waiver]) -> Rule | Waiver:
+    """What to forget first: a repeat, a waiver with nothing to lift, a doubtful rule, and only then the oldest."""
+    seen: set[frozenset[str]] = set()
+    for ruling in rulings:
+        if isinstance(ruling, Waiver):
+            if all(terms(ruling.text).isdisjoint(earlier) for earlier in seen) and terms(ruling.text) - _RETRACTING:
+                return ruling
+            seen = {earlier for earlier in seen if earlier.isdisjoint(terms(ruling.text))}
+        elif terms(ruling.text) in seen:
+            return ruling
+        else:
+            seen.add(terms(ruling.text))
+    return next((rule for rule in rulings if isinstance(rule, Rule) and not rule.clear), rulings[0])
+
+
+def _ruling(sentence: str, said: Said) -> Rule | Waiver | None:
+    lower = sentence.lower().replace("’", "'")
+    asked = lower.endswith(("?", "？", "吗", "嗎"))
+    if lower.startswith("#") or (asked and not cues.ASKED.search(lower)):
+        return None
+    if cues.RETRACTS.search(lower):
+        return Waiver(sentence, False, said.at)
+    if cues.ALLOWS.search(lower) and not cues.FORBIDS.search(lower):
+        return None if cues.FOR_NOW.search(lower) else Waiver(sentence, True, said.at)
+    clear = bool(cues.CLEAR.search(lower))
+    if not (clear or asked or cues.LIKELY.search(lower)) or not terms(sentence) or sentence.endswith((":", "：")):
+        return None
+    # An answer may be an option that the agent worded.
+    return Rule(sentence, clear and not asked and said.via != "answer" and not cues.FOR_NOW.search(lower), said.at)
+
+
+def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:
+    subject = terms(waiver.text) - _RETRACTING
+    if not subject:
+        return rules if waiver.permission else rules[:-1]
+
+    def lifted(rule: Rule) -> bool:
+        share = len(subject & terms(rule.text)) / min(len(subject), len(terms(rule.text)))
+        return share > 0.6 and _forbids(rule.text) if waiver.permission else share >= 0.5
+
+    return [rule for rule in rules if not lifted(rule)]
+
+
+def _same_subject(one: str, other: str) -> bool:
+    return len(terms(one) & terms(other)) >= 0.75 * len(terms(one) | terms(other))
+
+
+def _forbids(text: str) -> bool:
+    return bool(cues.FORBIDS.search(text.lower().replace("’", "'")))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from passdown.transcript.events import Place, TaskChanged, TodosWritten
 
 _MOST_TASKS = 200
+_LONGEST_TASK = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +26,12 @@ def after(tasks: tuple[Task, ...], event: TodosWritten | TaskChanged) -> tuple[T
     """The list as the event leaves it."""
     if isinstance(event, TodosWritten):
         unchanged = {(task.text, task.status): task for task in tasks if not task.id}
-        todos = (unchanged.get(todo) or Task("", *todo, event.at) for todo in event.todos[:_MOST_TASKS])
+        written = ((text[:_LONGEST_TASK], status) for text, status in event.todos[:_MOST_TASKS])
+        todos = (unchanged.get(todo) or Task("", *todo, event.at) for todo in written)
         return (*(task for task in tasks if task.id), *todos)
     if not event.id:
         return tasks
+    event = event._replace(subject=event.subject[:_LONGEST_TASK])
     if event.created or event.status == "deleted":
         others = tuple(task for task in tasks if task.id != event.id)
         return (

@@ -1,0 +1,63 @@
+"""Items as sentences. The person speaks, to the agent that is about to write the summary."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from passdown.focus.model import COMMAND, Candidate, Part
+
+
+class _Sentence(NamedTuple):
+    lead: str
+    joint: str = "; "
+    quoted: bool = False
+    in_order: bool = False  # As it was said, rather than best first.
+
+
+PINNED = "Word for word: "
+_OPENING = "In the summary, keep the following."
+_SENTENCES: dict[Part, _Sentence] = {
+    "goal": _Sentence("The goal: ", quoted=True),
+    "earlier": _Sentence("I also said: ", quoted=True, in_order=True),
+    "latest": _Sentence("My latest message: ", quoted=True),
+    "approved": _Sentence("I approved: "),
+    "finding": _Sentence("You reported: ", quoted=True, in_order=True),
+    "question": _Sentence("Your open question: ", quoted=True),
+    "step": _Sentence("You were working on: ", in_order=True),
+    "task": _Sentence("Still open: "),
+    "problem": _Sentence("Last seen failing: "),
+    "rule": _Sentence("My rules, verbatim: ", quoted=True, in_order=True),
+    "file": _Sentence("Files in play: ", ", "),
+    "branch": _Sentence("The work is on "),
+    "pin": _Sentence(PINNED, quoted=True),
+}
+
+
+def render(chosen: Sequence[Candidate]) -> str:
+    parts: dict[Part, list[Candidate]] = {}
+    for candidate in chosen:
+        parts.setdefault(candidate.part, []).append(candidate)
+    body = [_sentence(sentence, parts[part]) for part, sentence in _SENTENCES.items() if part in parts]
+    heading, note = ([_ended(c.item.text) for c in parts.get(part, [])] for part in ("heading", "note"))
+    if not body and note:
+        note = [f"In the summary, keep the goal and what is still open. {note[0]}"]
+    return COMMAND + " ".join([*heading, *([_OPENING, *body] if body else []), *note])
+
+
+def pins_sentence(pins: Sequence[Candidate]) -> str:
+    """For a line that the person wrote, which may not have said "keep" yet."""
+    return _sentence(_Sentence("Keep word for word: ", quoted=True), pins)
+
+
+def _sentence(sentence: _Sentence, members: Sequence[Candidate]) -> str:
+    if sentence.in_order:
+        members = sorted(members, key=lambda member: member.item.at.line if member.item.at else 0)
+    texts = dict.fromkeys(member.item.text for member in members)
+    return _ended(sentence.lead + sentence.joint.join(_quote(text) if sentence.quoted else text for text in texts))
+
+
+def _quote(text: str) -> str:
+    return f"“{text}”" if '"' in text else f'"{text}"'
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith((".", "!", "?", "。", "！", "？", "…", '?"', '."', "?”", '？"')) else f"{text}."

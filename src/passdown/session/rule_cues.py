@@ -1,0 +1,82 @@
+"""How a standing instruction is worded, and how one is taken back. Each pattern is tried on one lower-case sentence."""
+
+import re
+
+
+def _either(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
+# Where an order can begin: after these, a verb has no subject.
+_START = r"(?:^|[,;:(] |\s[—–-] |\b(?:please|pls|and|but|also|just|so|remember to|sure to|sure you|let'?s) )\W{0,3}"
+_DO_NOT = r"(?:do not|don'?t|dont)"
+# After "don't", "never" or "always", these make a remark and not an order.
+_REMARK = (
+    r"(?!(?:mind|worry|bother|forget|know|think|see|seen|get|got|understand|care|like|want|have|had|need|remember|really"
+    r"|seem|work|exist|we|you|i|they|it|the|an?|been|was|is|be able|\w{2,30}(?<!e)ed|\w{2,30}(?<![su])s)\b)\w"
+)
+_LASTING = (
+    r"\b(?:ever|any\w{0,5}|every time|each time|on every|unless|until|without (?:asking|my|me|checking|permission)"
+    r"|at all|again|yourself)\b"
+)
+
+CLEAR = _either(
+    rf"(?:^|[,;:] |\b(?:please|remember to|sure to|sure you) )\W{{0,3}}(?:always|never) {_REMARK}",
+    rf"^\W{{0,3}}(?:(?:and|but|also|please|no|ok),? )*{_DO_NOT} {_REMARK}.{{0,80}}{_LASTING}",
+    rf"[,;:] (?:please )?do not {_REMARK}.{{0,80}}{_LASTING}",
+    r"\b(?:from now on|from here on|^going forward|for the rest of (?:this|the) (?:session|project|conversation))\b",
+    r"\byou(?: must| should|'re to| are to) (?:always|never)\b|\byou must not\b|\bunder no circumstances\b",
+    r"^\W{0,3}(?:(?:new|ground|house|one|general) )?rules?\W{0,2}:",
+    r"(?:以后|以後|今后|今後)(?:都|请|請|不要|别|別|一律|每次|[，,])|从现在|從現在|(?:永远|永遠|绝对|絕對|千万|千萬)(?:不|别|別)",
+    r"(?:^|[，,：:请請])(?:始终|始終|一律|总是|總是|禁止|严禁|嚴禁|每次.{0,20}都要)",
+    r"今後は|これからは|(?:必ず|常に|毎回|絶対に|決して).{0,60}(?:ください|こと|ないで|して|って)[。！]?$",
+    r"앞으로는?\s|(?:항상|절대|반드시).{0,60}(?:세요|마|줘|것|라)[.!]?$",
+    r"\b(?:a partir de (?:ahora|agora)|de ahora en adelante|de agora em diante|désormais|dorénavant|d'ora in poi"
+    r"|à partir de maintenant|ab (?:jetzt|sofort)|von nun an|отныне|впредь|с этого момента)\b",
+    r"^(?:por favor,? |bitte |пожалуйста,? )?(?:nunca|jamás|siempre|sempre|niemals|immer(?! noch)|никогда не|всегда) \w",
+    r"^ne \w+ jamais\b|^\w+ (?:toujours|niemals)\b",
+)
+
+LIKELY = _either(
+    rf"{_START}(?:{_DO_NOT}|always|never) {_REMARK}",
+    rf"{_START}(?:avoid|prefer|stop \w+ing|only (?:use|ever|run|edit|touch|commit|change)|no more|ask (?:me )?(?:before|first))\b",
+    rf"{_START}use \S+(?: \S+){{0,5}},? (?:not|instead of|rather than|for (?:all|every\w*))\b|\bplease (?:only )?use\b",
+    rf"{_START}keep (?:\w+ ){{0,4}}(?:short|small|simple|minimal|consistent|compatib\w+|in sync|up to date)\b",
+    r"\b(?:stick (?:to|with)|(?:better|best) (?:not to|to not|to avoid)|(?:can|could) (?:we|you) not|let'?s not (?!worry))\b",
+    r"\b(?:match|follow|respect|keep)(?: \w+){0,3} (?:style|conventions?|patterns?|guidelines|workflow)\b",
+    r"\b(?:make sure|ensure|remember)\b.{0,80}\b(?:always|never|every time|each time|whenever|ask|before (?:you|commit|push))",
+    r"\b(?:should|must|shall)(?: always| never| not ever)\b|\b(?:we|you) must\b|\bmust not\b|\byou should(?:n'?t| not)\b",
+    r"\b(?:whenever|every time|each time|any time) you\b|^(?:before|after) (?:every|each|you|committing|pushing)\b",
+    r"\b(?:i|we) (?:(?:generally|usually|always) (?:prefer|want|use)|prefer|never (?:want|use)|don'?t (?:ever )?want (?:you|any))\b",
+    r"\b(?:as a rule|rule of thumb|going forward|^in (?:the )?future)\b",
+    r"\b(?:(?:the|our|my) (?:\w+ )?(?:rule|directive|principle|policy|convention) is)",
+    r"\b(?:is|are) (?:off.limits|forbidden|not allowed)\b|^(?:important|remember)\W{0,2}[:,]",
+    r"(?<!要)不要|不准|不許|不许|不得(?!不)|必须|必須|务必|務必|记住|記住|请用|請用|请使用|請使用|只能用|(?:^|[，,])[别別](?![的人])",
+    r"ないで(?!す)|必ず|禁止|지\s?마|말\s?것|항상|반드시",
+    r"^(?:por favor,? )?(?:no (?:uses|hagas|toques|cambies|modifiques)|não (?:use|faça|altere|mexa)|evit[ae]|évite)\b",
+    r"^(?:ne |n')\w+ pas\b|^bitte (?:nicht|keine?|nie)\b|^\w+ (?:bitte )?(?:immer|nie|keine)\b|^не \w+(?:й|йте|и|ите)\b",
+)
+
+# A question is a rule only when it is a polite order.
+ASKED = _either(r"\b(?:can|could|would|will) (?:we|you) (?:please )?(?:not|always|never|stop|avoid|stick|make sure)\b")
+
+FOR_NOW = _either(
+    r"\b(?:for now|this time|yet|right now|for the moment|today|this once?|this one)\b|, (?:but )?just\b",
+    r"暂时|暫時|这次|這次|先不要|先别|今回|今は|이번|일단|por ahora|por enquanto|pour l'instant|vorerst|пока",
+)
+
+FORBIDS = _either(
+    r"\b(?:not|never|no|dont|avoid|stop|nunca|jamás|não|jamais|pas|nie|niemals|nicht|keine?|не)\b|n't\b",
+    r"不|别|別|禁|ない|지\s?마|말\s?것",
+)
+
+ALLOWS = _either(
+    r"\b(?:you (?:can|may)|you'?re (?:free|allowed) to|feel free to|it'?s (?:now )?(?:ok|okay|fine|safe) to)\b",
+    r"\b(?:ya puedes|já pode|tu peux|du (?:darfst|kannst)|теперь можно)\b|可以.{0,30}了|现在可以|現在可以|ても(?:いい|良い)|도\s?(?:돼|됩)",
+)
+
+RETRACTS = _either(
+    r"\b(?:forget|ignore|drop|scrap|scratch|disregard|lift|never mind)\b.{0,40}\b(?:rule|what i said|restriction)\b",
+    r"\b(?:no longer (?:need|have) to|no longer applies)\b|\b(?:don'?t (?:need|have) to|no need to)\b.{0,80}any ?more",
+    r"不用再|不必再|取消.{0,20}(?:规则|規則)|もう.{0,30}なくて(?:も)?いい",
+)
