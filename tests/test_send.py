@@ -1,0 +1,185 @@
+import os
+import signal
+import sys
+
+import pytest
+
+from passdown.host import send as sending
+from passdown.host.input_box import obstacle
+from passdown.host.processes import process
+from passdown.host.registry import read_entry
+from passdown.host.send import NotFocused, Refused, send
+from tests.tools.registry import register
+from tests.tools.scratch import wait
+
+RULE = "─" * 40
+# Asks for bracketed paste, draws an input box, and keeps every byte that it is sent.
+CLIENT = """
+import os, sys, tty
+tty.setraw(0)
+with open(sys.argv[1], "wb", buffering=0) as received:
+    os.write(1, b"\\x1b[?2004h" + os.fsencode(sys.argv[2]))
+    while True:
+        received.write(os.read(0, 4096))
+"""
+
+
+class Neighbour:
+    def __init__(self, tmux, session, monkeypatch, file, typed):
+        self.tmux, self.session, self._file = tmux, session, file
+        self.pane = tmux.start(sys.executable, "-ISc", CLIENT, file, f"{RULE}\r\n❯ {typed}\r\n{RULE}", size=(100, 20))
+        tmux.shows("❯", self.pane)
+        self.own = tmux.split("cat")
+        for name, value in tmux.inside(self.own).items():
+            monkeypatch.setenv(name, value)
+        self.running = self.becomes()
+
+    def becomes(self, status="idle", **fields):
+        fields = {"pid": self.tmux.pid(self.pane), "pane": self.pane} | fields
+        return read_entry(register(self.session, status=status, **fields))
+
+    @property
+    def has_focus(self):
+        return self.tmux("display", "-p", "-t", self.pane, "#{pane_active}").strip() == "1"
+
+    def received(self):
+        """All that was sent, which a marker sent after it proves."""
+        self.tmux("copy-mode", "-q", "-t", self.pane, ";", "select-pane", "-e", "-t", self.pane)
+        self.tmux.press("~", pane=self.pane)
+        wait(lambda: self._file.read_bytes().endswith(b"~~") or self._file.read_bytes() == b"~")
+        return self._file.read_text()[:-1]
+
+    def refuses(self, reason, line="/compact keep it", running=None):
+        with pytest.raises(Refused, match=reason):
+            send(line, running or self.running)
+        assert (self.has_focus, self.tmux("list-buffers"), self.received()) == (False, "", "")
+
+
+@pytest.fixture
+def neighbour(tmux, session, monkeypatch, tmp_path):
+    return lambda typed="": Neighbour(tmux, session, monkeypatch, tmp_path / "received", typed)
+
+
+def test_the_line_is_pasted_whole_with_no_enter_and_the_focus_follows(neighbour, tmux):
+    claude = neighbour()
+    tmux("set-buffer", "-b", "mine", "what I copied")
+    assert send("/compact keep #{pane_id}\r\n請求書 \x1b[201~$(id);", claude.running).id == claude.pane
+    assert claude.has_focus
+    assert claude.received() == "\x1b[200~/compact keep #{pane_id} 請求書 $(id);\x1b[201~"
+    assert tmux("list-buffers", "-F", "#{buffer_name}") == "mine\n"
+
+
+@pytest.mark.parametrize(("status", "reason"), [("busy", "busy"), ("waiting", "your answer"), ("", "not known")])
+def test_the_status_is_read_afresh(neighbour, status, reason):
+    claude = neighbour()
+    claude.becomes(status)
+    claude.refuses(reason)
+
+
+def test_a_session_that_was_cleared_or_has_ended(neighbour):
+    claude = neighbour()
+    claude.becomes(sessionId="another")
+    with pytest.raises(Refused, match="another session"):
+        send("/compact keep it", claude.running)
+    claude.becomes(procStart="1", startedAt=1)
+    claude.refuses("no longer running")
+
+
+def test_a_pane_with_the_same_id_on_another_server(neighbour):
+    claude = neighbour()
+    claude.refuses("not in a pane", running=claude.becomes(pid=os.getpid()))
+
+
+def test_a_suspended_client(tmux, session, monkeypatch, home):
+    pane = tmux.start("/bin/sh", "-c", "sh -c 'echo $$ > \"$HOME/pid\"; exec sleep 60'; true")
+    pid = int(wait(lambda: (home / "pid").exists() and (home / "pid").read_text()))
+    monkeypatch.setenv("TMUX", tmux.inside(pane)["TMUX"])
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        wait(lambda: not process(pid).in_foreground)
+        with pytest.raises(Refused, match="foreground"):
+            send("/compact keep it", read_entry(register(session, pid=pid, pane=pane)))
+    finally:
+        os.kill(pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [("copy-mode", "copy mode"), ("select-pane -d", "no input"), ("set -w synchronize-panes on", "synchronize-panes")],
+)
+def test_a_pane_in_no_state_for_it(neighbour, tmux, command, reason):
+    claude = neighbour()
+    verb, *arguments = command.split()
+    tmux(verb, "-t", claude.pane, *arguments)
+    claude.refuses(reason)
+
+
+def test_text_in_the_box(neighbour):
+    neighbour("and another thing").refuses("holds text")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("/compact " + "𠮷" * 396, "over 800"),
+        ("/compact C:\\", "backslash"),
+        (" ", "empty"),
+        ("/clear", "not running in"),
+    ],
+)
+def test_what_would_not_run_or_has_nowhere_to_go(session, line, reason):
+    with pytest.raises(Refused, match=reason):
+        send(line, read_entry(register(session)))
+
+
+def test_a_prompt_that_appears_just_before_the_paste(neighbour, monkeypatch):
+    claude = neighbour()
+    monkeypatch.setattr(sending, "obstacle", lambda _: claude.becomes("waiting") and None)
+    claude.refuses("your answer")
+
+
+def test_a_prompt_that_appears_just_after_it_keeps_the_focus_away(neighbour, tmux, monkeypatch):
+    claude = neighbour()
+    real = sending.tmux.tmux
+
+    def asking_after_the_paste(*arguments, **options):
+        if arguments[0] == "paste-buffer":
+            claude.becomes("waiting")
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(sending.tmux, "tmux", asking_after_the_paste)
+    with pytest.raises(NotFocused, match="your answer"):
+        send("/compact keep it", claude.running)
+    assert not claude.has_focus
+    assert "keep it" in claude.received()
+
+
+DIM, CURSOR, PLAIN = "\x1b[0;2m", "\x1b[7m", "\x1b[0m"
+
+
+@pytest.mark.parametrize(
+    ("box", "reason"),
+    [
+        (f"❯\xa0{CURSOR} {PLAIN}", None),
+        (f'❯\xa0{CURSOR}T{DIM}ry "fix the tests"{PLAIN}', None),
+        (f"> {DIM}a suggestion that\n  wraps, with the terminal out of focus{PLAIN}", None),
+        ('❯\xa0Try "with NO_COLOR"', None),
+        (f'❯\xa0Try "typed"{CURSOR} {PLAIN}', "holds text"),
+        (f"❯\xa0{CURSOR}h{PLAIN}ello", "holds text"),
+        (f"❯\xa0{CURSOR}y{PLAIN}", "holds text"),
+        (f"❯\xa0/co{CURSOR}m{DIM}pact{PLAIN}", "holds text"),
+        (f"❯\xa0\x1b[38;5;2mgreen\x1b[38;2;2;2;2m and grey{PLAIN}", "holds text"),
+        (f"❯\xa0 {CURSOR} {PLAIN}", "holds text"),
+        (f"❯\xa0\n  {CURSOR} {PLAIN}", "holds text"),
+        (f"❯\xa0a table\n  {RULE}\n  > quoted", "holds text"),
+        (f'!\xa0{CURSOR}T{DIM}ry "ls"{PLAIN}', "shell mode"),
+    ],
+)
+def test_hints_are_told_from_typed_text(box, reason):
+    found = obstacle(f"❯ an earlier prompt\n{RULE}\n> quoted\n\n{RULE} a name ─\n{box}\n{RULE}\n  ? for shortcuts\n")
+    assert reason in found if reason else found is None
+
+
+def test_with_no_box_in_sight_only_a_known_view_is_an_obstacle():
+    assert "covers" in obstacle(f"❯ an earlier prompt\n{RULE}\n  Showing detailed transcript · ctrl+o to toggle\n\n")
+    assert obstacle("a design from the future\n") is None
