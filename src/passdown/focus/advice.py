@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.focus.model import Item
 from passdown.focus.requests import request_in
-from passdown.focus.work import inside
+from passdown.focus.work import inside, last_passed
 from passdown.session.model import Session
 from passdown.text import counted
 
@@ -20,12 +20,12 @@ class Advice:
 
 def advise(session: Session, items: Sequence[Item]) -> Advice:
     """`items` are the session's draft's. A task or problem counts as open while it is ticked."""
-    commit = _last_passed(session, "commit")
+    commit = last_passed(session, "commit")
     if reasons := tuple(_unfinished(session, items, commit)):
         return Advice(False, reasons)
     if not commit:
         return Advice(False, ("nothing has been committed",) if session.said or session.summary else ())
-    pushed = _last_passed(session, "push") >= commit
+    pushed = last_passed(session, "push") >= commit
     return Advice(True, ("nothing is open", "the work is committed and pushed" if pushed else "the work is committed"))
 
 
@@ -44,9 +44,3 @@ def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterato
             yield "the turn has not ended"
         elif last.text.rstrip("* ").endswith(("?", "？")):
             yield "a question waits for your answer"
-
-
-def _last_passed(session: Session, kind: str) -> int:
-    return max(
-        (check.at.line for check in session.checks if (check.kind, check.outcome) == (kind, "passed")), default=0
-    )

@@ -9,15 +9,17 @@ from passdown.focus.state import branch_items, state_items
 from passdown.focus.tasks import task_items
 from passdown.focus.thread import thread_items, thread_of
 from passdown.focus.wording import bare
-from passdown.focus.work import file_items, problem_items
+from passdown.focus.work import file_items, problem_items, unchecked_items
 from passdown.session.model import Session
 from passdown.session.prose import terms
 from passdown.text import one_line
 
-NOTE = "Keep decisions with their reasons and rejected approaches, and mark what is unverified"
+NOTE = "Keep decisions, their reasons and rejected approaches; mark what is unverified"
 _PINNED = {"session": "pinned to this session", "project": "pinned to this project", "global": "pinned everywhere"}
 _PROSE = ("goal", "latest", "state", "task")
 _FIRST_RULES = 4
+# The weight of whatever the person chose.
+_OWN = 200
 
 
 def candidates(session: Session, pins: Sequence[Pin], choices: Choices) -> list[Candidate]:
@@ -29,6 +31,7 @@ def candidates(session: Session, pins: Sequence[Pin], choices: Choices) -> list[
         *task_items(session, thread),
         *state_items(session, thread),
         *problem_items(session, thread),
+        *unchecked_items(session, thread),
         *file_items(session, thread),
         *branch_items(session),
         Candidate(Item("note", NOTE, "standing wording"), "note", 45),
@@ -44,14 +47,14 @@ def candidates(session: Session, pins: Sequence[Pin], choices: Choices) -> list[
 def _own_items(pins: Sequence[Pin], heading: str) -> Iterator[Candidate]:
     for pin in pins:
         if text := one_line(pin.text):
-            yield Candidate(Item("pin", text, _PINNED[pin.scope], pin=pin), "pin", 0)
+            yield Candidate(Item("pin", text, _PINNED[pin.scope], pin=pin), "pin", _OWN)
     if text := one_line(heading):
-        yield Candidate(Item("heading", text, "your heading"), "heading", 0)
+        yield Candidate(Item("heading", text, "your heading"), "heading", _OWN)
 
 
 def _rule_items(session: Session) -> Iterator[Candidate]:
     """The newest few outrank the latest request. A long list of rules must not crowd the work out."""
-    rules = sorted(reversed(session.rules), key=lambda rule: not rule.clear)
+    rules = sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line))
     for place, rule in enumerate(rules):
         source = f"you said it {rule.times} times" if rule.times > 1 else "you said"
         item = Item("rule", bare(masked(one_line(rule.text))), source, rule.at, rule.clear)
@@ -68,16 +71,22 @@ def _repeats(candidate: Candidate, earlier: Candidate, choices: Choices) -> bool
             pinned in (bare(item.text).casefold(), candidate.fuller.casefold())
             or f" {item.text.casefold()} " in f" {pinned} "
         )
-    if item.kind not in _PROSE or other.kind not in _PROSE or choices.ticks.get(item.key) or candidate.part == "branch":
+    if (
+        item.kind not in _PROSE
+        or other.kind not in _PROSE
+        or choices.ticks.get(item.key)
+        or candidate.part in ("branch", "unchecked")
+    ):
         return False
     own, others = terms(item.text), terms(other.text)
     if item.kind == "task":
         # Tasks of one list often differ by a word, and a goal that names a task does not say that it is open.
         return other.kind == "task" and item.source != other.source and len(own & others) >= 0.7 * len(own) > 0
-    return item.kind != "goal" and len(own & others) >= 0.75 * len(own) > 0
+    return item.kind != "goal" and len(own & others) >= 0.7 * len(own) > 0
 
 
 def _with_tick(candidate: Candidate, choices: Choices) -> Candidate:
     item = candidate.item
-    ticked = choices.ticks.get(item.key, item.ticked)
-    return candidate if ticked == item.ticked else replace(candidate, item=replace(item, ticked=ticked))
+    if (ticked := choices.ticks.get(item.key)) is None:
+        return candidate
+    return replace(candidate, item=replace(item, ticked=ticked), weight=_OWN)

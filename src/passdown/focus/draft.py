@@ -9,6 +9,8 @@ from passdown.focus.render import PINNED, pins_sentence, render
 from passdown.session.model import Session
 from passdown.text import one_line, shorten, utf16_length
 
+_MINOR = 34
+
 
 def draft(session: Session, pins: Sequence[Pin] = (), choices: Choices | None = None, room: int = PASTE_LIMIT) -> Draft:
     """`room` is in UTF-16 units, and counts the command."""
@@ -27,27 +29,27 @@ def draft(session: Session, pins: Sequence[Pin] = (), choices: Choices | None = 
 
 
 def _choose(ranked: Sequence[Candidate], room: int) -> dict[int, Candidate]:
-    """By place in the ranking. An item goes in whole or not at all, and what room is left goes to fuller wordings."""
+    """By place in the ranking. An item goes in whole or not at all. Fuller wordings come before minor items."""
     chosen: dict[int, Candidate] = {}
     used = len(COMMAND)
 
-    def offer(place: int, candidate: Candidate, growth: int) -> None:
+    def offer(place: int, candidate: Candidate) -> None:
         nonlocal used
-        if (
-            used + growth <= room
-            and (length := utf16_length(render([*(chosen | {place: candidate}).values()]))) <= room
-        ):
+        if (length := utf16_length(render([*(chosen | {place: candidate}).values()]))) <= room:
             chosen[place], used = candidate, length
 
-    for place, candidate in enumerate(ranked):
-        if candidate.item.ticked:
-            if candidate.part == "heading":
-                candidate = _reworded(candidate, _cut(candidate.item.text, room - used - 2))
-            if candidate.item.text:
-                offer(place, candidate, 0 if candidate.part == "pin" or not chosen else len(candidate.item.text))
+    ticked = [(place, candidate) for place, candidate in enumerate(ranked) if candidate.item.ticked]
+    for place, candidate in ticked:
+        if candidate.part == "heading":
+            candidate = _reworded(candidate, _cut(candidate.item.text, room - used - 2))
+        if candidate.item.text and candidate.weight >= _MINOR:
+            offer(place, candidate)
     for place, candidate in list(chosen.items()):
-        if (growth := len(candidate.fuller) - len(candidate.item.text)) > 0:
-            offer(place, _reworded(candidate, candidate.fuller), growth)
+        if len(candidate.fuller) > len(candidate.item.text):
+            offer(place, _reworded(candidate, candidate.fuller))
+    for place, candidate in ticked:
+        if candidate.weight < _MINOR:
+            offer(place, candidate)
     return chosen
 
 

@@ -10,7 +10,7 @@ from passdown.transcript.events import Summarized
 
 _REPORTED = re.compile(
     r"(?:the )?user(?:'s [\w ]{1,30}? (?:is|was)| (?:\w+ly )?(?:asked|requested|wanted|wants)(?: me)?)(?: to| that| for)? "
-    r"|(?:the )?(?:\w+ )?next step (?:is|would be|should be)(?: to)?:? ",
+    r"|.{0,80}?\bnext step (?:is|would be|should be)(?: to)?:? ",
     re.IGNORECASE,
 )
 _NO_STEP = re.compile(

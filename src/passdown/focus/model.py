@@ -13,8 +13,8 @@ COMMAND = "/compact "
 Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
-    "heading", "goal", "earlier", "latest", "approved", "finding", "question", "step", "task", "problem", "rule", "file",
-    "branch", "pin", "note",
+    "heading", "goal", "earlier", "latest", "approved", "finding", "question", "step", "task", "problem", "unchecked",
+    "rule", "file", "branch", "pin", "note",
 ]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 
@@ -54,12 +54,13 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """An item before it is ranked. `fuller` replaces its text if room is left once every item is in."""
+    """An item before it is ranked. `fuller` replaces its text where there is room."""
 
     item: Item
     part: Part
     weight: float
     fuller: str = ""
+    order: int = 0  # Among those from one record.
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,14 +17,15 @@ PINNED = "Word for word: "
 _OPENING = "In the summary, keep the following."
 _SENTENCES: dict[Part, _Sentence] = {
     "goal": _Sentence("The goal: ", quoted=True),
-    "earlier": _Sentence("I also said: ", quoted=True, in_order=True),
-    "latest": _Sentence("My latest message: ", quoted=True),
-    "approved": _Sentence("I approved: "),
+    "earlier": _Sentence("Along the way I said: ", quoted=True, in_order=True),
+    "latest": _Sentence("My latest request: ", quoted=True),
+    "approved": _Sentence("I approved your offer to "),
     "finding": _Sentence("You reported: ", quoted=True, in_order=True),
     "question": _Sentence("Your open question: ", quoted=True),
-    "step": _Sentence("You were working on: ", in_order=True),
+    "step": _Sentence("You had set out to ", ", then to ", in_order=True),
     "task": _Sentence("Still open: "),
     "problem": _Sentence("Last seen failing: "),
+    "unchecked": _Sentence("Not run since the last edit: "),
     "rule": _Sentence("My rules, verbatim: ", quoted=True, in_order=True),
     "file": _Sentence("Files in play: ", ", "),
     "branch": _Sentence("The work is on "),
@@ -50,7 +51,7 @@ def pins_sentence(pins: Sequence[Candidate]) -> str:
 
 def _sentence(sentence: _Sentence, members: Sequence[Candidate]) -> str:
     if sentence.in_order:
-        members = sorted(members, key=lambda member: member.item.at.line if member.item.at else 0)
+        members = sorted(members, key=lambda member: (member.item.at.line if member.item.at else 0, member.order))
     texts = dict.fromkeys(member.item.text for member in members)
     return _ended(sentence.lead + sentence.joint.join(_quote(text) if sentence.quoted else text for text in texts))
 

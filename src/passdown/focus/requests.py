@@ -1,12 +1,13 @@
 """What one message of the person's asks for."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from passdown.focus.wording import passage, plain, sentences, size
+from passdown.focus.wording import VERB, passage, plain, runs, sentences, size
 from passdown.session.prose import terms
-from passdown.session.rules import rulings_in
+from passdown.session.rules import rules_in
 from passdown.transcript.events import Place, Said
 
 _APPROVAL = re.compile(
@@ -22,9 +23,7 @@ _NUDGE = re.compile(
     re.IGNORECASE,
 )
 _ORDER = re.compile(
-    r"(?:now,? |next,? |then |please )*(?:add|build|change|check|clean|convert|create|debug|delete|design|document|export"
-    r"|figure|find|fix|implement|improve|investigate|look|make|merge|migrate|move|plan|port|refactor|remove|rename|replace"
-    r"|review|rewrite|run|set|show|split|support|switch|test|update|upgrade|use|work|write)\b"
+    rf"(?:.{{0,200}}?, )??(?:now |next |then |please )*{VERB}"
     r"|.{0,200}?(?:\b(?:(?:can|could|would) (?:you|we)|let'?s|please|i(?:'d| would) like|i (?:want|need)|we (?:need|should)"
     r"|help me|por favor|bitte|peux-tu)\b|请|請|帮|幫|实现|實作|修复|添加|ください|해\s?줘|주세요)",
     re.IGNORECASE,
@@ -34,11 +33,16 @@ _CHORE = terms(
     " stage files work 提交 推送 コミット プッシュ 커밋"
 )
 _LOOKED_AT = 12
+# The length of a request in a line that is short of room.
+QUOTED = 180
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`sentences` start at the one that asks. An `order` is worded as one; a `chore` only commits or pushes."""
+    """`sentences` start at the one that asks. An `order` is worded as one.
+
+    A `chore` only commits or pushes, and a `rule` only says how to work.
+    """
 
     at: Place
     source: str
@@ -47,6 +51,7 @@ class Request:
     order: bool = False
     approval: bool = False
     chore: bool = False
+    rule: bool = False
 
     @property
     def says_something(self) -> bool:
@@ -69,24 +74,38 @@ def request_in(said: Said) -> Request:
         approval = bool(_APPROVAL.fullmatch(short))
         if approval or _NUDGE.fullmatch(short):
             return Request(said.at, source, (), frozenset(), approval=approval)
-    parts = _parts(said)
-    about = terms(" ".join(parts[:_LOOKED_AT]))
+    found = [run for run in _runs(said) if run]
+    about = terms(" ".join([part for run in found for part in run][:_LOOKED_AT]))
     if not about:
         return Request(said.at, source, (), about)
-    first = next((index for index, part in enumerate(parts) if _ORDER.match(part)), None)
-    if first and sum(map(len, parts[: first + 1])) > 200:
-        parts = parts[first:]
-    order = first is not None or (said.via == "command" and bool(said.text))
-    return Request(said.at, source, parts, about, order, chore=about <= _CHORE)
+    parts = _from_the_point(found)
+    order = any(map(_ORDER.match, parts[:3])) or (said.via == "command" and bool(said.text))
+    return Request(
+        said.at, source, parts, about, order, chore=about <= _CHORE, rule=len(parts) == 1 and bool(rules_in(said))
+    )
 
 
-def _parts(said: Said) -> tuple[str, ...]:
-    parts = sentences(said.text)
+def _runs(said: Said) -> Sequence[tuple[str, ...]]:
     if said.via == "command":
-        return (plain(f"{said.about} {parts[0] if parts else said.text[:80]}"), *parts[1:])
+        parts = sentences(said.text)
+        return [(plain(f"{said.about} {parts[0] if parts else said.text[:80]}"), *parts[1:])]
     if said.via == "answer" and size(said.text) < 10:
         question = passage(sentences(said.about)[-1:], 120)
-        return (f"{question} {plain(said.text).removesuffix(' (Recommended)')}".strip(),)
-    # A rule is an item of its own, and the taking back of one is nothing to keep.
-    ruled = {part for ruling in rulings_in(said) if getattr(ruling, "clear", False) for part in sentences(ruling.text)}
-    return tuple(part for part in parts if part not in ruled and (len(parts) == 1 or terms(part)))
+        return [(f"{question} {plain(said.text).removesuffix(' (Recommended)')}".strip(),)]
+    # A rule is an item of its own, and the lifting of one is nothing to keep.
+    ruled = {part for rule in rules_in(said) if rule.clear for part in sentences(rule.text)}
+    return [tuple(part for part in run if part not in ruled and terms(part)) for run in runs(said.text)]
+
+
+def _from_the_point(found: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    """From the sentence that asks for the most, or from as far before it as is short enough to quote."""
+
+    def worth(place: tuple[int, int]) -> float:
+        sentence = found[place[0]][place[1]]
+        asks = 6 if _ORDER.match(sentence) else 3 if sentence.endswith(("?", "？")) else 0
+        return min(len(terms(sentence)), 7) + asks - place[1] / 2 - 3 * (0 < place[0] < len(found) - 1) - bool(place[0])
+
+    which, point = max(((r, s) for r, run in enumerate(found) for s in range(len(run))), key=worth)
+    run = found[which]
+    start = next((i for i in range(point) if sum(len(part) + 2 for part in run[i : point + 1]) <= QUOTED), point)
+    return run[start:]

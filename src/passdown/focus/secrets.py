@@ -9,8 +9,8 @@ _SHAPES = re.compile(
     r"|(?<![\w-])(?:(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|whsec_|pypi-A)"
     r"[\w-]{12,}"
     r"|\b(?:npm_|hf_)[A-Za-z0-9]{30,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|(?<![\w.-])eyJ[\w-]{8,}\.[\w.-]{8,}"
-    r"|\b(?:0x)?[0-9a-fA-F]{32,}\b"
 )
+_HEX = re.compile(r"\b(?:0x)?[0-9a-fA-F]{32,}\b")
 _NAME = (
     r"(?:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|private|secret|auth)[ _-]?key|_key|_pass)"
 )
@@ -25,7 +25,12 @@ _CHANGE_OF_CLASS = re.compile(r"[a-z](?=[A-Z\d])|\d(?=[A-Za-z])|[A-Z](?=\d)")
 
 
 def masked(text: str) -> str:
-    return _RUN.sub(_mask_random, _NAMED.sub(_mask_value, _SHAPES.sub(MASK, text)))
+    return _RUN.sub(_mask_random, _HEX.sub(_mask_hex, _NAMED.sub(_mask_value, _SHAPES.sub(MASK, text))))
+
+
+def _mask_hex(found: re.Match[str]) -> str:
+    """Forty digits are most likely a commit. Its short form names it, and would give no key away."""
+    return found[0][:7] if len(found[0]) == 40 else MASK
 
 
 def _mask_value(found: re.Match[str]) -> str:

@@ -3,16 +3,18 @@
 import re
 from functools import lru_cache
 
-from passdown.focus.wording import plain, size
+from passdown.focus.wording import VERB, plain, size
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import is_done
 
 _AHEAD = re.compile(
     r"\b(?:next steps?|next up|what's (?:next|left)|remaining(?! \w+ (?:are|is))|to-?dos?|to do|still (?:open|needs?)"
-    r"|follow-ups?|outstanding|not (?:yet )?done|needs? to|i'll|i will|let me|(?:the|my) plan(?: is)?\W*$"
-    r"|próximos pasos|prochaines étapes|nächste schritte)|下一步|接下来|接下來|待办|待辦|待完成|剩余|剩餘|次のステップ|残り|다음 단계",
+    r"|follow-ups?|outstanding|unresolved|(?:open|known) issues|issues found|needs? fixing|to fix|not (?:yet )?done|(?:needs? to|i'll|i will)(?: \w+)?\W*$|(?:the|my) plan(?: is)?\W*$"
+    r"|próximos pasos|prochaines étapes|nächste schritte)|下一步|接下来|接下來|待办|待辦|待完成|未解决|未解決|主要问题|主要問題|需要修[正复復]|待修|剩余|剩餘|次のステップ|残り|다음 단계",
     re.IGNORECASE,
 )
+_INTENDS = re.compile(r"\b(?:needs? to|i'll|i will|let me|fix(?:es)?|changes needed)\b", re.IGNORECASE)
+_ORDER = re.compile(rf"\W{{0,4}}{VERB}", re.IGNORECASE)
 _TELLING = re.compile(
     r"\b(?:summari[sz]e|explain|recap|trace|show|think|compare|you|options?|what (?:was|i've))\b", re.I
 )
@@ -32,7 +34,10 @@ def steps_in_reply(reply: str) -> tuple[str, ...]:
     for lead, listed in reversed(_lists(entries)):
         introduces = lead.rstrip("*").endswith((":", "：")) or lead.startswith(("#", "**"))
         last_sentence = re.split(r"[.!?] ", lead[-200:])[-1]
-        if introduces and _AHEAD.search(last_sentence) and not _TELLING.search(last_sentence):
+        orders = sum(bool(_ORDER.match(entry.text)) for entry in listed) * 2 >= len(listed)
+        ahead = _AHEAD.search(last_sentence) or (orders and _INTENDS.search(last_sentence))
+        choice = any(entry.text.lower().startswith(("or ", "option ", "**option ")) for entry in listed)
+        if introduces and ahead and not choice and not _TELLING.search(last_sentence):
             return _open(listed)
     return _open([entry for entry in entries if entry.text.startswith("[ ]")])
 

@@ -43,7 +43,7 @@ def task_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     handoff = session.summary.at.line if session.summary else 0
     for reply in reversed(session.replies[-20:]):
         if reply.at.line > max(plan, handoff) and (steps := steps_in_reply(reply.text)):
-            yield from _from_list(session, thread, steps, "Claude's own list", reply.at, 74, lasts=12)
+            yield from _from_list(session, thread, steps, "Claude's own list", reply.at, 80, lasts=16)
             break
     if session.plan and plan > max(tools, handoff):
         steps = steps_in_plan(session.plan.text)
@@ -52,8 +52,8 @@ def task_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     if session.summary:
         pending, step = left_open(session.summary)
         lasts = 0 if max(tools, plan) > handoff else 25
-        yield from _from_list(session, thread, pending, "last handoff", session.summary.at, 72, lasts)
-        yield from _from_list(session, thread, [step], "last handoff's next step", session.summary.at, 66, lasts // 4)
+        yield from _from_list(session, thread, pending, "last handoff", session.summary.at, 78, lasts)
+        yield from _from_list(session, thread, [step], "last handoff's next step", session.summary.at, 66, lasts // 2)
 
 
 def _from_tools(session: Session, thread: Thread) -> Iterator[Candidate]:

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from passdown.focus.handoffs import intent_of
 from passdown.focus.model import Candidate, Item, Part
-from passdown.focus.requests import Request, request_in
+from passdown.focus.requests import QUOTED, Request, request_in
 from passdown.focus.wording import clause, passage, plain, sentences, size
 from passdown.session.model import Session
-from passdown.session.prose import terms
+from passdown.session.prose import covered, terms
 from passdown.session.titles import plan_title
 from passdown.transcript.events import Planned, Replied
 
@@ -21,8 +21,8 @@ _CHANGE_OF_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _OFFER = re.compile(
-    r"(?:(?:do you |would you )?(?:want|like) me to|shall (?:i|we)|should (?:i|we)|i (?:can|could|suggest|recommend|propose)"
-    r"(?: that)?|i'd (?:suggest|recommend))\s+(?:go ahead and |proceed (?:to|with) )?",
+    r"(?:(?:do you |would you )?(?:want|like) me to|shall (?:i|we)|should (?:i|we)|i (?:can|could|propose to))\s+"
+    r"(?:go ahead and |proceed to )?|(?:要不要|需要|是否需要|要)我",
     re.IGNORECASE,
 )
 _MOST_LOOKED_BACK = 40
@@ -30,11 +30,15 @@ _MOST_LOOKED_BACK = 40
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """`start` is the line where it opened. `since` are the person's later messages in it."""
+    """`start` is the line where it opened. `since` are the person's later messages in it.
+
+    `context` is the line from which the agent's work bears on it: earlier than `start` if the goal says little itself.
+    """
 
     goal: Request | None
     since: tuple[Request, ...]
     start: int
+    context: int
 
 
 def thread_of(session: Session) -> Thread:
@@ -45,10 +49,15 @@ def thread_of(session: Session) -> Thread:
     goal = next((r for i, r in reversed(list(enumerate(recent))) if _opens(r, before + recent[:i], session)), None)
     if goal is None:
         goal = before[0] if before else _old_opener(session, len(said) - len(recent), recent)
+    if goal:
+        goal = _after_drift(goal, recent, session)
     if goal is None and session.summary and (intent := intent_of(session.summary)):
         goal = Request(session.summary.at, "last handoff", intent, terms(intent[0]))
     start = goal.at.line if goal else 0
-    return Thread(goal, tuple(request for request in recent if request.at.line >= start and request != goal), start)
+    since = tuple(request for request in recent if request.at.line >= start and request != goal)
+    leans = goal and (len(goal.terms) < 4 or goal.source == "your command")
+    context = max((r.at.line for r in recent if r.at.line < start and r.says_something), default=0) if leans else start
+    return Thread(goal, since, start, context)
 
 
 def thread_items(session: Session, thread: Thread) -> Iterator[Candidate]:
@@ -58,26 +67,70 @@ def thread_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     asked = [r for r in thread.since if r.says_something or r.approval or (r.chore and r.at.line > done)]
     if asked and asked[-1].approval and (proposal := _proposal(session.replies, asked[-1])):
         yield proposal
-    spoken = [request for request in asked if not request.approval and size(request.sentences[0]) >= 2]
-    for age, request in enumerate(reversed(spoken[-3:])):
-        if age == 0:
-            yield _quoted(request, "latest", 90 if request is asked[-1] else 70)
-        elif not request.chore and len(request.terms) >= 3:
-            yield _quoted(request, "earlier", 52 - 12 * age, ticked=request.at.line > done)
+    spoken = [request for request in asked if _adds_something(request, last=request is asked[-1])]
+    if not spoken:
+        return
+    # A question that was answered many replies ago is no longer what the work is about.
+    age = sum(reply.at.line > spoken[-1].at.line for reply in session.replies)
+    yield _quoted(spoken[-1], "latest", 90 if age < 8 else 72 if spoken[-1].order else 48)
+    present = _present(session)
+    earlier = [request for request in spoken[-6:-1] if not request.chore]
+    earlier.sort(key=lambda request: (-len(request.terms & present) - 2 * request.order, -request.at.line))
+    for place, request in enumerate(earlier[:2]):
+        current = request.at.line > done and len(request.terms & present) >= 2
+        yield _quoted(request, "earlier", (46 if request.order else 32) - 14 * place, ticked=current)
+
+
+def _adds_something(request: Request, *, last: bool) -> bool:
+    """A short order does, and a short remark does not."""
+    if request.approval or request.chore:
+        return request.chore and last
+    return len(request.terms) >= (1 if request.order and last else 3)
 
 
 def _quoted(request: Request, part: Part, weight: float, *, ticked: bool = True) -> Candidate:
-    text, fuller = passage(request.sentences, 150), passage(request.sentences, 400)
+    brief = request.sentences[:1] if request.source == "approved plan" else request.sentences
+    text, fuller = passage(brief, 240 if part == "latest" else QUOTED), passage(request.sentences, 450)
     item = Item("goal" if part == "goal" else "latest", text, request.source, request.at, ticked)
     return Candidate(item, part, weight, fuller)
+
+
+def _present(session: Session) -> frozenset[str]:
+    """What the agent has lately been talking about and editing."""
+    names = " ".join(edit.path[-200:].replace("\\", "/").rpartition("/")[2] for edit in session.edits[-10:])
+    return terms(names).union(*map(_about, session.replies[-10:]))
+
+
+def _after_drift(goal: Request, since: Sequence[Request], session: Session) -> Request:
+    """A long conversation wanders off with no clear turn. Then the goal is the first request that is still alive."""
+    later = [request for request in since if request.at.line > goal.at.line and request.says_something]
+    present = _present(session)
+
+    def alive(request: Request) -> float:
+        return len(request.terms & present) / (min(len(request.terms), 20) + 2)
+
+    weak = len(goal.terms) < 3
+    if goal.source == "your command" and not goal.order:
+        return next((request for request in later[-8:] if request.order and not request.rule), goal)
+    if len(later) < (2 if weak else 4) or alive(goal) >= 0.4:
+        return goal
+    later = [request for request in later if request.source in ("your prompt", "your command") and not request.rule]
+    heirs = [
+        request for request in later[-8:] if len(request.terms) >= 4 and alive(request) >= max(0.4, 2 * alive(goal))
+    ]
+    return next((request for request in heirs if request.order), heirs[0] if heirs else goal)
 
 
 def _opens(request: Request, before: Sequence[Request], session: Session) -> bool:
     """Whether the request turns to something new, which the agent then took up or has yet to."""
     before = [earlier for earlier in before if earlier.says_something]
-    if not request.says_something or not before or request.source in ("your answer", "your refusal"):
+    if not request.says_something or not before or request.rule:
         return False
     if _CHANGE_OF_SUBJECT.match(request.sentences[0]):
+        return True
+    if request.source not in ("your prompt", "your command"):
+        return False
+    if request.source == "your command" and request.order and before[-1].source == "your command":
         return True
     line = request.at.line
     known = frozenset().union(
@@ -106,7 +159,9 @@ def _old_opener(session: Session, older: int, recent: Sequence[Request]) -> Requ
 def _plan_request(plan: Planned) -> Request:
     title = plain(plan_title(plan.text))
     body = [
-        part for part in sentences(plan.text[:3000])[:3] if size(part) > 5 and part[-1] in ".。" and title not in part
+        part
+        for part in sentences(plan.text[:3000])[:3]
+        if size(part) > 5 and part[-1] in ".。" and covered(title, terms(part)) < 0.8
     ]
     parts = tuple(filter(None, (title, *body[:1])))
     return Request(plan.at, "approved plan", parts, terms(plan.text[:3000]) or frozenset([title]), order=True)
@@ -117,8 +172,12 @@ def _proposal(replies: Sequence[Replied], approval: Request) -> Candidate | None
     for reply in _before(replies, approval.at.line, 1):
         for sentence in reversed(sentences(reply.text)[-4:]):
             offer = _OFFER.search(sentence)
-            offered = sentence[offer.end() :].rstrip("?") if offer else sentence if sentence[-1] == "？" else ""
-            if len(terms(offered)) >= 3 and " or " not in offered and (text := clause(offered, 150)):
+            offered = sentence[offer.end() :].partition("?")[0] if offer else ""
+            if (
+                len(terms(offered)) >= 3
+                and not re.search(r" or |^\w+ (?:this|that|it)\b", offered)
+                and (text := clause(offered, 150))
+            ):
                 item = Item("latest", text, "proposal you approved", approval.at)
                 return Candidate(item, "approved", 88, clause(offered, 400))
     return None

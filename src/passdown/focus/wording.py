@@ -8,18 +8,26 @@ from passdown.focus.secrets import masked
 from passdown.session.prose import CJK, prose_lines, split_sentences
 from passdown.text import one_line, shorten
 
+# The verbs that an order in software work commonly starts with.
+VERB = (
+    r"(?:add|adjust|apply|build|call|change|check|clean|close|commit|convert|create|debug|delete|deploy|design|document|drop"
+    r"|ensure|export|extract|figure|find|finish|fix|handle|implement|improve|insert|install|investigate|look|make|merge"
+    r"|migrate|modify|move|pass|plan|port|push|refactor|remove|rename|replace|revert|review|rewrite|run|set|show|split"
+    r"|support|switch|test|update|upgrade|use|verify|wire|work|write) "
+)
+
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
 _DEBRIS = re.compile(
     r"\*\*|~~|`|^#{1,6} |^\[[ xX]\] |\[(?:Image|Pasted text)[^\[\]]{0,200}\]|</?thinking>|(?<!\S)@(?=[\w.]{1,80}[/.])"
-    r"|[\u2300-\u23ff\u2500-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[()|/DP](?!\S)"
+    r"|[\u2500-\u259f]{3,}|[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[()|/DP](?!\S)"
 )
 _EMPHASIS = re.compile(r"(?<![\w*/.])([*_])(\w[\w' ]{0,60}?)\1(?![\w*/])")
 _URL = re.compile(r"https?://(?:www\.)?([^\s/]{1,100})\S{40,}")
 _NUMBERED_URL = re.compile(r"https://github\.com/[\w.-]{1,100}/[\w.-]{1,100}/(pull|issues)/(\d{1,9})[\w/#?=-]*")
 _CHATTER = re.compile(
     r"(?:(?:ok(?:ay)?|h+m+|mh+|a+h+|o+h+|e+h+|u+m+|yeah?|yep|yup|yes(?: please)?|nah|alright|hey|hi|whoops|oops|so|and|but"
-    r"|also|anyway|actually|no wait)\b[\s,.!:—–-]+"
-    r"|(?:no|well|right|good|great|perfect|excellent|nice|cool|sure|thanks|thank you|wait|done|exactly|interesting|found it"
+    r"|also|anyway|actually|no wait|sorry(?! for| about))\b[\s,.!:—–-]+"
+    r"|(?:no|now|note|question|well|right|good|great|perfect|excellent|nice|cool|sure|thanks|thank you|wait|done|exactly|interesting|found it"
     r"|i see|understood|(?:good|great) (?:point|question|catch|call|idea)|you'?re (?:absolutely )?right)(?:[,.!:]| [—–-])\s*"
     r"|(?:好的?|嗯+|对|對|完美|太棒了|太好了|很好|はい|了解|네)[，,。！!、 ]+|\.{2,}\s*)+",
     re.IGNORECASE,
@@ -44,19 +52,27 @@ def plain(markdown: str) -> str:
             lambda url: f"{'PR' if url[1] == 'pull' else 'issue'} #{url[2]}", _LINK.sub(r"\1", text)
         )
         text = _URL.sub(r"\1/…", text)
-    return " ".join(_EMPHASIS.sub(r"\2", _DEBRIS.sub("", text)).split())
+    return " ".join(_EMPHASIS.sub(r"\2", _DEBRIS.sub("", text)).split()).replace(" . ", ". ")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for run in runs(text) for sentence in run]
 
 
 @lru_cache(maxsize=256)
-def sentences(text: str) -> tuple[str, ...]:
-    """A message's plain sentences, less headings and the noises that open them. Every live append asks again."""
-    found: list[str] = []
+def runs(text: str) -> tuple[tuple[str, ...], ...]:
+    """A message's plain sentences, in the runs that can be read on without a gap. Every live append asks again."""
+    found: list[list[str]] = [[]]
+    budget = _MOST_SENTENCES
     for line in prose_lines(masked(text) if "PRIVATE KEY" in text else text):
-        if not line.startswith("#") or line[1:2].isdigit():
-            found += filter(None, (_without_chatter(plain(sentence)) for sentence in split_sentences(line)))
-        if len(found) >= _MOST_SENTENCES:
+        heading = line.startswith("#") and not line[1:2].isdigit()
+        parts = [] if heading else split_sentences(line)[:budget]
+        found[-1] += filter(None, (_without_chatter(plain(part)) for part in parts))
+        if not parts and found[-1]:
+            found.append([])
+        if not (budget := budget - len(parts)):
             break
-    return tuple(found)
+    return tuple(tuple(run) for run in found if run)
 
 
 def clause(sentence: str, length: int) -> str:
@@ -85,6 +101,8 @@ def passage(parts: Sequence[str], length: int) -> str:
         joint = "" if text[-1] in "。！？：" else " " if text[-1] in '.!?:,;"' else ". "
         if len(text) + len(joint) + len(bare(part)) > length:
             break
+        if part.endswith((":", "：")) and part is parts[-1]:
+            break
         text += joint + part
     return bare(text)
 
@@ -101,6 +119,8 @@ def size(text: str) -> int:
 def _without_chatter(sentence: str) -> str:
     chatter = _CHATTER.match(sentence + " ")
     rest = sentence[chatter.end() :] if chatter else sentence
+    if chatter and sentence[0].isupper() and re.match(r"[a-z']+ ", rest):
+        rest = rest[0].upper() + rest[1:]
     return rest if any(map(str.isalnum, rest)) else ""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from passdown.focus.model import Candidate, Item
 from passdown.focus.secrets import masked
 from passdown.focus.thread import Thread
-from passdown.session.checks import Check
+from passdown.session.checks import Check, Kind
 from passdown.session.model import Session
 from passdown.text import one_line, shorten
 
@@ -16,11 +16,16 @@ _LONGEST_PATH = 200
 
 
 def file_items(session: Session, thread: Thread) -> Iterator[Candidate]:
+    commit = last_passed(session, "commit")
     seen: set[str] = set()
     for edit in reversed(session.edits):
         if edit.path not in seen and (path := inside(session.cwd, edit.path)) and len(path) <= _LONGEST_PATH:
-            current = edit.at.line > thread.start
-            weight = (62 if current else 20) - 7 * min(len(seen), 4) - len(seen) / 2
+            current = edit.at.line > min(thread.context, commit)
+            weight = (
+                (58 if edit.at.line > thread.context else 40 if current else 20)
+                - 12 * min(len(seen), 3)
+                - len(seen) / 2
+            )
             yield Candidate(Item("file", masked(one_line(path)), "edited", edit.at, current), "file", weight)
             seen.add(edit.path)
             if len(seen) == _MOST_FILES:
@@ -40,9 +45,29 @@ def problem_items(session: Session, thread: Thread) -> Iterator[Candidate]:
             doubted = any(later.kind in (check.kind, "commit") for later in (*passed, *failed))
             current = not doubted and check.at.line > thread.start
             failed.append(check)
-            command = shorten(masked(one_line(check.command[:1000])), 120).rstrip("\\")
-            item = Item("problem", command, f"failed {check.kind}", check.at, current)
+            item = Item("problem", _command(check), f"failed {check.kind}", check.at, current)
             yield Candidate(item, "problem", 78 if current else 22)
+
+
+def unchecked_items(session: Session, thread: Thread) -> Iterator[Candidate]:
+    """The checks that passed before the last edit. A handoff is apt to report them as passing still."""
+    edited = next((edit.at.line for edit in reversed(session.edits) if inside(session.cwd, edit.path)), 0)
+    last = {check.kind: check for check in session.checks if check.outcome != "killed"}
+    if edited < thread.context or ("commit" in last and last["commit"].at.line > edited):
+        return
+    for kind, weight in (("test", 50), ("lint", 30)):
+        if (
+            (check := last.get(kind))
+            and check.at.line < edited
+            and check.outcome != "failed"
+            and len(check.command) <= 60
+        ):
+            yield Candidate(Item("state", _command(check), f"last {kind}", check.at), "unchecked", weight)
+
+
+def last_passed(session: Session, kind: Kind) -> int:
+    """Its line, or 0."""
+    return max((c.at.line for c in session.checks if c.kind == kind and c.outcome == "passed"), default=0)
 
 
 def inside(cwd: str, path: str) -> str:
@@ -51,6 +76,10 @@ def inside(cwd: str, path: str) -> str:
     if not path.startswith(("/", "../", "~")) and path[1:2] != ":":
         return path
     return path[len(root) :] if cwd and path.lower().startswith(root.lower()) else ""
+
+
+def _command(check: Check) -> str:
+    return shorten(masked(one_line(check.command[:1000])), 120)
 
 
 def _includes(wide: Check, narrow: Check) -> bool:

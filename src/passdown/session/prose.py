@@ -10,12 +10,12 @@ _PASTED = re.compile(
     r"[>$%|{}<@+⎿●⏺❯✓✗×\u2500-\u259f]|//|/\*|[-=_*~]{3}|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[\w{1,20}\] |\"[^\"]{1,40}\":"
     r"|[A-Z][a-z]{2} +\d{1,2} \d\d:|(?:[\w.]{0,40}(?:Error|Exception)|error|warning|fatal|panic|hint|remote|go):"
     r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:|npm (?:ERR|WARN)"
-    r"|(?:commit [0-9a-f]{7}|diff --git|Author:|Date:)"
+    r"|commit [0-9a-f]{7}|diff --git|Author:|Date:|\[\S{1,80} [0-9a-f]{7,12}\]|\d+ files? changed|(?:create|delete) mode \d"
 )
 _WORD = re.compile(rf"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?|.*[{CJK}].*")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?<!\s\d\.)(?<!^\d\.)\s+"
-    r"|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*"
+    r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*"
 )
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+")
 _TERM = re.compile(rf"[{CJK}]+|[A-Z]+(?![a-z\u00df-\u024f])|[A-Z]?[^\W\d_A-Z{CJK}]+|\d+(?:\.\d+)*")
@@ -36,19 +36,21 @@ _LONGEST_LINE = 2000
 
 
 def prose_lines(text: str) -> Iterator[str]:
-    """The lines that someone wrote as language, less their bullets: no code, table, quotation or program output."""
+    """The lines written as language, less their bullets. Code, a table, a quotation or output gives an empty line."""
     fenced = False
     for whole in text.split("\n"):
         line = whole[:_LONGEST_LINE].strip()
         if line.startswith(("```", "~~~")):
             fenced ^= line.count("```") < 2
+            yield ""
         elif line and not fenced:
             bullet = _BULLET.match(line)
             line = line[bullet.end() :] if bullet else line
             # A run of spaces is where a terminal's lines were pasted into a sentence.
-            line = line.partition("   ")[0]
-            if line and (bullet or not whole.startswith(("    ", "\t"))) and _is_prose(line):
-                yield line
+            line, pasted, _ = line.partition("   ")
+            yield line if line and (bullet or not whole.startswith(("  ", "\t"))) and _is_prose(line) else ""
+            if pasted:
+                yield ""
 
 
 def split_sentences(line: str) -> list[str]:
