@@ -1,0 +1,123 @@
+"""The demo's live session: a CSV exporter, three compactions in, with a fourth on its way."""
+
+from collections.abc import Iterator
+
+from passdown.demo.writer import Writer
+
+_REQUEST = "Export invoices as CSV for the accountant, one row per line item, with totals that match the PDF"
+_RULE = "Never change the stored amounts. Round only when writing the file."
+_CONCEPTS = [
+    "`csv.DictWriter` with the `excel` dialect",
+    "`Decimal` amounts, rounded half to even",
+    "Streaming responses, so a year of invoices never sits in memory",
+    "VAT is worked out per line, then summed",
+]
+_FILES = """
+- `invoices/export.py`: the exporter
+  ```python
+  def rows(invoice: Invoice) -> Iterator[Row]:
+      for line in invoice.lines:
+          yield Row(invoice.number, cents(line.net))
+  ```
+- `invoices/money.py`: `cents()` rounds for output
+- `tests/test_export.py`: totals and quoting
+"""
+_ERRORS = [
+    "**Totals were a cent off** on 3 of 200 invoices: the sum was rounded, not each line. Fixed in `cents()`.",
+    "Excel showed `Müller` as `MÃ¼ller`. The file now starts with a byte order mark.",
+]
+
+
+def history(session: Writer) -> None:
+    session.title("CSV exporter").prompt(_REQUEST)
+    session.reply("I'll look at how the PDF works out its totals first.", tokens=48_000)
+    session.tool("Read", {"file_path": f"{session.cwd}/invoices/pdf.py"}, "def total(invoice): ...")
+    _grow(session, 210_000).edit("invoices/export.py").reply("The exporter writes one row per line item.")
+    session.compact(
+        focus="",
+        intent=f"{_REQUEST}.",
+        concepts=_CONCEPTS[:2],
+        files=["`invoices/export.py`: a first version of the exporter"],
+        solving="The PDF rounds each line before it sums, so the export has to as well.",
+        messages=[f'"{_REQUEST}"'],
+        pending=["Match the PDF's rounding", "Write the export tests", "Stream large exports"],
+        current="A first exporter writes one row per line item. Its totals have not been compared yet.",
+        next="Compare the totals with the PDF's for last month's invoices.",
+    )
+    session.prompt(_RULE).reply("Understood. I'll round in the writer and leave the models alone.")
+    _grow(session, 290_000).edit("invoices/money.py", "invoices/export.py", "tests/test_export.py")
+    session.run("pytest tests/test_export.py", "12 passed in 0.41s")
+    session.compact(
+        focus="keep the rounding decision and why we rejected rounding the sum",
+        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
+        concepts=_CONCEPTS,
+        files=_FILES,
+        errors=_ERRORS[:1],
+        solving="Rounding the sum was rejected: the accountant adds up the rows and must get the printed total.",
+        messages=[f'"{_REQUEST}"', f'"{_RULE}"'],
+        pending=["Match the PDF's rounding - DONE", "Stream large exports", "Add a date range to the command"],
+        current="Rounding matches the PDF. All 12 tests pass.",
+        next="Stream the response, so that a year's export does not time out.",
+    )
+    session.prompt("The accountant opens it in Excel and the umlauts are garbled").reply(
+        "Excel needs a byte order mark."
+    )
+    _grow(session, 364_000).edit("invoices/export.py", "invoices/views/download.py", "tests/test_export.py")
+    session.run("pytest | tail -3", "FAILED tests/test_export.py::test_credit_note\n1 failed, 14 passed in 0.52s")
+    session.compact(
+        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
+        concepts=_CONCEPTS,
+        files=_FILES,
+        errors=_ERRORS,
+        solving="Rounding the sum was rejected: the accountant adds up the rows and must get the printed total.",
+        messages=[f'"{_REQUEST}"', f'"{_RULE}"', '"The accountant opens it in Excel and the umlauts are garbled"'],
+        pending=["Export credit notes with negative amounts", "Add a date range to the command", "Document the flags"],
+        current="Large exports now stream, and Excel reads the umlauts.\n\nAll tests pass.",
+        next="Export credit notes, starting from `rows()` in `invoices/export.py`.",
+    )
+    session.prompt("Finish the CSV exporter: credit notes next, then a date range for the quarterly run")
+    session.task("Export credit notes with negative amounts", "Add a date range to the command", "Document the flags")
+    _grow(session, 268_000).update_task(1, status="in_progress").edit("invoices/credit.py", "invoices/export.py")
+    session.reply("Credit notes now export as negative rows, but their VAT still has the wrong sign.")
+
+
+def future(session: Writer) -> Iterator[str]:
+    """Each step writes a little more, and gives the status that the session then has."""
+    session.prompt("Flip the sign in the writer, not in the model")
+    yield "busy"
+    _grow(session, 285_000).edit("invoices/export.py")
+    yield "busy"
+    session.run("pytest | tail -3", "16 passed in 0.55s").update_task(1, status="completed")
+    _grow(session, 305_000).reply("Credit notes export with the right sign, and the tests pass.")
+    yield "idle"
+    session.prompt("Good. The date range should take a quarter too, like 2026-Q3").update_task(2, status="in_progress")
+    yield "busy"
+    _grow(session, 340_000).edit("invoices/cli.py", "invoices/periods.py")
+    yield "waiting"
+    _grow(session, 366_000).reply("The command takes --from and --to, and I'm adding the quarter form.")
+    yield "busy"
+    session.compact(
+        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
+        concepts=[*_CONCEPTS, "Credit notes are negative rows; the sign flips in the writer, not in the model"],
+        files=f"{_FILES}- `invoices/credit.py`: credit notes as rows\n- `invoices/cli.py`: `--from` and `--to`",
+        errors=[*_ERRORS, "VAT on credit notes had the wrong sign. Fixed in the writer."],
+        solving="A quarter is parsed into a date range, so that the exporter knows only one kind of period.",
+        messages=['"Flip the sign in the writer, not in the model"', '"The date range should take a quarter too"'],
+        pending=["Accept a quarter such as 2026-Q3 as the date range", "Document the flags"],
+        current="`--from` and `--to` work. The quarter form is half written.",
+        next="Finish parsing quarters, and test the turn of the year.",
+    )
+    yield "busy"
+    session.reply("Quarters parse now, and only the documentation of the flags is left.", tokens=31_000)
+    session.update_task(2, status="completed")
+    yield "idle"
+
+
+def _grow(session: Writer, tokens: int) -> Writer:
+    """Read through the code until the context is that large."""
+    modules = ("models", "pdf", "tax", "customers", "views/list", "money")
+    for step, size in enumerate(range(session.tokens + 16_000, tokens, 16_000)):
+        session.tokens = size
+        session.tool("Read", {"file_path": f"{session.cwd}/invoices/{modules[step % len(modules)]}.py"}, "…")
+    session.tokens = tokens
+    return session

@@ -1,0 +1,62 @@
+"""Telling the person, once, what happened while they looked elsewhere."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from passdown.library.live import Snapshot
+from passdown.library.model import Handoff
+from passdown.text import counted, shorten
+from passdown.ui.desk import Desk
+from passdown.ui.draw.status import is_near
+
+if TYPE_CHECKING:
+    from passdown.audit.model import Audit
+
+_TITLE = 30
+
+
+class Announcer:
+    def __init__(self, desk: Desk, say: Callable[[str, str], None]) -> None:
+        self._desk, self._say = desk, say
+        self._known: set[str] | None = None
+        self._warned: set[tuple[str, int]] = set()
+        self._trouble = ""
+
+    def take(self, snapshot: Snapshot) -> None:
+        if snapshot.trouble != self._trouble:
+            self._trouble = snapshot.trouble
+            if snapshot.trouble:
+                self._say(snapshot.trouble, "bad")
+        if snapshot.indexed:
+            self._announce_handoffs(snapshot)
+            self._warn(snapshot)
+
+    def _announce_handoffs(self, snapshot: Snapshot) -> None:
+        handoffs = snapshot.catalog.handoffs
+        if self._known is None:
+            self._known = {handoff.id for handoff in handoffs}
+        arrived = [handoff for handoff in handoffs if handoff.id not in self._known]
+        self._known.update(handoff.id for handoff in arrived)
+        if newest := next((h for h in arrived if not h.subagent and not h.archived), None):
+            announce = partial(self._announce, newest)
+            audit = partial(self._desk.audits.of, newest)
+            self._desk.lanes["audit"].submit(audit, announce, key="arrival", failed=lambda _: announce(None))
+
+    def _announce(self, handoff: Handoff, audit: "Audit | None") -> None:
+        gaps = f": {counted(audit.gaps, 'gap')}" if audit and (audit.gaps or audit.checked) else ""
+        self._say(
+            f"New handoff in {shorten(handoff.title, _TITLE)}{gaps}", "warn" if audit and audit.gaps else "accent"
+        )
+
+    def _warn(self, snapshot: Snapshot) -> None:
+        for session_id, gauge in snapshot.gauges.items():
+            near = is_near(gauge, self._desk.library.config.warn_percent)
+            entry = snapshot.catalog.session(session_id) if near else None
+            if entry and (stretch := (session_id, len(entry.handoffs))) not in self._warned:
+                self._warned.add(stretch)
+                title = shorten(entry.title, _TITLE)
+                self._say(
+                    f"{title} is about {gauge.share:.0%} of the way to auto-compaction. Compact it with a focus", "warn"
+                )
+                return

@@ -1,0 +1,178 @@
+"""The state that every page shares: the snapshot, the selected session, the target and their presents."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from passdown.focus.model import Choices
+from passdown.host.paths import working_dir
+from passdown.library.library import Library
+from passdown.library.live import Snapshot
+from passdown.library.model import SessionEntry
+from passdown.ui.lanes import Lane
+
+if TYPE_CHECKING:
+    from passdown.library.audits import Audits
+    from passdown.library.present import Present
+    from passdown.library.search import Search
+
+_REMEMBERED = 8
+
+
+class Following(NamedTuple):
+    """A running session is followed by its process, which stays the same through `/clear`."""
+
+    session_id: str
+    pid: int | None
+
+
+class Desk:
+    """Used on the UI thread only. `changed` is called when there is something new to show."""
+
+    def __init__(
+        self,
+        library: Library,
+        deliver: Callable[[Callable[[], object]], object],
+        changed: Callable[[], None],
+        complain: Callable[[str], None],
+    ) -> None:
+        self.library, self._changed, self._complain = library, changed, complain
+        self.lanes: defaultdict[str, Lane] = defaultdict(lambda: Lane(deliver, complain))
+        self.snapshot, self.heard = Snapshot(), False
+        self.selected: SessionEntry | None = None
+        self.following: Following | None = None
+        self.hooks = ""
+        self.presents: dict[str, Present] = {}
+        self._errors: dict[str, str] = {}
+        self._follows_by_itself = True
+        self._awake = False
+
+    @cached_property
+    def audits(self) -> "Audits":
+        """For the audit lane alone."""
+        from passdown.library.audits import Audits
+
+        return Audits(self.library)
+
+    @cached_property
+    def search(self) -> "Search":
+        """For the search lane alone."""
+        from passdown.library.search import Search
+
+        return Search(self.library.text)
+
+    @property
+    def target(self) -> SessionEntry | None:
+        """The followed session, else the selected one; for a subagent, its session."""
+        catalog = self.snapshot.catalog
+        if self.following and (followed := catalog.session(self.following.session_id)):
+            return followed
+        return (
+            (catalog.session(self.selected.id) or self.selected)
+            if self.selected and self.selected.subagent
+            else self.selected
+        )
+
+    def present(self, entry: SessionEntry | None) -> "Present | None":
+        return None if entry is None or self.obstacle(entry) else self.presents.get(entry.id)
+
+    def obstacle(self, entry: SessionEntry | None) -> str:
+        """Why the session has no present, and so no focus line."""
+        if entry is None:
+            return "There is no session to draft for yet."
+        if entry.archived:
+            return "This session's transcript is gone, so there is nothing to compact."
+        return "A subagent cannot be given a focus." if entry.subagent else self._errors.get(entry.id, "")
+
+    def wake(self) -> None:
+        """Start folding sessions. Until the first screen is painted, that would only hold it up."""
+        self._awake = True
+        self.check_hooks()
+        self.reload()
+
+    def take(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.heard = snapshot, True
+        if self.following and self.following.pid:
+            alive = next((r for r in snapshot.running.values() if r.pid == self.following.pid), None)
+            self.following = Following(alive.session_id, alive.pid) if alive else None
+        if self.following is None and self._follows_by_itself and snapshot.next_door:
+            self.following = Following(snapshot.next_door[0], snapshot.running[snapshot.next_door[0]].pid)
+        self._changed()
+        self.reload()
+
+    def select(self, entry: SessionEntry | None) -> None:
+        before, self.selected = self.selected, entry
+        if (before and before.path) != (entry and entry.path) or before is None:
+            self.reload()
+
+    def follow(self, entry: SessionEntry | None) -> None:
+        running = self.snapshot.running.get(entry.id) if entry else None
+        self.following = entry and Following(entry.id, running.pid if running else None)
+        self._follows_by_itself = entry is not None
+        self._changed()
+        self.reload()
+
+    def reload(self) -> None:
+        target = self.target
+        for lane, entry in (("target", target), ("selected", None if self.selected is target else self.selected)):
+            if self._awake and entry and not (entry.archived or entry.subagent):
+                failed = partial(self._failed, entry)
+                self.lanes[lane].submit(self._loader(entry), partial(self._loaded, entry), key="load", failed=failed)
+
+    def with_present(self, then: Callable[[SessionEntry, "Present"], None]) -> None:
+        """Act on the target as it is this moment, after every change that the person has asked for."""
+        entry = self.target
+        if entry is None or entry.archived or entry.subagent:
+            self._complain(self.obstacle(entry))
+        else:
+            self.lanes["target"].submit(self._loader(entry), partial(then, entry))
+
+    def write(self, change: Callable[[], object], then: Callable[[], object] = lambda: None) -> None:
+        """Change the store. Quitting waits for this lane."""
+        self.lanes["target"].submit(change, lambda _: then())
+        self.reload()
+
+    def choose(self, entry: SessionEntry, change: Callable[[Choices], Choices]) -> None:
+        if present := self.presents.get(entry.id):
+            self.write(partial(self.library.store.choose, entry.id, present.drafted.session.epoch, change))
+
+    def check_hooks(self) -> None:
+        def look() -> str:
+            from passdown.hooks.install import hooks_state
+
+            return hooks_state(cwd)
+
+        def note(state: str) -> None:
+            if state != self.hooks:
+                self.hooks = state
+                self._changed()
+
+        cwd = self.target.cwd if self.target else working_dir()
+        if not self.library.sandboxed:
+            self.lanes["selected"].submit(look, note, key="hooks")
+
+    def _loader(self, entry: SessionEntry) -> Callable[[], "Present"]:
+        def load() -> "Present":
+            from passdown.library.present import present_of
+
+            return present_of(self.library, entry, catalog)
+
+        catalog = self.snapshot.catalog
+        return load
+
+    def _loaded(self, entry: SessionEntry, present: "Present") -> None:
+        recovered = self._errors.pop(entry.id, None)
+        before, self.presents[entry.id] = self.presents.pop(entry.id, None), present
+        if before == present and before is not None:
+            self.presents[entry.id] = before
+        if len(self.presents) > _REMEMBERED:
+            target = self.target
+            del self.presents[next(key for key in self.presents if not target or key != target.id)]
+        if recovered or self.presents[entry.id] is not before:
+            self._changed()
+
+    def _failed(self, entry: SessionEntry, message: str) -> None:
+        if self._errors.get(entry.id) != message:
+            self._errors[entry.id] = message
+            self._changed()

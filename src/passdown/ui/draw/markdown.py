@@ -1,0 +1,149 @@
+"""Markdown, a source line at a time.
+
+A full parser would drop `<Tags>`, the underscores of `__init__.py` and the backslashes of a Windows path, take
+indented prose for code, and lay out the whole text to show its first lines. This one removes only the marks that it
+turns into style.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from passdown.text import harmless
+from passdown.ui.draw.code import Code
+from passdown.ui.draw.spans import Block, Line, Span, highlighted, width_of, wrap
+
+_FENCE = re.compile(r"( *(?:[-*+] +)?)(`{3,}|~{3,})([^`]*)")
+_START = re.compile(r"( *)(?:(?P<bullet>[-*+•]) +|(?P<number>\d{1,3}[.)]) +|(?P<heading>#{1,6}) +|(?P<quote>>) ?)?")
+_INLINE = re.compile(
+    r"``(?P<quoted>.{1,500}?)``|`(?P<code>[^`]{1,500})`"
+    r"|\*\*(?![\s/*])(?P<bold>.{1,500}?)(?<![\s/])\*\*"
+    r"|(?<![\w*/.])\*(?=\w)(?P<italic>[^*`]{1,200}?)(?<![\s/])\*(?![\w*])"
+    r"|~~(?P<strike>[^~]{1,500})~~"
+    r"|\[(?P<link>[^\[\]]{1,200})\](?P<address>\((?:https?:|\.{0,2}/)[^\s()]{1,500}\))"
+)
+_RULE = re.compile(r" *(?:-{3,}|\*{3,}|_{3,}) *")
+_TABLE_RULE = re.compile(r"[ |:-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What to point out: matches of a search, and a tag after each line that holds a quote."""
+
+    pattern: re.Pattern[str] | None = None
+    tags: tuple[tuple[str, Span], ...] = ()
+
+    def on(self, spans: Sequence[Span], source: str) -> Line:
+        tags = dict.fromkeys(tag for quote, tag in self.tags if quote in source)
+        return [*highlighted(spans, self.pattern), *(span for tag in tags for span in ((" ", ""), tag))]
+
+
+NO_MARKS = Marks()
+
+
+def markdown(text: str, marks: Marks = NO_MARKS) -> list[Block]:
+    lines = harmless(text).expandtabs(4).split("\n")
+    blocks: list[Block] = []
+    index = 0
+    while index < len(lines):
+        line, end = lines[index], index + 1
+        if fence := _FENCE.fullmatch(line):
+            while end < len(lines) and not _closes(lines[end], fence[2]):
+                end += 1
+            blocks += _code(fence[3].strip(), lines[index + 1 : end], len(fence[1]), marks)
+            end += 1
+        elif _is_row(line):
+            while end < len(lines) and _is_row(lines[end]):
+                end += 1
+            blocks.append(Block(partial(_table, lines[index:end], marks), text="\n".join(lines[index:end])))
+        elif line.strip() or (index and lines[index - 1].strip()):
+            blocks.append(Block(partial(_prose, line, marks), text=line))
+        index = end
+    return blocks
+
+
+def verbatim(text: str, marks: Marks = NO_MARKS, role: str = "") -> list[Block]:
+    """Every character as it is."""
+
+    def draw(line: str, width: int) -> list[Line]:
+        return wrap(marks.on([(line, role)], line), width)
+
+    return [Block(partial(draw, line), text=line) for line in harmless(text).expandtabs(4).split("\n")]
+
+
+def inline(text: str, role: str = "") -> Line:
+    spans: Line = []
+    position = 0
+    for found in _INLINE.finditer(text):
+        spans.append((text[position : found.start()], role))
+        kind, position = found.lastgroup or "", found.end()
+        if kind in ("code", "quoted"):
+            spans.append((found[kind], f"{role} code"))
+        elif kind == "address":
+            spans += [*inline(found["link"], f"{role} underline"), (f" {found['address']}", "muted")]
+        else:
+            spans += inline(found[kind], f"{role} {kind}")
+    return [*spans, (text[position:], role)]
+
+
+def _closes(line: str, opening: str) -> bool:
+    return line.strip().startswith(opening) and not line.strip().strip(opening[0])
+
+
+def _is_row(line: str) -> bool:
+    return line.lstrip().startswith("|") and line.count("|") > 2
+
+
+def _margin(depth: int, width: int) -> str:
+    return " " * min(depth, width // 4)
+
+
+def _prose(line: str, marks: Marks, width: int) -> list[Line]:
+    if _RULE.fullmatch(line):
+        return [[("─" * width, "faint")]]
+    start = _START.match(line)
+    assert start
+    margin, rest, role = _margin(len(start[1]), width), None, ""
+    first: Line = [(margin, "")]
+    if start["bullet"] or start["number"]:
+        first.append((f"{start['number'] or ('◦' if margin else '•')} ", "accent"))
+    elif start["quote"]:
+        first = rest = [(f"{margin}▎", "muted")]
+        role = "italic"
+    elif start["heading"]:
+        role = "bold accent"
+    return wrap(marks.on(inline(line[start.end() :].rstrip(), role), line), width, first, rest)
+
+
+def _code(label: str, source: list[str], depth: int, marks: Marks) -> list[Block]:
+    indent = min((len(line) - len(line.lstrip()) for line in source if line.strip()), default=0)
+    source = [line[min(indent, depth) :] for line in source]
+    code = Code(label.partition(" ")[0], source)
+
+    def draw(index: int, width: int) -> list[Line]:
+        margin = _margin(depth, width // 2)
+        spans = marks.on(code.lines[index], source[index]) if index >= 0 else [(label, "muted")]
+        return wrap(spans, width, [(f"{margin}│ ", "faint")], [(f"{margin}┆ ", "faint")])
+
+    labelled = [Block(partial(draw, -1), text=label)] if label else []
+    return [*labelled, *(Block(partial(draw, index), text=line) for index, line in enumerate(source))]
+
+
+def _table(source: list[str], marks: Marks, width: int) -> list[Line]:
+    """In columns when they fit, else a row at a time."""
+    rows = [
+        [marks.on(inline(cell.strip(), "" if number else "bold"), cell) for cell in line.strip().strip("|").split("|")]
+        for number, line in enumerate(source)
+        if not _TABLE_RULE.fullmatch(line)
+    ]
+    columns = max(map(len, rows), default=0)
+    widths = [max(width_of(row[column]) for row in rows if column < len(row)) for column in range(columns)]
+    aligned = sum(widths) + 3 * (columns - 1) <= width
+    lines: list[Line] = []
+    for row in rows:
+        spans: Line = []
+        for cell, cell_width in zip(row, widths, strict=False):
+            spans += [*cell, (" " * (cell_width - width_of(cell)) * aligned, ""), (" │ ", "faint")]
+        lines += wrap(spans[:-1], width, () if aligned else [("• ", "accent")])
+    return lines or [[]]

@@ -1,0 +1,106 @@
+"""What goes in the panes for a session's present."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from passdown.focus.advice import Advice
+from passdown.focus.model import Item
+from passdown.host.paths import tilde
+from passdown.library.model import SessionEntry
+from passdown.library.present import Present
+from passdown.text import counted
+from passdown.times import age, seconds
+from passdown.ui.draw.markdown import inline
+from passdown.ui.draw.sheets import Sheet, most_that_fits
+from passdown.ui.draw.spans import Block, Line, Span, note, paragraph, spread, wrap
+from passdown.ui.draw.status import chart, gauge_line
+
+_LABELS = {"heading": "Next", "goal": "Goal", "latest": "Latest", "state": "State", "pin": "Pin", "rule": "Rule"}
+
+
+def open_items(present: Present) -> list[Item]:
+    return [item for item in present.drafted.draft.items if item.kind in ("task", "problem")]
+
+
+def item_age(item: Item) -> str:
+    return age(item.pin.created if item.pin else seconds(item.at.timestamp) if item.at else 0)
+
+
+def now_sheets(present: Present, warn_percent: int) -> list[Sheet]:
+    items, session = present.drafted.draft.items, present.drafted.session
+    tasks = open_items(present)
+    story = [
+        item for kind in ("heading", "goal", "latest", "state", "pin", "rule") for item in items if item.kind == kind
+    ]
+    files = [item for item in items if item.kind == "file"]
+    task_blocks = [_task(item) for item in tasks] or [note("Nothing is open.")]
+    if present.advice.clear:
+        task_blocks = [advice_block(present.advice, "In the composer you can copy it.")]
+    story_blocks = [paragraph(*inline(item.text), first=[(f"{_LABELS[item.kind]:7}", "muted")]) for item in story]
+    file_blocks = [Block(partial(_file, item)) for item in files]
+    context = [Block(partial(_context, present, warn_percent))]
+    if session.cwd:
+        context.append(note(f"In {tilde(session.cwd)}"))
+    if skipped := _skipped(session.damaged, session.oversized):
+        context.append(note(skipped))
+    return [
+        Sheet("1", "Open Tasks", "Tasks", task_blocks, _listed(tasks), len(tasks)),
+        Sheet("2", "Goal", "Goal", story_blocks or [note("Nothing has been asked yet.")], _listed(story), least=3),
+        Sheet(
+            "3", "Recent Files", "Files", file_blocks or [note("No edits lately.")], _listed(files), len(files), least=2
+        ),
+        Sheet("4", "Context", "Context", context, least=3),
+    ]
+
+
+def now_heading(entry: SessionEntry, present: Present | None, width: int) -> list[Line]:
+    session = present.drafted.session if present else None
+    skipped = session.damaged + session.oversized if session else 0
+    unsummarized = "forked after a handoff" if session and session.summary else "no handoff yet"
+    parts: list[tuple[int, Span]] = [
+        (0, ("Now", "bold")),
+        (2, (entry.branch, "code")),
+        (1, (counted(len(entry.handoffs), "handoff") if entry.handoffs else unsummarized, "")),
+        (3, (entry.model.removeprefix("claude-"), "muted")),
+        (1, (f"{counted(skipped, 'line')} skipped" if skipped else "", "muted")),
+    ]
+    return [most_that_fits(parts, width)]
+
+
+def advice_block(advice: Advice, offer: str) -> Block:
+    reasons = f": {', '.join(advice.reasons)}." if advice.reasons else "."
+    if advice.clear:
+        return paragraph(("/clear", "good bold"), (" may serve better", "bold"), f"{reasons} ", (offer, "muted"))
+    return paragraph(("Compact", "bold"), reasons)
+
+
+def _listed(items: Sequence[Item]) -> str:
+    return "\n".join(f"- {item.text}" for item in items)
+
+
+def _task(item: Item) -> Block:
+    if item.kind == "problem":
+        return paragraph((item.text, "code"), (" failed", "muted"), first=[("✗ ", "bad")])
+    return paragraph(*inline(item.text), first=[("• ", "accent")])
+
+
+def _file(item: Item, width: int) -> list[Line]:
+    """A path that is too long keeps its end."""
+    path, room = item.text, width - 6
+    return [
+        spread([(path if len(path) <= room else f"…{path[1 - room :]}", "code")], [(item_age(item), "muted")], width)
+    ]
+
+
+def _context(present: Present, warn_percent: int, width: int) -> list[Line]:
+    gauge, samples = present.gauge, present.drafted.session.samples
+    lines = chart(samples, gauge.limit, 2 if width < 60 else 4, width) if samples else []
+    basis = f", an estimate from {gauge.source}" if gauge.limit and gauge.tokens is not None else ""
+    return lines + wrap([*gauge_line(gauge, warn_percent, 0), (basis, "muted")], width)
+
+
+def _skipped(damaged: int, oversized: int) -> str:
+    parts = [counted(damaged, "damaged line")] * bool(damaged) + [f"{counted(oversized, 'line')} over 64 MB"] * bool(
+        oversized
+    )
+    return f"Skipped {' and '.join(parts)}." if parts else ""

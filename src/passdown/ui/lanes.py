@@ -1,0 +1,74 @@
+"""Work off the UI thread."""
+
+import threading
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, TypeVar
+
+from passdown.errors import PassdownError, describe_crash
+
+_Result = TypeVar("_Result")
+_Job = tuple[Callable[[], Any], Callable[[Any], object] | None, Callable[[str], object]]
+
+
+class Lane:
+    """A thread that does jobs in order and hands each outcome to `deliver`, which runs it on the UI thread.
+
+    Textual's thread workers would not do: they keep no order, and quitting waits for them.
+    """
+
+    def __init__(self, deliver: Callable[[Callable[[], object]], object], complain: Callable[[str], object]) -> None:
+        self._deliver, self._complain = deliver, complain
+        self._waiting: dict[Hashable, _Job] = {}
+        self._changed = threading.Condition()
+        self._working = False
+
+    @property
+    def idle(self) -> bool:
+        return not self._working
+
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    def submit(
+        self,
+        work: Callable[[], _Result],
+        then: Callable[[_Result], object] | None = None,
+        *,
+        key: Hashable = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """A job with a `key` replaces a waiting one with the same key. An error's message goes to `failed`."""
+        with self._changed:
+            self._waiting.pop(key, None)
+            self._waiting[key or object()] = (work, then, failed or self._complain)
+            if not self._working:
+                self._working = True
+                threading.Thread(target=self._run, daemon=True).start()
+
+    def finish(self, seconds: float) -> None:
+        """Wait for the jobs, but not for ever."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._working, seconds)
+
+    def _run(self) -> None:
+        while job := self._next():
+            work, then, failed = job
+            try:
+                result = work()
+            except PassdownError as error:
+                self._deliver(partial(failed, str(error)))
+            except Exception as error:
+                self._deliver(partial(failed, f"A bug stopped that: {describe_crash(error)}"))
+            else:
+                if then:
+                    self._deliver(partial(then, result))
+
+    def _next(self) -> _Job | None:
+        with self._changed:
+            if self._waiting:
+                return self._waiting.pop(next(iter(self._waiting)))
+            self._working = False
+            self._changed.notify_all()
+            return None

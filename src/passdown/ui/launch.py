@@ -1,0 +1,40 @@
+"""Running the app in a terminal, and leaving that terminal clean."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+
+from passdown.errors import PassdownError
+from passdown.library.library import Library
+
+# A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
+_SWITCH_SECONDS = 0.0005
+
+
+def launch(library: Library) -> None:
+    # Textual reads these as it is imported. A frame waits for the next tick, and Escape for a sequence to follow.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    os.environ.setdefault("ESCDELAY", "30")
+    # Starting up makes many objects and no garbage.
+    gc.disable()
+    from passdown.ui.app import PassdownApp
+
+    app = PassdownApp(library)
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+    async def run() -> None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            loop.add_signal_handler(number, app.exit)
+        await app.run_async()
+
+    try:
+        asyncio.run(run())
+    finally:
+        app.stop_threads()
+    if app.crash:
+        raise PassdownError(f"a bug stopped it: {app.crash}. Please report that line")

@@ -1,0 +1,94 @@
+"""A handoff's audit."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from textual.widget import Widget
+
+from passdown.audit.model import Audit, Finding
+from passdown.audit.note import recovery_note
+from passdown.library.model import Handoff, SessionEntry
+from passdown.text import counted
+from passdown.ui import keys
+from passdown.ui.draw.markdown import inline
+from passdown.ui.draw.sheets import verdict_tag
+from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, wrap
+from passdown.ui.pages.page import Page
+from passdown.ui.pages.transcript import TranscriptPage
+from passdown.ui.widgets.picker import Picker
+
+
+class AuditPage(Page):
+    BINDINGS = keys.bindings(keys.PAGES["audit"])
+    HINTS = ("evidence", "pin_lost", "copy_note", "back", "copy", "help")
+
+    def __init__(self, entry: SessionEntry, handoff: Handoff) -> None:
+        super().__init__()
+        self._entry, self._handoff = entry, handoff
+        self._name_of = f"Audit of handoff {entry.handoffs.index(handoff) + 1}"
+        self._list = Picker([note("Reading the transcript…")], title=self._name_of)
+        self._audit: Audit | None = None
+
+    def body(self) -> Iterable[Widget]:
+        yield self._list
+
+    def on_mount(self) -> None:
+        work = partial(self.desk.audits.of, self._handoff)
+        self.desk.lanes["audit"].submit(work, self._show, failed=lambda message: self._list.show([note(message)]))
+
+    def _show(self, audit: Audit) -> None:
+        self._audit = audit
+        if audit.checked or audit.gaps:
+            self._list.entitle(f"{self._name_of} · {counted(audit.gaps, 'gap')}")
+        blocks = [b for n, f in enumerate(audit.findings) for b in (Block(partial(_finding, f), n), BLANK)]
+        if audit.checked and not audit.gaps:
+            blocks[:0] = [paragraph(("No gap was found.", "good bold")), BLANK]
+        if audit.checked:
+            blocks.append(note(f"Checked: {', '.join(audit.checked)}. That does not show that the rest is right."))
+        blocks += [paragraph((limit, "warn")) for limit in audit.limits]
+        self._list.show(blocks or [note("The stretch that it replaced holds nothing to check it against.")])
+
+    def _finding(self) -> Finding | None:
+        if self._audit is None or not isinstance(self._list.key, int):
+            self.shell.complain("There is no finding to act on")
+            return None
+        return self._audit.findings[self._list.key]
+
+    def on_picker_clicked(self, message: Picker.Clicked) -> None:
+        if message.again:
+            self.action_evidence()
+
+    def action_evidence(self) -> None:
+        if not (finding := self._finding()):
+            return
+        if self._handoff.archived:
+            self.shell.complain("The transcript is gone: only the handoff was archived")
+            return
+        if finding.offset is None:
+            self.shell.say("No record bears on it, so this is the compaction itself")
+        self.app.push_screen(
+            TranscriptPage(self._entry, self._handoff.offset if finding.offset is None else finding.offset)
+        )
+
+    def action_pin_lost(self) -> None:
+        if (finding := self._finding()) and finding.keep:
+            self.shell.errands.pin_for(self._entry, finding.keep, "session")
+        elif finding:
+            self.shell.complain("Only something that was lost can be pinned")
+
+    def action_copy_note(self) -> None:
+        if self._audit and (text := recovery_note(self._audit)):
+            self.shell.errands.copy(text, "the note")
+        else:
+            self.shell.complain("Nothing was found lost, so there is no note")
+
+
+def _finding(finding: Finding, width: int) -> list[Line]:
+    verdict, role = verdict_tag(finding.verdict)
+    where = f"line {finding.line:,}" if finding.line else ""
+    margin = [("  ", "")]
+    return [
+        spread([(f"{verdict} {finding.kind}", f"{role} bold")], [(where, "muted")], width),
+        *wrap(inline(finding.text), width, margin),
+        *wrap(inline(finding.reason, "muted"), width, margin),
+    ]

@@ -1,0 +1,167 @@
+"""The composer: the target's items, to tick, pin and add to."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from textual.widget import Widget
+
+from passdown.focus.model import COMMAND, PASTE_LIMIT, Choices, Item
+from passdown.library.model import SessionEntry
+from passdown.library.present import Present
+from passdown.ui import keys
+from passdown.ui.draw.now import advice_block, item_age
+from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, wrap
+from passdown.ui.pages.ask import Ask
+from passdown.ui.pages.choose import Choose
+from passdown.ui.pages.page import Page
+from passdown.ui.widgets.picker import Picker
+
+_ONLY_YOU = (
+    "Only you can judge two cases for /clear: the next work is unrelated, or this context has gone wrong. "
+    "A compaction would carry it along."
+)
+
+
+class Composer(Page):
+    BINDINGS = keys.bindings(keys.PAGES["composer"])
+    HINTS = ("tick", "copy", "heading", "edit", "pin_item", "back", "reset", "new_pin", "send", "copy_clear", "help")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._list = Picker(title="What the summary should keep")
+        self._present: Present | None = None
+
+    def body(self) -> Iterable[Widget]:
+        yield self._list
+
+    def fit_body(self) -> None:
+        """Here the whole line shows, where there is room for it."""
+        width, height = self.app.size
+        rows = min(PASTE_LIMIT // max(1, width - 10) + 1, height // 3 + 2)
+        self.focus_box.styles.height = None if self.has_class("-short") else rows + 2
+
+    def update_body(self) -> None:
+        present = self.desk.present(self.desk.target)
+        if present is self._present:
+            return
+        self._present = present
+        if present is None:
+            self._list.show([note(self.desk.obstacle(self.desk.target) or "Reading the session…")])
+            return
+        draft = present.drafted.draft
+        blocks = [Block(partial(_item, item), item.key) for item in draft.items]
+        if not present.drafted.choices.heading:
+            invitation = paragraph(
+                ("Where are you heading next?", "muted italic"),
+                first=[("[ ] ", "muted"), ("heading ", "accent")],
+                key="heading",
+            )
+            blocks.insert(0, invitation)
+        advice = advice_block(present.advice, f"{self.key_for('copy_clear')} copies it.")
+        above = [advice, BLANK] if present.advice.clear else []
+        if draft.edited:
+            moved = ", and the session has moved on since" if draft.moved_on else ""
+            above += [paragraph((f"You edited the line{moved}. Reset it for ticks to count again.", "warn")), BLANK]
+        if present.drafted.trouble:
+            above += [paragraph((present.drafted.trouble, "bad")), BLANK]
+        below = [BLANK, *([] if present.advice.clear else [advice]), note(_ONLY_YOU)]
+        self._list.show([*above, *blocks, *below], keep_place=True)
+
+    def on_picker_clicked(self, message: Picker.Clicked) -> None:
+        if message.again or message.x < 3:
+            self.action_tick()
+
+    def action_compose(self) -> None:
+        self.action_back()
+
+    def action_tick(self) -> None:
+        item, entry = self._item(), self.desk.target
+        if item is None or item.kind == "heading":
+            self.action_heading()
+        elif item.pin:
+            self.shell.complain(f"A pin is always kept. {self.key_for('pin_item')} unpins it")
+        elif entry:
+
+            def toggle(choices: Choices) -> Choices:
+                return replace(choices, ticks={**choices.ticks, item.key: not choices.ticks.get(item.key, item.ticked)})
+
+            self.desk.choose(entry, toggle)
+
+    def action_heading(self) -> None:
+        def save(entry: SessionEntry, heading: str | None) -> None:
+            if heading is not None:
+                self.desk.choose(entry, lambda choices: replace(choices, heading=heading))
+
+        if self._present and self.desk.target:
+            dialog = Ask("Where are you heading next?", self._present.drafted.choices.heading, limit=PASTE_LIMIT // 2)
+            self.app.push_screen(dialog, partial(save, self.desk.target))
+
+    def action_edit(self) -> None:
+        if self._present is None or (entry := self.desk.target) is None:
+            return
+        draft = self._present.drafted.draft
+
+        def save(line: str | None) -> None:
+            if line is not None and line != draft.line:
+                edited = None if line in (draft.drafted, COMMAND.strip()) else line
+                self.desk.choose(entry, lambda choices: replace(choices, edited=edited, edited_from=draft.drafted))
+
+        self.app.push_screen(Ask("Edit the line", draft.line, limit=PASTE_LIMIT, finish=_as_command), save)
+
+    def action_reset(self) -> None:
+        if self._present is None or (entry := self.desk.target) is None:
+            return
+        made = self._present.drafted.choices
+
+        def reset(answer: str | None) -> None:
+            if answer == "reset":
+                self.desk.choose(entry, lambda _: Choices())
+                self.shell.say("Back to the drafted line. Pins stay")
+
+        if made.heading or made.edited:
+            options = {"reset": "Reset them", "keep": "Keep them"}
+            self.app.push_screen(Choose("Reset", options, [note("This drops your ticks, heading and edit.")]), reset)
+        else:
+            reset("reset")
+
+    def action_pin_item(self) -> None:
+        item, entry = self._item(), self.desk.target
+        if item is None or entry is None:
+            self.action_new_pin()
+        elif pin := item.pin:
+
+            def unpin(answer: str | None) -> None:
+                if answer == "unpin":
+                    self.desk.write(
+                        partial(self.desk.library.store.remove_pin, pin.id), lambda: self.shell.say("Unpinned")
+                    )
+
+            self.app.push_screen(Choose("Unpin", {"unpin": "Unpin it", "keep": "Keep it"}, [note(item.text)]), unpin)
+        else:
+            self.shell.errands.pin(entry, item.text)
+
+    def action_new_pin(self) -> None:
+        if self.desk.target:
+            self.shell.errands.pin_own_words(self.desk.target)
+
+    def action_copy_clear(self) -> None:
+        self.shell.errands.copy("/clear", "/clear")
+
+    def _item(self) -> Item | None:
+        items = self._present.drafted.draft.items if self._present else ()
+        return next((item for item in items if item.key == self._list.key), None)
+
+
+def _as_command(text: str) -> str:
+    return f"{COMMAND}{text.removeprefix(COMMAND.strip()).strip()}".strip()
+
+
+def _item(item: Item, width: int) -> list[Line]:
+    box = ("[x] ", "good") if item.included else ("[-] ", "warn") if item.ticked else ("[ ] ", "muted")
+    facts: Line = [
+        ("  no room" if item.ticked and not item.included else "", "warn"),
+        # No-break spaces keep the source and age together.
+        ("  " + " · ".join(filter(None, (item.source, item_age(item)))).replace(" ", "\u00a0"), "muted"),
+    ]
+    return wrap([(item.text, "" if item.ticked else "muted"), *facts], width, [box, (f"{item.kind:8}", "accent")])

@@ -1,0 +1,51 @@
+"""A handoff against the one before."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from textual.widget import Widget
+
+from passdown.library.audits import Diff
+from passdown.library.model import Handoff
+from passdown.times import when
+from passdown.ui.draw.markdown import inline
+from passdown.ui.draw.sheets import section_name
+from passdown.ui.draw.spans import BLANK, Block, note, paragraph
+from passdown.ui.pages.page import Page
+from passdown.ui.widgets.pager import Pager
+
+_SIGNS = {
+    "finished": ("✓", "good"),
+    "new": ("+", "accent"),
+    "gained": ("+", "accent"),
+    "vanished": ("−", "warn"),
+    "lost": ("−", "warn"),
+}
+
+
+class DiffPage(Page):
+    def __init__(self, handoff: Handoff) -> None:
+        super().__init__()
+        self._handoff = handoff
+        self._pager = Pager([note("Comparing…")], title="Since the handoff before")
+
+    def body(self) -> Iterable[Widget]:
+        yield self._pager
+
+    def on_mount(self) -> None:
+        catalog, audits = self.desk.snapshot.catalog, self.desk.audits
+        self.desk.lanes["audit"].submit(
+            lambda: audits.diff(catalog, self._handoff), self._show, failed=lambda why: self._pager.show([note(why)])
+        )
+
+    def _show(self, diff: Diff) -> None:
+        if diff.before is None:
+            self._pager.show([note("This is the session's first handoff, so there is none to compare it with.")])
+            return
+        blocks: list[Block] = [note(f"From {when(diff.before.time)} to {when(self._handoff.time)}")]
+        for section, changes in groupby(diff.changes, lambda change: change.section):
+            blocks += [BLANK, paragraph((section_name(section), "bold"))]
+            for change in changes:
+                sign, role = _SIGNS.get(change.verdict, ("=", "muted"))
+                blocks.append(paragraph(*inline(change.text), first=[(f"{sign} {change.verdict:9}", role)]))
+        self._pager.show(blocks if diff.changes else [*blocks, BLANK, note("No item changed.")])

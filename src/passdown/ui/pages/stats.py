@@ -1,0 +1,57 @@
+"""Statistics, overall or for one project."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from textual.widget import Widget
+
+from passdown.library.model import Project
+from passdown.library.stats import Stats, Week, figures, statistics, week_bar
+from passdown.ui import keys
+from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph
+from passdown.ui.pages.page import Page
+from passdown.ui.widgets.pager import Pager
+
+
+class StatsPage(Page):
+    BINDINGS = keys.bindings(keys.PAGES["stats"])
+    HINTS = ("scope", "back", "help")
+
+    def __init__(self, project: Project | None) -> None:
+        super().__init__()
+        self._project, self._overall = project, True
+        self._pager = Pager([note("Counting…")], title="Statistics")
+        self._counted: object = None
+
+    def body(self) -> Iterable[Widget]:
+        yield self._pager
+
+    def update_body(self) -> None:
+        catalog, only = self.desk.snapshot.catalog, None if self._overall else self._project
+        if (facts := (self._overall, len(catalog.handoffs))) != self._counted:
+            self._counted = facts
+            projects = [project for project in catalog.projects if only is None or project.path == only.path]
+            show = partial(self._show, only.name if only else "all projects")
+            self.desk.lanes["search"].submit(partial(statistics, projects, self.desk.library.text), show, key="stats")
+
+    def action_scope(self) -> None:
+        if self._project is None:
+            self.shell.complain("There is no project yet")
+        else:
+            self._overall = not self._overall
+            self.redraw()
+
+    def _show(self, name: str, stats: Stats) -> None:
+        self._pager.entitle(f"Statistics for {name}")
+        blocks = [paragraph(value, first=[(f"{label:17}", "muted")]) for label, value in figures(stats)]
+        if stats.weeks:
+            blocks += [BLANK, paragraph(("Share with a focus, by week", "bold"))]
+            blocks.append(paragraph(("█", "good"), (" typed  ", "muted"), ("▒", "accent"), (" a hook's", "muted")))
+            blocks += [Block(partial(_week, week)) for week in reversed(stats.weeks)]
+        self._pager.show(blocks, keep_place=True)
+
+
+def _week(week: Week, width: int) -> list[Line]:
+    typed, hooked, rest = week_bar(week, max(4, min(50, width - 23)))
+    count = f" {week.focused + week.hook_focused} of {week.compactions}"
+    return [[(f"{week.start} ", "muted"), (typed, "good"), (hooked, "accent"), (rest, "faint"), (count, "")]]

@@ -1,0 +1,188 @@
+"""The conversation itself. Only a window of it is held, which moves with the cursor."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from textual.widget import Widget
+
+from passdown.library.model import SessionEntry
+from passdown.library.reading import END, next_turn, window_at
+from passdown.library.search import highlighter
+from passdown.transcript.conversation import Turn, Window
+from passdown.ui import keys
+from passdown.ui.draw.markdown import NO_MARKS, Marks
+from passdown.ui.draw.spans import BLANK, Block, note
+from passdown.ui.draw.turns import draw_turn, turn_text
+from passdown.ui.pages.page import Page
+from passdown.ui.widgets.turn_list import TurnList
+
+
+class TranscriptPage(Page):
+    BINDINGS = keys.bindings(keys.PAGES["transcript"])
+    HINTS = ("unfold", "previous_prompt", "find", "tail", "back", "previous_compaction", "copy_turn", "help")
+
+    def __init__(self, entry: SessionEntry, offset: int | None) -> None:
+        """It opens at the record at `offset`, or with none follows the end."""
+        super().__init__()
+        self._entry, self._start = entry, END if offset is None else offset
+        self._list = TurnList([note("Reading…")], title=entry.title)
+        self._turns: dict[object, Turn] = {}
+        self._unfolded: set[object] = set()
+        self._words = ""
+        self._marks = NO_MARKS
+        self._snapshot: object = None
+        self._jumps = 0
+
+    def body(self) -> Iterable[Widget]:
+        yield self._list
+
+    def on_mount(self) -> None:
+        self._snapshot = self.desk.snapshot
+        self.call_after_refresh(self._jump, self._start, unfold=True)
+
+    def on_unmount(self) -> None:
+        self._jumps += 1
+
+    def update_body(self) -> None:
+        snapshot = self.desk.snapshot
+        if snapshot is not self._snapshot and self._list.window:
+            self._snapshot = snapshot
+            if self._entry.path not in snapshot.catalog.sessions:
+                self._entry = snapshot.catalog.session(self._entry.id) or self._entry
+            if self._list.window.at_end:
+                self._slide()
+
+    def on_turn_list_near_edge(self) -> None:
+        self._slide()
+
+    def on_turn_list_ended(self, message: TurnList.Ended) -> None:
+        self._jump(END if message.last else 0)
+
+    def on_picker_clicked(self) -> None:
+        if (turn := self._turn()) and turn.kind in ("tool", "compaction"):
+            self.action_unfold()
+
+    def _turn(self) -> Turn | None:
+        return self._turns.get(self._list.key)
+
+    def _slide(self) -> None:
+        """Read the window again around what is in view, which stays where it is."""
+
+        def show(window: Window) -> None:
+            if jumps == self._jumps and self.is_attached and window != self._list.window:
+                self._show(window)
+                if self._list.following:
+                    self._list.follow()
+
+        jumps, offset = self._jumps, END if self._list.following else self._list.offset_in_view
+        self.desk.lanes["transcript"].submit(partial(window_at, self._entry.path, offset), show, key="slide")
+
+    def _jump(self, offset: int, *, unfold: bool = False) -> None:
+        def show(window: Window) -> None:
+            if jumps != self._jumps or not self.is_attached:
+                return
+            exact = (turn for turn in window.turns if offset in (turn.offset, turn.result_offset))
+            turn = next(exact, None) or next((turn for turn in window.turns if turn.offset >= offset), None)
+            if turn and unfold and (turn.kind == "tool" or self._marks.pattern):
+                self._unfolded.add((turn.offset, turn.part))
+            self._list.following = False
+            self._show(window)
+            if turn is None:
+                self._list.follow()
+            elif (index := self._list.index_of((turn.offset, turn.part))) is not None:
+                self._list.select(index, context=max(1, self._list.size.height // 3))
+                self._list.reveal_match(index)
+
+        jumps = self._jumps = self._jumps + 1
+        self.desk.lanes["transcript"].submit(partial(window_at, self._entry.path, offset), show, key="jump")
+
+    def _show(self, window: Window) -> None:
+        self._turns = {(turn.offset, turn.part): turn for turn in window.turns}
+        blocks: list[Block] = []
+        before = "tool"
+        for key, turn in self._turns.items():
+            if blocks and (turn.kind != "tool" or before in ("prompt", "compaction")):
+                blocks.append(BLANK)
+            blocks.append(Block(partial(draw_turn, turn, key in self._unfolded, self._marks, self._entry.cwd), key))
+            before = turn.kind
+        self._list.window = window
+        self._list.show(blocks or [note("Nothing has been said yet.")], keep_place=True)
+
+    def _seek(self, wanted: Callable[[Turn], bool], noun: str, *, backwards: bool, unfold: bool = False) -> None:
+        def found(turn: Turn | None) -> None:
+            if jumps == self._jumps and turn:
+                self._jump(turn.offset, unfold=unfold)
+            elif jumps == self._jumps:
+                self.shell.say(f"There is no {noun} {'before' if backwards else 'after'} this")
+
+        def other(turn: Turn) -> bool:
+            """Words queued mid-turn are written twice, and shown once."""
+            return wanted(turn) and not (here and turn.offset == here.result_offset)
+
+        if here := self._turn():
+            jumps = self._jumps = self._jumps + 1
+            work = partial(
+                next_turn,
+                self._entry.path,
+                here.offset,
+                other,
+                backwards=backwards,
+                cancelled=lambda: jumps != self._jumps,
+            )
+            self.desk.lanes["transcript"].submit(work, found, key="jump")
+
+    def action_unfold(self) -> None:
+        if (turn := self._turn()) and turn.kind in ("tool", "compaction") and self._list.window:
+            self._unfolded ^= {self._list.key}
+            self._list.following = False
+            self._show(self._list.window)
+            self._list.select(self._list.cursor or 0)
+        else:
+            self.shell.say("Only tool calls and compactions fold")
+
+    def action_next_prompt(self) -> None:
+        self._seek(lambda turn: turn.kind == "prompt", "prompt", backwards=False)
+
+    def action_previous_prompt(self) -> None:
+        self._seek(lambda turn: turn.kind == "prompt", "prompt", backwards=True)
+
+    def action_next_compaction(self) -> None:
+        self._seek(lambda turn: turn.kind == "compaction", "compaction", backwards=False)
+
+    def action_previous_compaction(self) -> None:
+        self._seek(lambda turn: turn.kind == "compaction", "compaction", backwards=True)
+
+    def action_find(self) -> None:
+        from passdown.ui.pages.ask import Ask
+
+        def find(words: str | None) -> None:
+            if words is not None and self._list.window:
+                self._words, self._marks = words, Marks(highlighter(words))
+                self._show(self._list.window)
+                if words:
+                    self._match(backwards=self._list.following)
+
+        self.app.push_screen(Ask("Find in this transcript"), find)
+
+    def action_next_match(self) -> None:
+        self._match(backwards=False)
+
+    def action_previous_match(self) -> None:
+        self._match(backwards=True)
+
+    def _match(self, *, backwards: bool) -> None:
+        def holds(turn: Turn) -> bool:
+            text = turn_text(turn).casefold()
+            return all(word in text for word in words)
+
+        if words := self._words.casefold().split():
+            self._seek(holds, "match", backwards=backwards, unfold=True)
+        else:
+            self.shell.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")
+
+    def action_copy_turn(self) -> None:
+        if turn := self._turn():
+            self.shell.errands.copy(turn_text(turn), "the turn")
+
+    def action_tail(self) -> None:
+        self._jump(END)

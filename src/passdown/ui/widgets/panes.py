@@ -1,0 +1,166 @@
+"""A pane for each sheet, as many at once as stay readable, under a strip of tabs."""
+
+import re
+from collections.abc import Hashable, Sequence
+from itertools import islice
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widget import Widget
+
+from passdown.ui.draw.sheets import Sheet
+from passdown.ui.draw.spans import Block, Line, fit, width_of
+from passdown.ui.widgets.pager import Lines, Pager, Position
+
+_MOST_COLUMNS, _MOST_ROWS = 3, 3
+# The least in which a pane is readable, borders included.
+_PANE_WIDTH, _TIGHT_PANE_WIDTH, _PANE_HEIGHT, _SHORT_PANE_HEIGHT = 38, 30, 7, 5
+
+
+class Pane(Pager):
+    pass
+
+
+class Panes(Widget):
+    """`current` is the sheet that has the focus, or would get it. The page that holds it is the one on show."""
+
+    def __init__(self) -> None:
+        super().__init__(id="panes")
+        self.sheets: Sequence[Sheet] = ()
+        self.current = 0
+        self.zoomed = False
+        self._subject: Hashable = None
+        self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
+        self._panes = [Pane() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
+        self._shown: dict[int, Pane] = {}
+        self._places: dict[int, Position] = {}
+        self._shape: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self._tabs
+        with self._grid:
+            yield from self._panes
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self.sheets[self.current] if self.sheets else None
+
+    def show(self, subject: Hashable, sheets: Sequence[Sheet]) -> None:
+        """New sheets for the same `subject` keep their scroll. Another subject opens at the same section, if it can."""
+        if sheets is self.sheets:
+            return
+        tab = self.sheet and self.sheet.tab
+        if subject != self._subject:
+            self._subject, self._shown, self._places = subject, {}, {}
+        self.sheets = sheets
+        self.current = next((n for n, sheet in enumerate(sheets) if sheet.tab == tab), 0)
+        self.arrange_panes()
+
+    def go_to(self, index: int, *, zoomed: bool | None = None) -> None:
+        """Bring a sheet on show and focus it."""
+        self.current, self.zoomed = index, self.zoomed if zoomed is None else zoomed
+        self.arrange_panes(focus=True)
+
+    def reveal(self, pattern: re.Pattern[str]) -> None:
+        """Scroll the current pane to the pattern's first match."""
+        pane = self._shown.get(self.current)
+        if pane and (found := next((n for n, b in enumerate(pane.blocks) if pattern.search(b.text)), None)) is not None:
+            pane.reveal_match(found)
+
+    def arrange_panes(self, *, focus: bool = False) -> None:
+        if not self.sheets or not self.size.height:
+            return
+        focus = focus or self.screen.focused in self._panes
+        self._places |= {index: pane.top for index, pane in self._shown.items()}
+        page, columns, needs = self._page()
+        tabbed = len(page) < len(self.sheets)
+        self._reshape(page, columns, needs, tabbed)
+        self._shown = dict(zip(page, self._panes, strict=False))
+        for index, pane in self._shown.items():
+            sheet = self.sheets[index]
+            pane.entitle(f"{sheet.digit} {sheet.title}{f' · {sheet.count}' if sheet.count else ''}".strip())
+            if pane.blocks is not sheet.blocks:
+                pane.top = self._places.get(index, (0, 0))
+                pane.show(sheet.blocks, keep_place=True)
+        if tabbed:
+            self._tabs.show([Block(lambda width: [_tabs(self.sheets, page, self.current, width)])])
+        if focus:
+            self.screen.set_focus(self._shown[self.current], scroll_visible=False)
+
+    def on_resize(self) -> None:
+        self.arrange_panes()
+
+    def on_descendant_focus(self) -> None:
+        index = next((index for index, pane in self._shown.items() if pane is self.screen.focused), self.current)
+        if index != self.current:
+            self.go_to(index)
+
+    def _page(self) -> tuple[range, int, list[int]]:
+        """The sheets on show, in how many columns, and the height that each row could use."""
+        width, height = self.size
+        count = len(self.sheets)
+        columns = _MOST_COLUMNS if width >= _MOST_COLUMNS * _TIGHT_PANE_WIDTH else max(1, width // _PANE_WIDTH)
+        if self.zoomed:
+            return range(self.current, self.current + 1), 1, [height]
+        if columns == 1:
+            return self._stacked_page()
+        rows = max(1, min(_MOST_ROWS, (height - 1) // _PANE_HEIGHT))
+        if count == 4 and height >= 2 * _SHORT_PANE_HEIGHT:
+            columns = rows = 2
+        first = self.current - self.current % (columns * rows)
+        page = range(first, min(first + columns * rows, count))
+        return page, min(columns, len(page)), [height] * -(-len(page) // columns)
+
+    def _stacked_page(self) -> tuple[range, int, list[int]]:
+        """In one column a short sheet takes only the rows that it needs, which leaves room for more."""
+        width, height = self.size
+        first, used = 0, 0
+        for index, sheet in enumerate([*self.sheets, None]):
+            used += _height(sheet, width, sheet.least) if sheet else height + 1
+            tabs = first > 0 or index < len(self.sheets) - 1
+            if used > height - tabs and index > first:
+                if index > self.current:
+                    break
+                first, used = index, _height(self.sheets[index], width, self.sheets[index].least)
+        page = range(first, min(index, first + len(self._panes)))
+        page = page if self.current in page else range(self.current, self.current + 1)
+        return page, 1, [_height(self.sheets[index], width, height) for index in page]
+
+    def _reshape(self, page: range, columns: int, needs: list[int], tabbed: bool) -> None:
+        """Styles are touched only when the shape changes, since each change costs a layout."""
+        least = [min(self.sheets[index].least + 2, need) for index, need in zip(page, needs, strict=False)]
+        rows, shape = len(needs), (len(page), columns, tabbed, _shares(least, needs, self.size.height - tabbed))
+        if shape == self._shape:
+            return
+        self._shape, self._tabs.display = shape, tabbed
+        self._grid.styles.grid_size_columns, self._grid.styles.grid_rows = columns, shape[-1]
+        for number, pane in enumerate(self._panes):
+            pane.display = number < len(page)
+            pane.styles.column_span = 1 + (rows * columns - len(page) if number == len(page) - 1 else 0)
+
+
+def _height(sheet: Sheet, width: int, most: int) -> int:
+    """Of a pane with up to `most` lines of the sheet."""
+    return len(list(islice((line for block in sheet.blocks for line in block.draw(max(4, width - 4))), most))) + 2
+
+
+def _shares(least: list[int], needs: list[int], total: int) -> tuple[int, ...]:
+    """Each row gets its least. The rest goes round the rows that have more to show, or else round all."""
+    shares = list(least) if sum(least) <= total else [total // len(needs)] * len(needs)
+    for _ in range(total - sum(shares)):
+        wanting = [row for row, need in enumerate(needs) if shares[row] < need] or range(len(needs))
+        shares[min(wanting, key=lambda row: shares[row] - least[row])] += 1
+    return tuple(shares)
+
+
+def _tabs(sheets: Sequence[Sheet], page: range, current: int, width: int) -> Line:
+    """With every name if they fit; else with those on show, the current one, or none."""
+    for named in (range(len(sheets)), page, (current,), ()):
+        line: Line = []
+        for index, sheet in enumerate(sheets):
+            text = f"{sheet.digit} {sheet.tab}" if index in named else sheet.digit
+            role = "accent bold underline" if index == current else "accent" if index in page else "muted"
+            line += [(text, f"{role} @sheet({index})"), ("  " if named else " ", "")]
+        if width_of(line[:-1]) <= width:
+            break
+    return fit(line[:-1], width)

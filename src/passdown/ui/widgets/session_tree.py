@@ -1,0 +1,160 @@
+"""Project › session › handoff.
+
+Textual's Tree measures every open row at each change, which a thousand live sessions cannot afford.
+"""
+
+import time
+from collections.abc import Hashable, Iterator, Mapping
+from functools import partial
+from typing import Literal, NamedTuple
+
+from passdown.library.live import Snapshot
+from passdown.library.model import Handoff, Project, SessionEntry
+from passdown.text import counted
+from passdown.times import age, when
+from passdown.ui.draw.spans import Block, Line, spread
+from passdown.ui.draw.status import status
+from passdown.ui.widgets.picker import Picker
+
+# A project starts unfolded if it was worked on this lately.
+_RECENT_SECONDS = 24 * 3600
+_ROOMY = 54
+
+
+class Row(NamedTuple):
+    """A project's row stands for its first session. `folded` is None for a row with nothing under it."""
+
+    key: tuple[str, str]
+    kind: Literal["project", "session", "now", "handoff"]
+    depth: int
+    project: Project
+    session: SessionEntry
+    handoff: Handoff | None = None
+    folded: bool | None = None
+
+
+def session_key(entry: SessionEntry) -> str:
+    """By id where it can be, so that the cursor stays with a transcript that moves."""
+    return entry.path if entry.subagent else entry.id
+
+
+class SessionTree(Picker):
+    def __init__(self) -> None:
+        super().__init__(id="tree", title="Sessions")
+        self.rows: list[Row] = []
+        self.open_tasks: Mapping[str, int] = {}
+        self._snapshot = Snapshot()
+        self._unfolded: dict[Hashable, bool] = {}
+
+    @property
+    def row(self) -> Row | None:
+        return None if self.cursor is None else self.rows[self.cursor]
+
+    def take(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        running = self._snapshot.running
+        projects = sorted(self._snapshot.catalog.projects, key=lambda p: not any(s.id in running for s in p.sessions))
+        self.rows, seen = [], set()
+        for row in (row for project in projects for row in self._project_rows(project)):
+            # A copied transcript has its original's id.
+            self.rows.append(row._replace(key=(row.kind, row.session.path)) if row.key in seen else row)
+            seen.add(row.key)
+        self.show([Block(partial(self._draw, row), row.key) for row in self.rows], keep_place=True)
+
+    def reveal(self, entry: SessionEntry, handoff: Handoff | None = None) -> None:
+        """Unfold down to a handoff, or to a session's Now, and put the cursor there."""
+        parent = self._snapshot.catalog.session(entry.id) or entry
+        path = [("project", parent.project), ("session", session_key(parent)), ("session", session_key(entry))]
+        if not all(map(self._unfolded.get, path)):
+            self._unfolded |= dict.fromkeys(path, True)
+            self.rebuild()
+        wanted = ("handoff", handoff.id) if handoff else ("now", session_key(entry))
+        index = self.index_of(wanted) or self.index_of(path[-1])
+        if index is not None:
+            self.select(index)
+
+    def open_on(self, entry: SessionEntry) -> None:
+        """Start afresh, with only that session unfolded and what it stands under in view."""
+        self._unfolded = {}
+        self.reveal(entry)
+        if self.cursor is not None:
+            self.select(self.cursor, context=min(2, self.size.height - 1) if self.size.height else 2)
+
+    def fold(self, folded: bool) -> bool:
+        """Returns whether the row changed."""
+        if self.row is None or self.row.folded in (None, folded):
+            return False
+        self._unfolded[self.row.key] = not folded
+        self.rebuild()
+        return True
+
+    def to_parent(self) -> None:
+        if self.cursor is not None:
+            depth = self.rows[self.cursor].depth
+            self._moved(next((n for n in range(self.cursor, -1, -1) if self.rows[n].depth < depth), None))
+
+    def footnote(self) -> str:
+        catalog = self._snapshot.catalog
+        if not self._snapshot.indexed and catalog.unread:
+            return f"indexing {catalog.files - catalog.unread:,} of {catalog.files:,}"
+        return f"{len(catalog.unreadable)} unreadable" if catalog.unreadable else super().footnote()
+
+    def on_picker_clicked(self, message: Picker.Clicked) -> None:
+        if (row := self.row) and (message.again or message.x < row.depth * 2 + 2):
+            self.fold(not row.folded)
+
+    def _project_rows(self, project: Project) -> Iterator[Row]:
+        running, key = self._snapshot.running, ("project", project.path)
+        sessions = sorted(project.sessions, key=lambda entry: entry.id not in running)
+        recent = sessions[0].id in running or time.time() - sessions[0].updated < _RECENT_SECONDS
+        unfolded = self._unfolded.setdefault(key, recent)
+        yield Row(key, "project", 0, project, sessions[0], folded=not unfolded)
+        for entry in sessions if unfolded else ():
+            yield from self._session_rows(project, entry, 1)
+
+    def _session_rows(self, project: Project, entry: SessionEntry, depth: int) -> Iterator[Row]:
+        key = ("session", session_key(entry))
+        unfolded = self._unfolded.get(key, False)
+        yield Row(key, "session", depth, project, entry, folded=not unfolded)
+        if not unfolded:
+            return
+        if not (entry.archived or entry.subagent):
+            yield Row(("now", key[1]), "now", depth + 1, project, entry)
+        for handoff in reversed(entry.handoffs):
+            yield Row(("handoff", handoff.id), "handoff", depth + 1, project, entry, handoff)
+        for subagent in entry.subagents:
+            yield from self._session_rows(project, subagent, depth + 1)
+
+    def _draw(self, row: Row, width: int) -> list[Line]:
+        arrow = {True: "▸ ", False: "▾ ", None: "  "}[row.folded]
+        left, right = self._session_label(row, width) if row.kind == "session" else self._label(row)
+        return [spread([("  " * row.depth + arrow, "muted"), *left], right, width)]
+
+    def _label(self, row: Row) -> tuple[Line, Line]:
+        if row.kind == "project":
+            return [(row.project.name, "bold")], [(age(max(s.updated for s in row.project.sessions)), "muted")]
+        if (handoff := row.handoff) is None:
+            count = self.open_tasks.get(row.session.id)
+            return [("Now", ""), (f" · {count} open" if count else "", "muted")], []
+        number = row.session.handoffs.index(handoff) + 1
+        role = "good" if handoff.focus or handoff.hook_focus else ""
+        marks = " · subagent" * (handoff.subagent and not row.session.subagent)
+        marks += " · archived" * (handoff.archived and not row.session.archived)
+        left: Line = [(f"{number} ", "muted"), (handoff.kind, role), (marks, "muted")]
+        return left, [(when(handoff.time, brief=True), "muted")]
+
+    def _session_label(self, row: Row, width: int) -> tuple[Line, Line]:
+        entry = row.session
+        left: Line = [("agent " * entry.subagent, "muted"), (entry.title, "muted" if entry.archived else "")]
+        if entry.branch and not entry.subagent:
+            left.append((f"  {entry.branch}", "muted"))
+        if not entry.subagent and (running := self._snapshot.running.get(entry.id)):
+            gauge = self._snapshot.gauges.get(entry.id)
+            return left, [status(running), (f" {gauge.share:.0%}" if gauge and gauge.share else "", "muted")]
+        count = len(entry.handoffs) + sum(len(subagent.handoffs) for subagent in entry.subagents)
+        held = counted(count, "handoff") if width >= _ROOMY else f"{count}≡"
+        marks = "archived " if entry.archived else f"{held} " if count and row.folded else ""
+        return left, [(marks, "accent"), (f"{age(entry.updated):>4}", "muted")]
