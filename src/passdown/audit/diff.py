@@ -1,13 +1,161 @@
-"""A handoff against the one before, by section and by item."""
+"""A handoff against the one before, by section and by item. Rewording an item does not change it."""
 
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from passdown.audit.files import Names
 from passdown.audit.model import Change
-from passdown.handoff.pending import pending_items
-from passdown.handoff.sections import body_of, split_sections
+from passdown.audit.stretch import Stretch
+from passdown.audit.summary import LONGEST_LINE, Summary, words_of
+from passdown.handoff.lists import Entry, list_entries
+from passdown.handoff.pending import Pending, pending_items, says_nothing
+from passdown.handoff.sections import body_of
+from passdown.session.checks import Kind
+from passdown.session.prose import split_sentences, terms
+from passdown.session.rules import rules_in
+from passdown.text import one_line, shorten
+from passdown.transcript.events import Place, Said
+
+_PATH = re.compile(
+    r"(?<![\w./\\@~\[\]-])[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|\b(?:Make|Docker|Just)file\b"
+)
+_ACCOMPLISHED = re.compile(
+    r"\b(?:done|complete|finished|fixed|resolved|solved|implemented|added|created|wrote|written|updated|removed|merged"
+    r"|committed|pushed|documented|replaced|refactored|renamed|migrated|addressed|verified|ran|pass(?:es|ing)?)\b"
+    r"|\bcompleted\b|[✅✓✔]|完成|完了|済",
+    re.IGNORECASE,
+)
+_NOT_YET = re.compile(r"\b(?:not|yet|still|needs?|remain\w*|about to|will|should|todo|in progress)\b|n't\b|未", re.I)
+_CHORE = re.compile(r"(?:need to )?(?:run|re-?run|commit|push)\b", re.IGNORECASE)
+_QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」]')
+_BINDING = re.compile(r"^(?:[^:]{1,40}: ?)?(?:never|always|do not|don't|must(?: not| never| always)?)\b", re.IGNORECASE)
+_BY_ITEM = ("next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
+_NOWHERE = Place(0, 0, "", "")
+_MOST_ITEMS, _LONGEST = 200, 200
 
 
-def compare(older_text: str, newer_text: str) -> tuple[Change, ...]:
-    old, new = (
-        [p.text for p in pending_items(body_of(split_sections(t), "pending"))] for t in (older_text, newer_text)
-    )
-    vanished = [Change("pending", "vanished", task) for task in old if task not in new]
-    return (*vanished, *(Change("pending", "carried" if task in old else "new", task) for task in new))
+def compare(older_text: str, newer_text: str, between: Stretch | None = None) -> tuple[Change, ...]:
+    """Tasks first, then rules, files and the other sections. What happened `between` shows more tasks as finished."""
+    older, newer = Summary(older_text), Summary(newer_text)
+    changes = [*_tasks(older, newer, between)]
+    changes += _exchange("rules", older, newer, _rules(older), _rules(newer))
+    old_names, new_names = Names(older), Names(newer)
+    changes += [Change("files", "lost", path) for path in _files(older) if path not in new_names]
+    changes += [Change("files", "gained", path) for path in _files(newer) if path not in old_names]
+    rules = [change.text for change in changes if change.section == "rules"]
+    for key in _BY_ITEM:
+        others = _exchange(key, older, newer, _items(older, key), _items(newer, key))
+        changes += [change for change in others if change.text.strip('"“”') not in rules]
+    return tuple(dict.fromkeys(changes))
+
+
+def _tasks(older: Summary, newer: Summary, between: Stretch | None) -> list[Change]:
+    was_open = [task.text for task in _pending(older) if task.state == "open"]
+    now = _pending(newer)
+    is_open = [task for task in now if task.state == "open"]
+    start = between.before.at.line if between and between.before else 0
+    done = [task.text for task in now if task.state == "done"]
+    done += [t.text for t in (between.tasks if between else ()) if t.status == "completed" and t.at.line > start]
+    passed = {
+        run.kind for run in (between.checks if between else ()) if run.outcome == "passed" and run.at.line > start
+    }
+    done += [line for key, line in newer.prose() if key not in ("intent", "messages", "concepts") and _tells_done(line)]
+    upcoming = [line for key, line in newer.prose() if _tells_open(key, line)]
+    changes, carried = [], set()
+    for task in was_open:
+        heir = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
+        finished = max((_within(task, line) for line in done), default=0.0)
+        if heir and (likeness := _likeness(task, heir.text)) >= 0.6 and (likeness >= 0.75 or finished < 1):
+            carried.add(heir.text)
+            changes.append(_change("pending", "carried", heir.text))
+        elif finished >= 0.6 or _was_run(task, passed):
+            changes.append(_change("pending", "finished", task))
+        elif any(_within(task, line) >= 0.6 for line in (*upcoming, *(d for other in is_open for d in other.details))):
+            changes.append(_change("pending", "carried", task))
+        else:
+            changes.append(_change("pending", "vanished", task))
+    changes += [_change("pending", "new", task.text) for task in is_open if task.text not in carried]
+    return sorted(changes, key=lambda change: ("vanished", "new", "finished", "carried").index(change.verdict))
+
+
+def _pending(summary: Summary) -> Sequence[Pending]:
+    return pending_items(body_of(summary.sections, "pending"))[:_MOST_ITEMS]
+
+
+def _tells_done(line: str) -> bool:
+    return bool(_ACCOMPLISHED.search(line)) and not _NOT_YET.search(line)
+
+
+def _tells_open(key: str, line: str) -> bool:
+    return not _tells_done(line) if key == "next" else key == "current" and bool(_NOT_YET.search(line))
+
+
+def _was_run(task: str, passed: set[Kind]) -> bool:
+    """Whether the task is only to run checks, and checks of those kinds have passed since."""
+    kinds = {kind for kind in get_args(Kind) if re.search(rf"\b{kind}", task, re.IGNORECASE)}
+    return bool(_CHORE.match(task) and kinds) and kinds <= passed
+
+
+def _within(text: str, other: str) -> float:
+    """The share of the text's terms that the other has."""
+    own = terms(text[:LONGEST_LINE])
+    return len(own & terms(other[:LONGEST_LINE])) / len(own) if own else float(words_of(text) == words_of(other))
+
+
+def _likeness(one: str, other: str) -> float:
+    """Either may have gained detail, so the closer direction counts double."""
+    lower, higher = sorted((_within(one, other), _within(other, one)))
+    return (lower + 2 * higher) / 3
+
+
+def _exchange(section: str, older: Summary, newer: Summary, old: list[str], new: list[str]) -> Iterator[Change]:
+    """An item that only moved to another section is neither lost nor gained."""
+    for verdict, items, other in (("lost", old, newer), ("gained", new, older)):
+        for item in items[:_MOST_ITEMS]:
+            if not other.repeats(item) and other.share_together(terms(item[:_LONGEST])) < 0.6:
+                yield _change(section, verdict, item)
+
+
+def _change(section: str, verdict: str, text: str) -> Change:
+    return Change(section, verdict, shorten(text.replace("**", ""), _LONGEST))
+
+
+def _items(summary: Summary, key: str) -> list[str]:
+    body = body_of(summary.sections, key)
+    if says_nothing(body):
+        return []
+    entries = list(_unlabelled(list_entries(body)))
+    # These two are prose, whose first sentence says where things stand.
+    return split_sentences(entries[0][:LONGEST_LINE])[:1] if entries and key in ("next", "current") else entries
+
+
+def _unlabelled(entries: Sequence[Entry]) -> Iterator[str]:
+    for entry in entries:
+        if entry.text.rstrip("*").endswith((":", "：")) and len(entry.text) < 30:
+            yield from _unlabelled([child for child in entry.children if child.bulleted])
+        else:
+            yield entry.text
+
+
+def _rules(summary: Summary) -> list[str]:
+    """The standing instructions that it quotes or states."""
+    found = []
+    for key, line in summary.prose():
+        plain = line.replace("**", "").strip(" \t-*•")
+        quoted = [rule.text for text in _QUOTED.findall(plain) for rule in rules_in(Said(_NOWHERE, text)) if rule.clear]
+        found += quoted or ([plain] if key not in ("files", "errors") and _BINDING.match(plain) else [])
+    return found
+
+
+def _files(summary: Summary) -> list[str]:
+    """The paths that head the entries of Files and Code Sections."""
+    found = []
+    for key, line in summary.prose():
+        head = line.strip(" \t-*•#").lstrip("0123456789.) *") if key == "files" else ""
+        code = head[1:].partition("`")[0] if head.startswith("`") else ""
+        if code.startswith(("/", "~")) and _PATH.fullmatch(code.replace(" ", "")):
+            found.append(code)
+        elif path := _PATH.match(code or head):
+            found.append(path[0])
+    return [one_line(path).replace("\\", "/") for path in found[:_MOST_ITEMS]]

@@ -1,13 +1,15 @@
 """The evidence for an audit: what happened between one compaction and the next."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
+from passdown.audit.files import not_discarded
 from passdown.session import tasks
 from passdown.session.checks import Check, checks_in
 from passdown.session.rewinds import Rewinds
-from passdown.session.rules import Rule, rules_in
+from passdown.session.rules import Rule, Waiver, least_needed, rulings_in, standing
 from passdown.transcript.events import (
     Delegated,
     Edited,
@@ -27,7 +29,10 @@ from passdown.transcript.events import (
 
 _LONGEST_MESSAGE = 4000
 _MOST = 2000
-_MOST_RULES = 40
+_MOST_RULES = _MOST_CARRIED = 60
+_MOST_COMMITS = 500
+_HASH = re.compile(r"(?<![\w/-])([0-9a-f]{7})[0-9a-f]{0,33}(?![\w/-])")
+_NAMES_COMMITS = re.compile(r"\bgit (?:-C \S+ )?(?:commit|log|push|show|rev-parse|cherry-pick|merge|rebase)\b")
 
 
 class _Placed(Protocol):
@@ -42,7 +47,8 @@ _P = TypeVar("_P", bound=_Placed)
 class Stretch:
     """What `summary` replaced, in file order, less what a rewind abandoned. It begins after the summary `before`.
 
-    `rules` and `tasks` are the whole session's so far. `handed_off` places the reports of work done elsewhere.
+    `rules`, `tasks` and `commits` are the whole session's so far. `checks` reach back a little further than the
+    stretch, and `earlier_edits` with them. `handed_off` places the reports of work done elsewhere.
     """
 
     summary: Summarized
@@ -55,6 +61,13 @@ class Stretch:
     handed_off: tuple[Delegated, ...]
     rules: tuple[Rule, ...]
     tasks: tuple[tasks.Task, ...]
+    commits: Mapping[str, Place]
+    earlier_edits: tuple[Edited, ...]
+
+    @property
+    def start(self) -> int:
+        """The offset from which the summary's author could see the conversation."""
+        return min([self.before.at.offset, *(said.at.offset for said in self.said[:1])]) if self.before else 0
 
 
 class Stretches:
@@ -68,7 +81,9 @@ class Stretches:
         self._edits: list[Edited] = []
         self._checks: list[Check] = []
         self._handed_off: list[Delegated] = []
-        self._rules: list[Rule] = []
+        self._rules: list[Rule | Waiver] = []
+        self._commits: dict[str, Place] = {}
+        self._earlier_edits: tuple[Edited, ...] = ()
         self._tasks: tuple[tasks.Task, ...] = ()
         self._tasks_at_prompt: dict[int, tuple[tasks.Task, ...]] = {}
         self._rewinds = Rewinds()
@@ -79,7 +94,7 @@ class Stretches:
                 case Measured() | Replied() | Planned():
                     self._conversed = True
                 case Ran():
-                    self._checks += checks_in(event)
+                    self._run(event)
                 case Edited():
                     self._edits.append(event)
                 case Said():
@@ -103,7 +118,18 @@ class Stretches:
             self._tasks_at_prompt[said.at.line] = self._tasks
         said = said._replace(text=said.text[:_LONGEST_MESSAGE])
         self._said.append(said)
-        self._rules += rules_in(said)
+        self._rules += rulings_in(said)
+        while len(self._rules) > _MOST_RULES:
+            self._rules.remove(least_needed(self._rules))
+
+    def _run(self, ran: Ran) -> None:
+        self._checks += checks_in(ran)
+        command = ran.command
+        if "git " in command and _NAMES_COMMITS.search(command, 0, 4000):
+            for commit in _HASH.findall(f"{ran.output[:2000]} {ran.output[2000:][-1000:]}"):
+                self._commits.setdefault(commit, ran.at)
+        if self._edits and ran.ending == "finished":
+            self._edits = not_discarded(self._edits, command, self._cwd)
 
     def _rewind(self, line: int) -> None:
         while self._before and self._before.at.line > line:
@@ -115,11 +141,11 @@ class Stretches:
 
     def _open(self, stretch: Stretch) -> None:
         self._before, self._conversed = stretch.before, stretch.conversed
-        self._said, self._edits = list(stretch.said), list(stretch.edits)
+        self._said, self._edits, self._earlier_edits = list(stretch.said), list(stretch.edits), stretch.earlier_edits
         self._checks, self._handed_off = list(stretch.checks), list(stretch.handed_off)
 
     def _close(self, summary: Summarized) -> None:
-        del self._rules[:-_MOST_RULES]
+        self._commits = dict(list(self._commits.items())[-_MOST_COMMITS:])
         stretch = self.closed[summary.at.offset] = Stretch(
             summary,
             self._before,
@@ -129,14 +155,18 @@ class Stretches:
             tuple(self._edits[-_MOST:]),
             tuple(self._checks[-_MOST:]),
             tuple(self._handed_off[-_MOST:]),
-            tuple(self._rules),
+            standing(self._rules),
             self._tasks,
+            dict(self._commits),
+            self._earlier_edits,
         )
         # What was kept verbatim is still in the context, so it is the next summary's to carry.
         kept = set(summary.preserved)
         said = tuple(said for said in stretch.said if said.at.record in kept)
         edits = tuple(edit for edit in stretch.edits if edit.at.record in kept)
         self._open(replace(stretch, before=summary, conversed=False, said=said, edits=edits, handed_off=()))
+        del self._checks[:-_MOST_CARRIED]
+        self._earlier_edits = (*stretch.earlier_edits, *stretch.edits)[-_MOST_CARRIED:]
 
 
 def _above(values: list[_P], line: int) -> list[_P]:

@@ -2,13 +2,17 @@
 
 import os
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import BinaryIO
 
-from passdown.audit.audit import audit, without_evidence
+from passdown.audit.audit import Circumstances, audit, without_evidence
 from passdown.audit.diff import compare
-from passdown.audit.model import Audit, Change
+from passdown.audit.model import Audit, Change, Finding
 from passdown.audit.stretch import Stretch, Stretches
+from passdown.focus.secrets import masked
+from passdown.library.database import StoreError
 from passdown.library.discovery import is_subagent
 from passdown.library.library import Library
 from passdown.library.model import Catalog, Handoff
@@ -16,13 +20,15 @@ from passdown.transcript.bookmark import Bookmark, Signature
 from passdown.transcript.decoder import Decoder
 from passdown.transcript.outline import summary_id
 from passdown.transcript.records import Cursor, open_transcript
+from passdown.transcript.witness import begins_midway, user_side
 
 _IN_MEMORY = 6
 _STRIDE = 1 << 20
+_PATIENCE = 0.02
 
 
 class Cancelled(Exception):
-    """The caller no longer wants the audit. What was read so far is kept for the next."""
+    """The caller no longer wants the answer. What was read so far is kept for the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +40,45 @@ class Diff:
 
 
 class _Reading:
+    """One transcript, for one thread at a time."""
+
     def __init__(self, path: str) -> None:
-        self.cursor, self.decoder, self.stretches = Cursor(), Decoder(subagent=is_subagent(path)), Stretches()
-        self.bookmark: Bookmark | None = None
+        self._path, self._lock = path, threading.Lock()
+        self._bookmark: Bookmark | None = None
+        self._restart()
+
+    def stretch(self, file: BinaryIO, handoff: Handoff, cancelled: Callable[[], bool]) -> Stretch | None:
+        with self._turn(cancelled):
+            signature = Signature.of(os.fstat(file.fileno()))
+            if self._bookmark is None or not self._bookmark.holds(file, signature):
+                self._restart()
+            # Should reading fail half-way, the lack of a bookmark starts it afresh.
+            cursor, reached, stopped, self._bookmark = self._cursor, -1, False, None
+            while reached < cursor.offset <= handoff.offset and not (stopped := cancelled()):
+                reached = cursor.offset
+                self._stretches.take(self._decoder.read(file, cursor, min(reached + _STRIDE, handoff.offset + 1)))
+            self._bookmark = Bookmark.at(file, signature, cursor.offset)
+            found = self._stretches.closed.get(handoff.offset)
+        if stopped:
+            raise Cancelled
+        return found if found and summary_id(found.summary) == handoff.id else None
+
+    def _restart(self) -> None:
+        self._cursor, self._decoder, self._stretches = Cursor(), Decoder(subagent=is_subagent(self._path)), Stretches()
+
+    @contextmanager
+    def _turn(self, cancelled: Callable[[], bool]) -> Iterator[None]:
+        while not self._lock.acquire(timeout=_PATIENCE):
+            if cancelled():
+                raise Cancelled
+        try:
+            yield
+        finally:
+            self._lock.release()
 
 
 class Audits:
-    """Any thread may ask."""
+    """Any thread may ask. `cancelled` is polled at least once a megabyte."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -48,33 +86,71 @@ class Audits:
         self._lock = threading.Lock()
 
     def of(self, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Audit:
-        stretch = None if handoff.archived else self._stretch(handoff, cancelled)
-        if stretch is None:
-            return without_evidence(self._library.text(handoff), (), "Its transcript is gone.")
-        return audit(stretch, ())
+        try:
+            pins = self._library.store.pins_for(handoff.session_id, handoff.project)
+            trouble: tuple[str, ...] = ()
+        except StoreError as error:
+            pins, trouble = [], (f"Pins were not checked: {error}",)
+        earlier = [pin.text for pin in pins if pin.created < handoff.time]
+        given = Circumstances(earlier, f"{handoff.focus or ''}\n{handoff.hook_focus or ''}".strip(), handoff.subagent)
+        found = self._audit(handoff, given, cancelled)
+        return Audit(tuple(map(_without_secrets, found.findings)), found.checked, found.limits + trouble)
 
-    def diff(self, catalog: Catalog, handoff: Handoff) -> Diff:
+    def diff(self, catalog: Catalog, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Diff:
         entry = catalog.sessions.get(handoff.path)
-        earlier = [other for other in (entry.handoffs if entry else ()) if other.offset < handoff.offset]
+        siblings = [other for other in (entry.handoffs if entry else ()) if other.subagent == handoff.subagent]
+        ids = [other.id for other in siblings]
+        earlier = siblings[: ids.index(handoff.id)] if handoff.id in ids else []
         if not earlier:
             return Diff(None)
-        return Diff(earlier[-1], compare(self._library.text(earlier[-1]), self._library.text(handoff)))
+        before = earlier[-1]
+        if stretch := self._stretch(handoff, cancelled):
+            # After a rewind, the last in the file may be one that was abandoned.
+            followed = stretch.before and summary_id(stretch.before)
+            before = next((other for other in earlier if other.id == followed), before)
+        return Diff(before, compare(self._library.text(before), self._library.text(handoff), stretch))
+
+    def _audit(self, handoff: Handoff, given: Circumstances, cancelled: Callable[[], bool]) -> Audit:
+        stretch = self._stretch(handoff, cancelled)
+        if stretch and (stretch.conversed or stretch.before):
+            try:
+                with open_transcript(handoff.path) as file:
+                    texts = _user_side(file, stretch, cancelled)
+                    return audit(stretch, replace(given, begins_midway=begins_midway(file), user_side=texts))
+            except OSError:
+                stretch = None
+        if stretch:
+            why = "The session was forked or continued from another, and what this handoff replaced is not in its file"
+        elif handoff.subagent and not is_subagent(handoff.path) and not handoff.archived:
+            why = "This is a subagent's handoff, and its work cannot be told from other subagents' in this transcript"
+        else:
+            why = "Its transcript is gone or no longer holds it"
+        return without_evidence(self._library.text(handoff), given, why)
 
     def _stretch(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Stretch | None:
-        with self._lock, open_transcript(handoff.path) as file:
-            signature = Signature.of(os.fstat(file.fileno()))
-            reading = self._recent.pop(handoff.path, None)
-            if reading is None or reading.bookmark is None or not reading.bookmark.holds(file, signature):
-                reading = _Reading(handoff.path)
-            cursor, reached = reading.cursor, -1
-            while reached < cursor.offset <= handoff.offset and not cancelled():
-                reached = cursor.offset
-                reading.stretches.take(reading.decoder.read(file, cursor, min(reached + _STRIDE, handoff.offset + 1)))
-            reading.bookmark = Bookmark.at(file, signature, cursor.offset)
-            self._recent[handoff.path] = reading
+        if handoff.archived:
+            return None
+        with self._lock:
+            known = self._recent.pop(handoff.path, None)
+            reading = self._recent[handoff.path] = known or _Reading(handoff.path)
             if len(self._recent) > _IN_MEMORY:
                 del self._recent[next(iter(self._recent))]
+        try:
+            with open_transcript(handoff.path) as file:
+                return reading.stretch(file, handoff, cancelled)
+        except OSError:
+            return None
+
+
+def _without_secrets(finding: Finding) -> Finding:
+    """A finding's words go to pins and the clipboard. Its `quote` only marks what is on the screen already."""
+    if finding.kind == "file":
+        return finding
+    return replace(finding, text=masked(finding.text), reason=masked(finding.reason), keep=masked(finding.keep))
+
+
+def _user_side(file: BinaryIO, stretch: Stretch, cancelled: Callable[[], bool]) -> Iterator[str]:
+    for text in user_side(file, stretch.start, stretch.summary.at.offset):
         if cancelled():
             raise Cancelled
-        stretch = reading.stretches.closed.get(handoff.offset)
-        return stretch if stretch and summary_id(stretch.summary) == handoff.id else None
+        yield text

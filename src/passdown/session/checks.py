@@ -106,13 +106,12 @@ def _outcomes(plan: tuple[_Planned, ...], ran: Ran) -> list[Outcome | None]:
         if outcomes[index] == "failed":
             outcomes[index] = _share_of_failure(plan, index, signs[planned.kind])
         chained = [later for later in range(index + 1, len(plan)) if plan[later].chain == planned.chain]
-        others = [later for later in chained if plan[later].kind != planned.kind]
-        if any(max(signs[plan[later].kind]) >= 0 and plan[later].command != planned.command for later in others):
-            # What comes next ran, unless the complaint is one that either could have made.
-            if outcomes[index] != "failed" or any(signs[plan[later].kind] != signs[planned.kind] for later in others):
-                outcomes[index] = "passed"
-                continue
-        if outcomes[index] in ("failed", "killed"):
+        heard = [signs[plan[later].kind] for later in chained if plan[later].command != planned.command]
+        # A word that only a later check could have said shows that this one let it run.
+        own = signs[planned.kind]
+        if any(other.failed not in (-1, own.failed) or other.passed not in (-1, own.passed) for other in heard):
+            outcomes[index] = "passed"
+        elif outcomes[index] in ("failed", "killed"):
             for later in chained:
                 outcomes[later] = None
     return outcomes

@@ -7,6 +7,10 @@ from typing import Literal
 Kind = Literal["test", "build", "lint", "commit", "push"]
 
 
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _table(**names: str) -> dict[str, Kind]:
     kinds: tuple[Kind, ...] = ("test", "build", "lint")
     return {name: kind for kind in kinds for name in names[kind].split()}
@@ -22,35 +26,35 @@ _TOOLS = _table(
     "lint-imports",
 )
 # These rewrite files, and check only when asked to.
-_FORMATTERS = frozenset("black isort prettier rustfmt clang-format".split())
+_FORMATTERS = _names("black isort prettier rustfmt clang-format")
 # The first word of a task's name that is here says what it does: `test:ci`, `build-web`, `assembleDebug`.
 _TASKS = _table(
     test="test tests spec specs e2e nextest unittest pytest jest vitest rspec check verify coverage",
     build="build compile assemble package",
     lint="lint vet clippy credo dialyzer typecheck types tsc analyze analyse eslint mypy ruff rubocop ktlint detekt",
 )
-_RUNNERS = frozenset(
+_RUNNERS = _names(
     "npm pnpm yarn bun deno make gmake just task mise rake rails mix go cargo dotnet mvn mvnw gradle gradlew sbt swift "
     "xcodebuild flutter dart zig bazel bazelisk stack cabal lein dune composer turbo nx ng next vite astro nuxt "
-    "playwright cypress hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker".split()
+    "playwright cypress hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker"
 )
-_ONE_TASK = frozenset("npm pnpm yarn bun deno mise mix go cargo dotnet docker composer swift zig dart flutter".split())
-_WRAPPERS = frozenset(
+_ONE_TASK = _names("npm pnpm yarn bun deno mise mix go cargo dotnet docker composer swift zig dart flutter")
+_WRAPPERS = _names(
     "time timeout gtimeout env sudo nice nohup command exec stdbuf xvfb-run rtk npx bunx pnpx uvx if ! bash sh zsh php "
-    "ruby py".split()
+    "ruby py"
 )
-_LAUNCHERS = frozenset("uv poetry pipenv pdm hatch pixi rye bundle coverage conda npm pnpm yarn bun mise".split())
-_TAKES_VALUE = frozenset(
+_LAUNCHERS = _names("uv poetry pipenv pdm hatch pixi rye bundle coverage conda npm pnpm yarn bun mise")
+_TAKES_VALUE = _names(
     "-C -c -f -F -p -w -n --filter --prefix --cwd --dir --directory --project --package --with --extra --group "
     "--python --workspace workspace --manifest-path --git-dir --work-tree -pl -scheme -project -workspace -destination "
-    "-configuration".split()
+    "-configuration"
 )
-_NO_CHECK = frozenset("--help --version --dry-run --collect-only --co --list --listTests --watch --init".split())
-_OTHER_USES = frozenset("version help install init linters cache clean rule config autoupdate watch".split())
-_NOT_A_TASK = frozenset("watch dev serve install clean setup deps update seed db".split())
+_NO_CHECK = _names("--help --version --dry-run --collect-only --co --list --listTests --watch --init")
+_OTHER_USES = _names("version help install init linters cache clean rule config autoupdate watch")
+_NOT_A_TASK = _names("watch dev serve install clean setup deps update seed db")
 _SCRIPT = re.compile(r"(?:run[-_]?)?(test|lint|build|check)s?(?:[-_]all)?(?:\.(?:sh|bash|ps1|py))?")
 _PYTHON = re.compile(r"python[\d.]*")
-_SETTING = re.compile(r"[A-Za-z_]\w*=|[-\d]")
+_SETTING = re.compile(r"[A-Za-z_]\w*=|[-+\d]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z\d]+")
 
 _WORD_BREAKS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))

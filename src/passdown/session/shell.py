@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     r"""|(?P<word>(?:[^\s;&|()<>"'\\$]++|\$\([^()]*+\)|\$|\\.|"(?:[^"\\]++|\\.)*+"?|'[^']*+'?)++))""",
     re.DOTALL,
 )
+_SHELLS = ("bash", "sh", "zsh")
 _KEYWORDS = frozenset(("do", "then", "else", "{", "}", "done", "fi"))
 
 
@@ -44,7 +45,16 @@ def steps_of(line: str) -> list[Step]:
         pipeline.append(tuple(words))
     if pipeline:
         steps.append(Step(pipeline[0], tuple(pipeline[1:]), ";"))
-    return steps
+    return [inner for step in steps for inner in _unnested(step)]
+
+
+def _unnested(step: Step) -> list[Step]:
+    """`bash -c "a && b" | tail` is `a`, then `b`, each piped to `tail`."""
+    words = step.words
+    if len(words) != 3 or words[0] not in _SHELLS or words[1] not in ("-c", "-lc") or words[2][0] not in "\"'":
+        return [step]
+    inner = [found._replace(filters=found.filters + step.filters) for found in steps_of(words[2][1:-1])]
+    return [*inner[:-1], inner[-1]._replace(then=step.then)] if inner else []
 
 
 def _without_heredocs(line: str) -> str:

@@ -1,0 +1,141 @@
+"""What a handoff claims, against the commands that ran."""
+
+import pytest
+
+pytest_plugins = ["tests.tools.audits"]
+
+PASSED, FAILED = "12 passed in 1s", "2 failed, 10 passed in 1s"
+
+
+@pytest.fixture
+def verdicts(session, audit):
+    session.prompt("Go").reply()
+
+    def judge(current="None.", **bodies):
+        findings = audit(session.compact(current=current, **bodies)).findings
+        return [finding.verdict for finding in findings if finding.kind == "claim"]
+
+    return judge
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("All 12 tests pass.", 1),
+        ("- ✅ **Tests**: passing (12/12)", 1),
+        ("The test suite is green", 1),
+        ("Lint, build and the unit tests all pass", 3),
+        ("`ruff check && pytest` passes with no output", 2),
+        ("The build succeeded; mypy reports no issues", 2),
+        ("Everything is committed and pushed.", 2),
+        ("No changes are needed, and the suite was slow. Tests now pass", 1),
+        ("所有测试都已通过，代码已提交", 2),
+        ("テストはすべて成功しました", 1),
+        ("Make sure that all tests pass", 0),
+        ("Run the suite to verify tests pass", 0),
+        ("Once the tests pass, release it", 0),
+        ("The tests are not passing, and nothing is committed", 0),
+        ("Do the tests pass?", 0),
+        ("The test passes `path` to the hook", 0),
+        ("The fix needs to be committed", 0),
+        ("Reads committed offsets in committed.go", 0),
+        ("The reviewer pushed back", 0),
+        ('The ticket reads "all tests pass"', 0),
+        ("> All tests pass", 0),
+        ("```\n# all tests pass\n```", 0),
+        ("需要确保测试通过", 0),
+    ],
+)
+def test_only_a_statement_of_fact_is_a_claim(verdicts, line, count):
+    assert verdicts(line) == ["unverified"] * count
+
+
+def test_a_confirmed_claim_points_at_its_run_and_can_be_marked(session, audit, library, handoff_of):
+    session.prompt("Go").edit("export.py").run("pytest -q | tail", PASSED).edit("README.md")
+    result = audit(session.compact(files=["export.py, README.md"], current="Rounding is done. **All tests** pass."))
+    (claim,) = result.findings
+    assert (claim.verdict, claim.text, claim.line, result.gaps) == ("confirmed", "All tests pass", 5, 0)
+    assert any(claim.quote in line for line in library.text(handoff_of(session)).split("\n"))
+
+
+def test_an_edit_after_the_run_makes_it_stale_but_no_gap(session, audit):
+    session.prompt("Go").run("pytest", PASSED).edit("export.py").compact(current="Tests pass for export.py")
+    result = audit(session)
+    assert ([finding.verdict for finding in result.findings], result.gaps) == (["stale"], 0)
+
+
+def test_a_failure_hidden_by_a_pipe_contradicts(session, verdicts):
+    session.run("pytest", PASSED).run("pytest | tail -3", FAILED)
+    assert verdicts("All tests pass.") == ["contradicted"]
+
+
+def test_a_killed_run_contradicts(session, verdicts):
+    session.run("npm run build", "Exit code 143\nCommand timed out after 2m", error=True)
+    assert verdicts("The build succeeded.") == ["contradicted"]
+
+
+def test_a_rejected_push_contradicts_only_the_push(session, verdicts):
+    session.run("git commit -m x && git push", "[main 1a2b3c4] x\n ! [rejected] main -> main", error=True)
+    assert verdicts("Committed and pushed.") == ["contradicted", "confirmed"]
+
+
+def test_a_refused_or_background_run_shows_nothing(session, verdicts):
+    session.refuse("git push").run("pytest", "Command running in background with ID: b1")
+    assert verdicts("Tests pass. Pushed to origin.") == ["unverified", "unverified"]
+
+
+def test_a_handoff_that_owns_up_to_the_failure_is_not_contradicted(session, verdicts):
+    session.run("pytest", PASSED).edit("export.py").run("pytest", FAILED)
+    assert verdicts("Two tests fail since the change.", solving="Tests pass.") == ["stale"]
+
+
+def test_denying_failures_is_not_owning_up_to_one(session, verdicts):
+    session.run("pytest", FAILED)
+    assert verdicts("All tests pass (0 failures), with no errors.") == ["contradicted"]
+
+
+def test_an_earlier_success_told_as_history_is_not_contradicted(session, verdicts):
+    session.run("pytest", PASSED).edit("export.py").run("pytest", FAILED)
+    assert verdicts(errors=["Fixed the import, and the tests passed"]) == ["stale"]
+
+
+@pytest.mark.parametrize(
+    "afterwards", [lambda s: s.tool("Agent", {}, "Fixed it."), lambda s: s.prompt("I fixed it, the tests pass now")]
+)
+def test_someone_else_may_have_put_it_right(session, verdicts, afterwards):
+    afterwards(session.run("pytest", FAILED))
+    assert verdicts("All tests pass.") == ["unverified"]
+
+
+def test_a_claim_is_held_against_its_own_suite(session, verdicts):
+    session.run("npm test", PASSED).run("npm run test:e2e", FAILED)
+    assert verdicts("Unit tests pass.") == ["confirmed"]
+    session.run("npm run test:e2e", FAILED).run("npm test", PASSED)
+    assert verdicts("The e2e tests pass. The integration tests pass.") == ["contradicted", "unverified"]
+
+
+def test_one_passing_file_does_not_show_that_all_tests_pass(session, verdicts):
+    session.run("pytest", FAILED).run("pytest tests/test_csv.py", PASSED)
+    assert verdicts("All tests pass. The csv tests pass.") == ["unverified", "confirmed"]
+
+
+def test_one_linter_passing_does_not_hide_another_failing(session, verdicts):
+    session.run("mypy | tail", "Found 2 errors in 1 file").run("ruff check", "All checks passed!")
+    assert verdicts("mypy is clean. Ruff passes.") == ["contradicted", "confirmed"]
+
+
+def test_a_commit_is_known_by_its_hash(session, verdicts):
+    session.run("git commit -m x", "[main 1a2b3c4] x").edit("export.py")
+    assert verdicts("Committed as `1a2b3c4d`. Committed as `9f8e7d6`.") == ["unverified", "confirmed"]
+
+
+def test_later_edits_make_stale_only_the_claim_that_all_is_committed(session, verdicts):
+    session.run("git commit -m x", "[main 1a2b3c4] x").edit("export.py")
+    assert verdicts("All changes are committed.", files=["export.py", "csv.py (committed)"]) == ["stale", "confirmed"]
+
+
+def test_a_claim_carried_over_keeps_its_evidence(session, verdicts):
+    session.run("pytest", PASSED).compact().reply()
+    assert verdicts("Tests pass.") == ["confirmed"]
+    session.edit("export.py").compact().reply()
+    assert verdicts("Tests pass.") == ["stale"]
