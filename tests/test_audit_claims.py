@@ -89,9 +89,12 @@ def test_a_handoff_that_owns_up_to_the_failure_is_not_contradicted(session, verd
     assert verdicts("Two tests fail since the change.", solving="Tests pass.") == ["stale"]
 
 
-def test_denying_failures_is_not_owning_up_to_one(session, verdicts):
+@pytest.mark.parametrize(
+    "line", ["All tests pass (0 failures), with no errors.", "Fixed the failing test. Tests pass."]
+)
+def test_denying_a_failure_is_not_owning_up_to_it(session, verdicts, line):
     session.run("pytest", FAILED)
-    assert verdicts("All tests pass (0 failures), with no errors.") == ["contradicted"]
+    assert verdicts(line) == ["contradicted"]
 
 
 def test_an_earlier_success_told_as_history_is_not_contradicted(session, verdicts):
@@ -117,6 +120,21 @@ def test_a_claim_is_held_against_its_own_suite(session, verdicts):
 def test_one_passing_file_does_not_show_that_all_tests_pass(session, verdicts):
     session.run("pytest", FAILED).run("pytest tests/test_csv.py", PASSED)
     assert verdicts("All tests pass. The csv tests pass.") == ["unverified", "confirmed"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("10 tests pass", ["unverified"]),
+        ("10/12 tests pass", ["unverified"]),
+        ("Tests 1-10 pass", []),
+        ("12/12 tests pass", ["contradicted"]),
+        ("All 12 tests pass", ["contradicted"]),
+    ],
+)
+def test_a_count_of_passes_is_no_claim_about_the_rest(session, verdicts, line, expected):
+    session.run("pytest", FAILED)
+    assert verdicts(line) == expected
 
 
 def test_one_linter_passing_does_not_hide_another_failing(session, verdicts):

@@ -9,6 +9,9 @@ from passdown.audit.summary import Summary
 from passdown.session.runners import Kind, kinds_of
 from passdown.session.shell import steps_of
 
+# The scope of a claim about tests that it does not name.
+SOME = "some"
+
 _NOUNS: dict[Kind, str] = {
     "test": r"tests?|specs|(?:test )?suite|test cases|pytest|jest|vitest|rspec",
     "build": r"builds?|compil(?:e|ation)|tsc",
@@ -26,7 +29,7 @@ _PASSES = re.compile(
 )
 # What may stand between the subject and its verb, and between the subjects of one verb.
 _LINK = re.compile(
-    r"(?:[\s:*,—–-]|\([^()]*\)|\d+(?:/\d+)?\b|(?:are|is|was|were|all|both|now|still|also|have|has|checks?|runs?|ran"
+    r"(?:[\s:*,—–-]|\([^()]*\)|(?P<of>\d+)/(?P=of)\b|\d++(?![/–-]\d)|(?:are|is|was|were|all|both|now|still|also|have|has|checks?|runs?|ran"
     r"|that|continue to|and (?:format\w*|fmt))\b)*+",
     re.I,
 )
@@ -50,7 +53,7 @@ _IN_CJK: dict[Kind, re.Pattern[str]] = {
 _CLAUSE_END = re.compile(r"(?<=[.!?])\**\s+|[;。；，]|,? (?:but|however|though|while|then|so)\b")
 # A wish, an order, a condition or a denial claims nothing.
 _UNREAL = re.compile(
-    r"\b(?:verify(?:ing)?|ensure|ensuring|confirm|make|makes|making|get|getting|keep|should|must|needs?|needed|until"
+    r"\b(?:verify(?:ing)?|ensure|ensuring|confirm|make|makes|making|get|getting|keep(?:ing)?|should|must|needs?|needed|until"
     r"|once|if|when|whenever|unless|whether|how|why|will|would|could|may|might|can|before"
     r"|not|never|no(?! \w+$)|nothing|none|nor"
     r"|expect\w*|requir\w+|wants?|asked|user|verifies|checks? that|tests that|goal|criteria|previously|initially"
@@ -64,7 +67,9 @@ _WHOLE = re.compile(r"\b(?:all(?! \d)|every\w*|full|whole|entire)\b|全部|所�
 _HASH = re.compile(r"(?<![\w/-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}(?![\w/-])")
 _QUALIFIER = re.compile(r"([\w./@-]+)`? $")
 _UNQUALIFIED = re.compile(
-    r"all|the|full|whole|entire|existing|and|both|that|now|verified|confirmed|ensured|with|project|-|[\d,/]+", re.I
+    r"all|the|full|whole|entire|existing|and|but|since|because|as|both|that|now|verified|confirmed|ensured|with|project"
+    r"|-|(\d+)/\1",
+    re.I,
 )
 _ABOUT_NOW = ("solving", "pending", "current", "next", "other")
 _ABOUT_THEN = ("files", "errors")
@@ -154,9 +159,12 @@ def _subjects(clause: str, verb: int) -> Iterator[tuple[Kind, str, int]]:
 
 def _scope(clause: str, noun: re.Match[str]) -> str:
     name = noun[0].lower()
-    if not re.match(r"test|spec|suite|build|compil|lint", name):
-        return "type" if name.startswith("type") else name
+    if not re.match(r"test|spec|suite|build|compil", name):
+        return "" if name.startswith("lint") else "type" if name.startswith("type") else name
     qualifier = _QUALIFIER.search(clause, max(0, noun.start() - 80), noun.start())
+    if qualifier and qualifier[1].replace("/", "").isdigit() and not _UNQUALIFIED.fullmatch(qualifier[1]):
+        # "10 tests pass" is true of a run in which 2 more failed.
+        return "" if clause[: qualifier.start()].lower().endswith("all ") else SOME
     if qualifier and not _UNQUALIFIED.fullmatch(qualifier[1]):
         return qualifier[1].lower()
-    return "one" if name == "test" else ""
+    return SOME if name == "test" else ""

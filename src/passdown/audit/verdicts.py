@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from passdown.audit.claims import Claim
+from passdown.audit.claims import SOME, Claim
 from passdown.audit.files import work_edits
 from passdown.audit.model import Finding, Verdict
 from passdown.audit.stretch import Stretch
 from passdown.audit.summary import Summary
 from passdown.session.checks import Check, Kind
+from passdown.session.prose import split_sentences
 from passdown.text import counted, shorten
 from passdown.transcript.events import Place
 
@@ -26,6 +27,8 @@ _ADMITS: dict[Kind, re.Pattern[str]] = {
     "push": re.compile(r"push", re.I),
 }
 _ADMISSION = re.compile(rf"(?<!\b0 )(?<!\bno )(?<!without )(?:{_TROUBLE})|\bnot (?:yet )?(?:committed|pushed)", re.I)
+_MENDED = re.compile(r"\b(?:fixed|resolved|previously|no longer|now pass\w*)\b", re.I)
+_STILL = re.compile(r"\b(?:but|still|however|yet|remain\w*|except)\b", re.I)
 _VOUCHES = re.compile(r"\b(?:pass(?:es|ed|ing)|pass now|tests pass|green|works|committed|pushed)\b|通过|通過", re.I)
 _TYPE_CHECKERS = re.compile(r"type|tsc|mypy|pyright|dialyzer")
 _OTHER_SUITES = re.compile(r"integration|e2e|playwright|cypress")
@@ -45,7 +48,7 @@ def _verdict(claim: Claim, summary: Summary, stretch: Stretch) -> tuple[Verdict,
     runs, exact = _runs(claim, stretch)
     if not runs:
         elsewhere = " A subagent or a background job may have run one." if stretch.handed_off else ""
-        naming = f" that names `{shorten(claim.scope, 60)}`" if claim.scope not in ("", "one") else ""
+        naming = f" that names `{shorten(claim.scope, 60)}`" if claim.scope not in ("", SOME) else ""
         return "unverified", None, f"No {claim.kind} command{naming} was found in the transcript.{elsewhere}"
     last = next((run for run in reversed(runs) if run.outcome != "unknown"), runs[-1])
     passed = next((run for run in reversed(runs) if run.outcome == "passed"), None)
@@ -77,7 +80,7 @@ def _runs(claim: Claim, stretch: Stretch) -> tuple[list[Check], bool]:
         return runs, True
     scope = claim.scope.lower()
     named = [run for run in runs if run.command == claim.scope] or [r for r in runs if scope in r.command.lower()]
-    if named and scope != "one":
+    if named and scope != SOME:
         return named, True
     # A suite, a tool or a command that never ran is not vouched for by another.
     distinct = " " in scope or _OTHER_SUITES.search(scope) or claim.kind == "lint"
@@ -109,7 +112,8 @@ def _explained(claim: Claim, failure: Check, summary: Summary, stretch: Stretch)
     if any(said.at > failure.at and _VOUCHES.search(said.text) for said in stretch.said):
         return True
     now = (line for key, line in summary.prose() if key in ("pending", "current", "next"))
-    return any(_ADMITS[claim.kind].search(line) and _ADMISSION.search(line) for line in now)
+    sentences = (sentence for line in now if _ADMITS[claim.kind].search(line) for sentence in split_sentences(line))
+    return any(_ADMISSION.search(said) and (not _MENDED.search(said) or _STILL.search(said)) for said in sentences)
 
 
 def _named(run: Check) -> str:
