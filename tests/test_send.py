@@ -134,7 +134,7 @@ def test_what_would_not_run_or_has_nowhere_to_go(session, line, reason):
 
 def test_a_prompt_that_appears_just_before_the_paste(neighbour, monkeypatch):
     claude = neighbour()
-    monkeypatch.setattr(sending, "obstacle", lambda _: claude.becomes("waiting") and None)
+    monkeypatch.setattr(sending, "obstacle", lambda *_: claude.becomes("waiting") and None)
     claude.refuses("your answer")
 
 
@@ -158,28 +158,41 @@ DIM, CURSOR, PLAIN = "\x1b[0;2m", "\x1b[7m", "\x1b[0m"
 
 
 @pytest.mark.parametrize(
-    ("box", "reason"),
+    ("box", "cursor", "reason"),
     [
-        (f"❯\xa0{CURSOR} {PLAIN}", None),
-        (f'❯\xa0{CURSOR}T{DIM}ry "fix the tests"{PLAIN}', None),
-        (f"> {DIM}a suggestion that\n  wraps, with the terminal out of focus{PLAIN}", None),
-        ('❯\xa0Try "with NO_COLOR"', None),
-        (f'❯\xa0Try "typed"{CURSOR} {PLAIN}', "holds text"),
-        (f"❯\xa0{CURSOR}h{PLAIN}ello", "holds text"),
-        (f"❯\xa0{CURSOR}y{PLAIN}", "holds text"),
-        (f"❯\xa0/co{CURSOR}m{DIM}pact{PLAIN}", "holds text"),
-        (f"❯\xa0\x1b[38;5;2mgreen\x1b[38;2;2;2;2m and grey{PLAIN}", "holds text"),
-        (f"❯\xa0 {CURSOR} {PLAIN}", "holds text"),
-        (f"❯\xa0\n  {CURSOR} {PLAIN}", "holds text"),
-        (f"❯\xa0a table\n  {RULE}\n  > quoted", "holds text"),
-        (f'!\xa0{CURSOR}T{DIM}ry "ls"{PLAIN}', "shell mode"),
+        (f"❯\xa0{CURSOR} {PLAIN}", (2, 0), None),
+        (f'❯\xa0{CURSOR}T{DIM}ry{PLAIN} {DIM}"fix the tests"{PLAIN}', (2, 0), None),
+        (f"> {DIM}a suggestion that\n  wraps, with the terminal out of focus{PLAIN}", (2, 0), None),
+        (f'❯\xa0{CURSOR}T{PLAIN}ry "with NO_COLOR"', (2, 0), None),
+        ('❯\xa0Try "typed"', (13, 0), "holds text"),
+        (f"❯\xa0{CURSOR}h{PLAIN}ello", (2, 0), "holds text"),
+        (f"❯\xa0{CURSOR}y{PLAIN}", (2, 0), "holds text"),
+        (f"❯\xa0{CURSOR}/{PLAIN}co{DIM}mpact{PLAIN}", (2, 0), "holds text"),
+        (f"❯\xa0\x1b[38;5;2mgreen\x1b[38;2;2;2;2m and grey{PLAIN}", (2, 0), "holds text"),
+        ("❯\xa0", (3, 0), "holds text"),
+        ("❯\xa0\n", (2, 1), "holds text"),
+        (f"❯\xa0\n  {RULE}\n  > quoted", (2, 0), "holds text"),
+        ("  the end of a long prompt,\n  scrolled", (10, 1), "no empty input box"),
+        (f'!\xa0{CURSOR}T{DIM}ry "ls"{PLAIN}', (2, 0), "shell mode"),
     ],
 )
-def test_hints_are_told_from_typed_text(box, reason):
-    found = obstacle(f"❯ an earlier prompt\n{RULE}\n> quoted\n\n{RULE} a name ─\n{box}\n{RULE}\n  ? for shortcuts\n")
+def test_hints_are_told_from_typed_text(box, cursor, reason):
+    screen = f"❯ an earlier prompt\n● Press esc to cancel\n{RULE} a name ─\n{box}\n{RULE}\n  ? for shortcuts\n"
+    found = obstacle(screen, cursor[0], cursor[1] + 3)
     assert reason in found if reason else found is None
 
 
-def test_with_no_box_in_sight_only_a_known_view_is_an_obstacle():
-    assert "covers" in obstacle(f"❯ an earlier prompt\n{RULE}\n  Showing detailed transcript · ctrl+o to toggle\n\n")
-    assert obstacle("a design from the future\n") is None
+@pytest.mark.parametrize(
+    "screen",
+    [
+        f"❯ an earlier prompt\n{RULE}\n  Showing detailed transcript · ctrl+o to toggle\n\n",
+        f"{RULE}\n❯ {DIM}describe a task for a new session{PLAIN}\n{RULE}\n  enter to return\n",
+        "  ⌕ Filter history…\n  ↑/↓ to navigate · enter to use\n",
+    ],
+)
+def test_another_view_is_an_obstacle(screen):
+    assert "covers" in obstacle(screen, 2, 1)
+
+
+def test_a_design_from_the_future_is_not():
+    assert obstacle("What shall we do? _\n", 18, 0) is None

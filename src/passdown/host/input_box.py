@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 _STYLE = re.compile(r"\x1b\[([0-9;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
-_PROMPTS, _MODES = ("❯", ">"), ("!", "#", "&")
-_RULE = "─"
-# The history search and the transcript view replace the box, and the status stays `idle`.
-_OVERLAY = re.compile(r"to navigate|to cancel|to toggle|detailed transcript|search prompts")
-_FOOTER_ROWS = 4
+_PROMPTS, _SHELL_PROMPT, _RULE = ("❯", ">"), "!", "─"
+_PROMPT_WIDTH = 2
+# The history search, the transcript view and the list of agents take the keys, and the status stays `idle`.
+_OTHER_VIEW = re.compile(r"to navigate|esc to cancel|detailed transcript|search prompts|enter to return")
+_FOOTER_ROWS = 3
+_HOLDS_TEXT, _COVERED = "its input box holds text", "a menu or another view covers its input box"
 
 
 class _Cell(NamedTuple):
@@ -17,36 +18,38 @@ class _Cell(NamedTuple):
     reverse: bool
 
 
-def obstacle(capture: str) -> str | None:
-    """Why a paste would not be alone in the box, given `capture-pane -e`. A screen of an unknown design has none."""
+def obstacle(capture: str, column: int, row: int) -> str | None:
+    """Why a paste would not be alone in the box, given `capture-pane -e` and the cursor's place.
+
+    A screen that has nothing of Claude Code's known design shows no obstacle.
+    """
     rows = _cells(capture)
-    lines = ["".join(cell.character for cell in row) for row in rows]
-    box = _box(lines)
-    footer = [line for line in lines[box.stop if box else 0 :] if line.strip()][-_FOOTER_ROWS:]
-    if box is None:
-        return "a menu or another view covers its input box" if _OVERLAY.search(" ".join(footer)) else None
-    if lines[box.start].startswith(_MODES):
-        return "its input box is in shell mode" if lines[box.start][0] == "!" else "its input box holds text"
-    if any("search prompts" in line for line in footer):
-        return "a menu or another view covers its input box"
-    content = [cell for row in rows[box.start : box.stop] for cell in row[2:]]
+    lines = ["".join(cell.character for cell in cells) for cells in rows]
+    rules = [n for n, line in enumerate(lines) if line.startswith(_RULE) or _is_titled_rule(line)]
+    footer = [line for line in lines[rules[-1] if rules else 0 :] if line.strip()][-_FOOTER_ROWS:]
+    if _OTHER_VIEW.search(" ".join(footer)):
+        return _COVERED
+    prompts = [n + 1 for n in rules if "".join(lines[n + 1 : n + 2]).startswith((*_PROMPTS, _SHELL_PROMPT))]
+    if not prompts:
+        # Text that is too long for the box scrolls its prompt away.
+        return "no empty input box is in sight" if rules else None
+    top = prompts[-1]
+    bottom = next((n for n in rules if n > top), len(lines))
+    if lines[top].startswith(_SHELL_PROMPT):
+        return "its input box is in shell mode"
+    # Even a space before the cursor turns the command into a prompt.
+    if top <= row < bottom and (row > top or column > _PROMPT_WIDTH):
+        return _HOLDS_TEXT
+    content = [cell for cells in rows[top:bottom] for cell in cells[_PROMPT_WIDTH:]]
     # With NO_COLOR nothing is dim, and only its wording gives the opening hint away.
-    unstyled_hint = "\x1b[" not in capture and lines[box.start].startswith('Try "', 2)
-    if unstyled_hint or _is_hint(content):
-        return None
-    blank = len(box) == 1 and not "".join(cell.character for cell in content).strip()
-    # A space before the cursor is enough to turn the command into a prompt.
-    return None if blank and not any(cell.reverse for cell in content[1:]) else "its input box holds text"
+    colourless_hint = "38;" not in capture and lines[top].startswith('Try "', _PROMPT_WIDTH)
+    blank = all(cell.character.isspace() for cell in content)
+    return None if blank or colourless_hint or _is_hint(content) else _HOLDS_TEXT
 
 
-def _box(lines: list[str]) -> range | None:
-    """The rows between the last two rules that have a prompt under the first."""
-    rules = [number for number, line in enumerate(lines) if line.startswith(_RULE) or line.rstrip().endswith(_RULE)]
-    for top in reversed(rules):
-        if top + 1 < len(lines) and lines[top + 1].startswith(_PROMPTS + _MODES):
-            below = (number for number in rules if number > top + 1 and not lines[number].startswith("  "))
-            return range(top + 1, next(below, len(lines)))
-    return None
+def _is_titled_rule(line: str) -> bool:
+    """A session's long name can take up the start of the rule. Typed rows are indented further."""
+    return line.rstrip().endswith(_RULE) and not line.startswith(" " * _PROMPT_WIDTH) and not line.startswith(_PROMPTS)
 
 
 def _is_hint(content: list[_Cell]) -> bool:

@@ -12,11 +12,6 @@ from passdown.text import one_line, utf16_length
 
 _LONGEST_COMMAND = 800
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
-_PANE_TROUBLES = {
-    # The person's Enter would reach every pane, and approve whatever another one is asking.
-    "pane_synchronized": "synchronize-panes is on",
-    "pane_input_off": "its pane takes no input",
-}
 
 
 class Refused(PassdownError):
@@ -73,10 +68,19 @@ def _ready_pane(running: Running) -> Pane:
         raise Refused("Claude Code is not in the foreground of its pane")
     if pane.in_mode:
         raise Refused("its pane is in copy mode")
-    troubles = "".join(f"#{{?{name},{reason}\n,}}" for name, reason in _PANE_TROUBLES.items())
-    if found := (tmux.tmux("display", "-p", "-t", pane.id, troubles) or "").strip():
-        raise Refused(found.partition("\n")[0])
-    capture = tmux.tmux("capture-pane", "-p", "-e", "-t", pane.id)
-    if reason := "its pane cannot be read" if capture is None else obstacle(capture):
+    if reason := _in_the_way(pane):
         raise Refused(reason)
     return pane
+
+
+def _in_the_way(pane: Pane) -> str | None:
+    facts = "#{pane_synchronized},#{pane_input_off},#{cursor_x},#{cursor_y}"
+    seen = tmux.tmux("display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
+    if not seen:
+        return "its pane cannot be read"
+    first_line, _, capture = seen.partition("\n")
+    synchronized, input_off, column, row = first_line.split(",")
+    if synchronized == "1":
+        # The person's Enter would reach every pane, and approve whatever another one is asking.
+        return "synchronize-panes is on"
+    return "its pane takes no input" if input_off == "1" else obstacle(capture, int(column), int(row))

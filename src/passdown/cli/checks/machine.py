@@ -26,10 +26,9 @@ def watcher(library: Library) -> Iterator[Finding]:
         yield Finding("ok", "Nothing to watch yet")
         return
     try:
-        with closing(
-            watchfiles.watch(*roots, watch_filter=None, step=1, rust_timeout=1, yield_on_timeout=True)
-        ) as events:
-            next(events)
+        batches = watchfiles.watch(*roots, step=1, rust_timeout=1, yield_on_timeout=True, force_polling=False)
+        with closing(batches):
+            next(batches)
     except (OSError, RuntimeError) as error:
         limits = "Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl"
         remedy = "Give yourself permission to read every folder there" if isinstance(error, PermissionError) else limits

@@ -1,0 +1,129 @@
+"""The real Claude Code in a pane, worked as a person would work it."""
+
+import json
+import os
+import re
+import subprocess
+import time
+
+import pytest
+
+from passdown.host.paths import config_file
+from passdown.host.registry import running_sessions
+from tests.e2e.model import Turn
+from tests.tools.scratch import PASSDOWN, wait
+
+VERSION = tuple(int(part) for part in os.environ.get("CLAUDE_VERSION", "0").split("."))
+API_KEY = "not-a-key-only-the-loopback-mock-sees-it"
+# Past the point where any window compacts by itself.
+FULL = 375_000
+
+recent = pytest.mark.skipif(VERSION < (2, 1, 105), reason="this client has no registry, guard or PostCompact")
+
+
+class Claude:
+    pane = "%0"
+
+    def __init__(self, home, tmux, model):
+        self.tmux, self.model = tmux, model
+        self.folder, self.project = home / ".claude", home / "invoices"
+        self.folder.mkdir()
+        self.project.mkdir()
+        self._turns = 0
+
+    def start(self, *, folder=None, environment=None, **preferences):
+        folder = folder or self.project
+        preferences |= {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
+            "projects": {str(path): {"hasTrustDialogAccepted": True} for path in (self.project, folder)},
+        }
+        (self.folder / ".claude.json").write_text(json.dumps(preferences))
+        environment = {
+            "ANTHROPIC_API_KEY": API_KEY,
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "TMPDIR": self.folder.parent,
+        } | (environment or {})
+        variables = [f"{name}={value}" for name, value in environment.items()]
+        asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
+        self.tmux.start("-c", folder, "env", *variables, "claude", *asking, size=(200, 50))
+        self.until(lambda: re.search(r"─\n[❯>]", self.screen) and self._is_idle())
+
+    def passdown(self, *arguments, program=PASSDOWN):
+        done = subprocess.run([program, *map(str, arguments)], cwd=self.project, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def configure(self, text):
+        config_file().parent.mkdir(parents=True, exist_ok=True)
+        config_file().write_text(text)
+
+    @property
+    def screen(self):
+        return self.tmux.screen(self.pane)
+
+    @property
+    def running(self):
+        return next(iter(running_sessions([self.folder])), None)
+
+    def until(self, condition):
+        try:
+            return wait(condition, 30)
+        except TimeoutError:
+            raise AssertionError(f"It never happened. The screen:\n{self.screen}") from None
+
+    def type(self, text):
+        self.tmux.press("-l", "--", text)
+        self.until(lambda: text[:40].strip() in self.screen)
+
+    def enter(self):
+        # The one wait for a time: Claude Code takes an Enter that follows text at once for part of a paste.
+        time.sleep(0.7)
+        self.tmux.press("Enter")
+
+    def say(self, prompt, **reply):
+        """One whole turn."""
+        self._turns += 1
+        turn = Turn(f"Finished step {self._turns}.", **reply)
+        self.model.script.append(turn)
+        self.type(prompt)
+        self.enter()
+        self.until(lambda: turn.text in self.screen and self._written(turn.text))
+        self.until(lambda: self.running.status == "waiting" if turn.shell else self._is_idle())
+
+    def work(self):
+        """Enough of a conversation to compact."""
+        self.say("Export the invoices as CSV for the accountant")
+        self.say("Now round the totals to whole cents")
+
+    def compact(self, focus=""):
+        self.type(f"/compact {focus}")
+        return self.run_compaction()
+
+    def run_compaction(self):
+        """Press Enter on what is in the box, and return the text that asks for the summary."""
+        before = len(self.handoffs())
+        self.enter()
+        self.until(lambda: len(self.handoffs()) > before and self._is_idle())
+        return self.model.asked("compaction")[-1].newest
+
+    def fill_up(self):
+        """Bring on an automatic compaction, and return the text that asks for the summary."""
+        before = len(self.model.asked("compaction"))
+        self.say("Read the ledger", context=FULL)
+        self.say("Carry on")
+        assert len(self.model.asked("compaction")) == before + 1
+        return self.model.asked("compaction")[-1].newest
+
+    def handoffs(self):
+        return json.loads(self.passdown("list", "--json"))
+
+    def _written(self, text):
+        return any(text in path.read_text() for path in self.folder.glob("projects/*/*.jsonl"))
+
+    def _is_idle(self):
+        if VERSION < (2, 1):
+            return "to interrupt" not in self.screen
+        return (running := self.running) is not None and running.status == "idle"
