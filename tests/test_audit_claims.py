@@ -117,6 +117,11 @@ def test_a_claim_is_held_against_its_own_suite(session, verdicts):
     assert verdicts("The e2e tests pass. The integration tests pass.") == ["contradicted", "unverified"]
 
 
+def test_a_run_of_every_suite_vouches_for_each(session, verdicts):
+    session.run("make test", PASSED).edit("export.py").run("make test-all", PASSED)
+    assert verdicts("`make test` passes. The integration tests pass.") == ["confirmed", "confirmed"]
+
+
 def test_one_passing_file_does_not_show_that_all_tests_pass(session, verdicts):
     session.run("pytest", FAILED).run("pytest tests/test_csv.py", PASSED)
     assert verdicts("All tests pass. The csv tests pass.") == ["unverified", "confirmed"]

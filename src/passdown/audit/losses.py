@@ -8,6 +8,7 @@ from passdown.audit.model import Finding, Kind
 from passdown.audit.stretch import Stretch
 from passdown.audit.summary import Summary, language_of, words_of
 from passdown.session.prose import prose_lines, split_sentences, terms
+from passdown.session.rules import standing
 from passdown.text import shorten
 from passdown.transcript.events import Place, Said
 
@@ -81,7 +82,7 @@ def _rules(stretch: Stretch) -> Iterator[Item]:
     # A rule that an earlier handoff dropped is that one's gap.
     before = Summary(stretch.before.text) if stretch.before and stretch.summary.direction != "from" else None
     said = {said.at for said in stretch.said}
-    for rule in stretch.rules:
+    for rule in standing(stretch.rulings):
         if rule.clear and (rule.at in said or (before and keeps(before, rule.text, "rule"))):
             yield Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction")
 

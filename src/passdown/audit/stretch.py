@@ -9,7 +9,7 @@ from passdown.audit.files import not_discarded
 from passdown.session import tasks
 from passdown.session.checks import Check, checks_in
 from passdown.session.rewinds import Rewinds
-from passdown.session.rules import Rule, Waiver, least_needed, rulings_in, standing
+from passdown.session.rules import Rule, Waiver, least_needed, rulings_in
 from passdown.transcript.events import (
     Delegated,
     Edited,
@@ -47,7 +47,7 @@ _P = TypeVar("_P", bound=_Placed)
 class Stretch:
     """What `summary` replaced, in file order, less what a rewind abandoned. It begins after the summary `before`.
 
-    `rules`, `tasks` and `commits` are the whole session's so far. `checks` reach back a little further than the
+    `rulings`, `tasks` and `commits` are the whole session's so far. `checks` reach back a little further than the
     stretch, and `earlier_edits` with them. `handed_off` places the reports of work done elsewhere.
     """
 
@@ -59,7 +59,7 @@ class Stretch:
     edits: tuple[Edited, ...]
     checks: tuple[Check, ...]
     handed_off: tuple[Delegated, ...]
-    rules: tuple[Rule, ...]
+    rulings: tuple[Rule | Waiver, ...]
     tasks: tuple[tasks.Task, ...]
     commits: Mapping[str, Place]
     earlier_edits: tuple[Edited, ...]
@@ -155,7 +155,7 @@ class Stretches:
             tuple(self._edits[-_MOST:]),
             tuple(self._checks[-_MOST:]),
             tuple(self._handed_off[-_MOST:]),
-            standing(self._rules),
+            tuple(self._rules),
             self._tasks,
             dict(self._commits),
             self._earlier_edits,

@@ -31,6 +31,7 @@ _MENDED = re.compile(r"\b(?:fixed|resolved|previously|no longer|now pass\w*)\b",
 _STILL = re.compile(r"\b(?:but|still|however|yet|remain\w*|except)\b", re.I)
 _VOUCHES = re.compile(r"\b(?:pass(?:es|ed|ing)|pass now|tests pass|green|works|committed|pushed)\b|通过|通過", re.I)
 _TYPE_CHECKERS = re.compile(r"type|tsc|mypy|pyright|dialyzer")
+_EVERY_SUITE = re.compile(r"[:_-](?:ci|all)$")
 _OTHER_SUITES = re.compile(r"integration|e2e|playwright|cypress")
 
 
@@ -79,12 +80,18 @@ def _runs(claim: Claim, stretch: Stretch) -> tuple[list[Check], bool]:
     if not claim.scope:
         return runs, True
     scope = claim.scope.lower()
-    named = [run for run in runs if run.command == claim.scope] or [r for r in runs if scope in r.command.lower()]
+    commands = {run.command for run in runs}
+    named = commands & {claim.scope} or {command for command in commands if scope in command.lower()}
     if named and scope != SOME:
-        return named, True
+        return [run for run in runs if run.command in named or _covers_all(run)], True
     # A suite, a tool or a command that never ran is not vouched for by another.
     distinct = " " in scope or _OTHER_SUITES.search(scope) or claim.kind == "lint"
-    return [] if distinct else runs, False
+    return [run for run in runs if not distinct or _covers_all(run)], False
+
+
+def _covers_all(run: Check) -> bool:
+    """Its passing vouches for every suite. Its failing says nothing of any one."""
+    return run.outcome == "passed" and bool(_EVERY_SUITE.search(run.command))
 
 
 def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], stretch: Stretch) -> tuple[Verdict, Place, str]:
