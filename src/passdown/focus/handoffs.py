@@ -9,7 +9,8 @@ from passdown.handoff.sections import body_of, split_sections
 from passdown.transcript.events import Summarized
 
 _REPORTED = re.compile(
-    r"(?:the )?user(?:'s [\w ]{1,30}? (?:is|was)| (?:\w+ly )?(?:asked|requested|wanted|wants)(?: me)?)(?: to| that| for)? "
+    r"(?:the )?user(?:'s [\w ]{1,30}? (?:is|was)| (?:\w+ly )?(?:asked|requested|wanted|wants)(?: me)?)(?: to"
+    r"| that| for)? "
     r"|.{0,80}?\bnext step (?:is|would be|should be)(?: to)?:? ",
     re.IGNORECASE,
 )

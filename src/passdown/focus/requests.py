@@ -6,25 +6,29 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from passdown.focus.wording import VERB, passage, plain, runs, sentences, size
-from passdown.session.prose import terms
+from passdown.session.prose import prose_lines, terms
 from passdown.session.rules import rules_in
 from passdown.transcript.events import Place, Said
 
 _APPROVAL = re.compile(
     r"(?:(?:y|yes|yeah?|yep|yup|ok(?:ay)?|sure|please|lgtm|agreed?|approved?|great|perfect|sounds good|looks good"
-    r"|go(?: ahead| for it)?|proceed|(?:let'?s )?(?:do|try|fix|apply|go with|give)(?: (?:it|that|this|so|them|both|all))?"
-    r"|a try|and|then|option|#?\d|[a-d]|好的?|可以|是的?|行|はい|お願いします|네|응|좋아요?|s[íi]|sim|oui|ja|да|vale|dale)"
+    r"|go(?: ahead| for it)?|proceed|(?:let'?s )?(?:do|try|fix|apply|go with|give)(?: (?:it|that|this|so|them"
+    r"|both|all))?"
+    r"|a try|and|then|option|#?\d|[a-d]|好的?|可以|是的?|行|はい|お願いします|네|응|좋아요?|s[íi]|sim|oui|ja|да"
+    r"|vale|dale)"
     r"(?:\W{1,4}|$))+",
     re.IGNORECASE,
 )
 _NUDGE = re.compile(
-    r"(?:(?:ok(?:ay)?|let'?s|please|continue|carry on|keep going|go on|resume|(?:try|check) again|retry|thanks|thank you"
+    r"(?:(?:ok(?:ay)?|let'?s|please|continue|carry on|keep going|go on|resume|(?:try|check) again|retry|thanks"
+    r"|thank you"
     r"|no|nope|stop|wait|hi|hello|请?继续|請?繼續|続けて|계속|谢谢|weiter|contin[uú]a)(?:\W{1,4}|$))+",
     re.IGNORECASE,
 )
 _ORDER = re.compile(
     rf"(?:.{{0,200}}?, )??(?:now |next |then |please )*{VERB}"
-    r"|.{0,200}?(?:\b(?:(?:can|could|would) (?:you|we)|let'?s|please|i(?:'d| would) like|i (?:want|need)|we (?:need|should)"
+    r"|.{0,200}?(?:\b(?:(?:can|could|would) (?:you|we)|let'?s|please|i(?:'d| would) like|i (?:want|need)"
+    r"|we (?:need|should)"
     r"|help me|por favor|bitte|peux-tu)\b|请|請|帮|幫|实现|實作|修复|添加|ください|해\s?줘|주세요)",
     re.IGNORECASE,
 )
@@ -92,9 +96,18 @@ def _runs(said: Said) -> Sequence[tuple[str, ...]]:
     if said.via == "answer" and size(said.text) < 10:
         question = passage(sentences(said.about)[-1:], 120)
         return [(f"{question} {plain(said.text).removesuffix(' (Recommended)')}".strip(),)]
-    # A rule is an item of its own, and the lifting of one is nothing to keep.
+    # A clear rule is an item of its own.
     ruled = {part for rule in rules_in(said) if rule.clear for part in sentences(rule.text)}
-    return [tuple(part for part in run if part not in ruled and terms(part)) for run in runs(said.text)]
+    return [tuple(part for part in run if part not in ruled and terms(part)) for run in _typed(said.text)]
+
+
+def _typed(text: str) -> Sequence[tuple[str, ...]]:
+    """In a long paste, a line that reads like a sentence is the program's. The person writes above it or below."""
+    found, lines = runs(text), list(prose_lines(text))
+    if len(found) < 2 or len(lines) < 12 or sum(map(bool, lines)) * 3 > len(lines) * 2:
+        return found
+    asks = [run for run in found[1:-1] if run[-1].endswith("?")]
+    return [*found[: bool(lines[0])], *asks, *(found[-1:] if lines[-1] else ())]
 
 
 def _from_the_point(found: Sequence[tuple[str, ...]]) -> tuple[str, ...]:

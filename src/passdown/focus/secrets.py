@@ -15,7 +15,8 @@ _NAME = (
     r"(?:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|(?:api|access|private|secret|auth)[ _-]?key|_key|_pass)"
 )
 _NAMED = re.compile(
-    rf"(?P<name>{_NAME}[\"'`*]{{0,3}}(?P<link>=| ?[:=：] ?| is | )[\"'`*]{{0,3}}|(?:密码|密碼|密钥|パスワード)[是为は:：= ]{{1,3}}"
+    rf"(?P<name>{_NAME}[\"'`*]{{0,3}}(?P<link>=| ?[:=：] ?| is | )[\"'`*]{{0,3}}|(?:密码|密碼|密钥"
+    rf"|パスワード)[是为は:：= ]{{1,3}}"
     r"|\b(?:bearer|basic) (?=[\w.+/=-]{16})|://[^\s/:@]{0,80}:(?=[^\s/]{1,200}@))"
     r"(?P<value>(?<=\")[^\"\n]{1,200}(?=\")|(?<=:)[^\s/]{1,200}(?=@)|[!#-&(-+\--:<-_a-~]{4,})",
     re.IGNORECASE,

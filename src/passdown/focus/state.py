@@ -13,25 +13,30 @@ from passdown.session.model import Session
 from passdown.session.prose import terms
 
 _INTENT = re.compile(
-    r"(?:(?:now|next|first|then|finally|so),? )*(?:let me|let's|i'll|i will|i'm going to|(?:(?:i|we) (?:\w+ )?)?need to)"
+    r"(?:(?:now|next|first|then|finally|so),? )*(?:let me|let's|i'll|i will|i'm going to|(?:(?:i"
+    r"|we) (?:\w+ )?)?need to)"
     r" (?:(?:now|also|just|first|quickly|actually|then) )*"
-    rf"|now,? (?={VERB})|(?:現在|现在|接下来|接下來|首先)[，,]?(?:讓我|让我|我(?:將|将|来|來|需要))|(?:讓我|让我)(?:首先)?",
+    rf"|now,? (?={VERB})|(?:現在|现在|接下来|接下來|首先)[，,]?(?:讓我|让我|我(?:將|将|来|來|需要))|(?:讓我"
+    rf"|让我)(?:首先)?",
     re.IGNORECASE,
 )
 _TURNING = re.compile(r"now,? (?:for |on to )?(?=the |\S+(?: \w+)?(?::| [—–-]) )", re.IGNORECASE)
+_AFTER_LABEL = re.compile(rf"(?::| [—–-]) (?={VERB})")
+_AFTERTHOUGHT = re.compile(r"(?:,| [—–-]) (?:but |so )?let me .*")
 _FINITE = re.compile(r"\b(?:is|are|was|has|have|does|will|can|should|passes|pass|works|fails)\b")
 _ASIDE = re.compile(r" [—–-] (?=I|we|it|this|that|there|the)")
 _LOOKING = re.compile(r"(?:check|look|see|read|re-read|find|search|examine|view|understand|take a|think|get)\b", re.I)
 _TROUBLE = re.compile(
     r"\b(?:issue|problem|root cause|bug|because|fail\w*|errors?|broken|missing|wrong|still|not yet|doesn't|isn't|never"
-    r"|blocked|remaining|conflicts?|warnings?|next|ready to|the fix)\b|问题|問題|失败|失敗|错误|錯誤|原因|仍然|エラー|오류",
+    r"|blocked|remaining|conflicts?|warnings?|next|ready to|the fix)\b|问题|問題|失败|失敗|错误|錯誤|原因|仍然"
+    r"|エラー|오류",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[a-z][A-Z]|\w_\w|\w\.[a-z]{2,4}\b|#\d")
 _UNDER_WAY = re.compile(r"^#{1,6} (.{0,30}(?:\bin progress|进行中|進行中)\W{0,4}[:：].{3,200})$", re.I | re.M)
 _EMPTY = re.compile(
     r"(?:now )?i (?:can |now )?(?:see|understand|have the|have a)\b|here(?:'s| is| are)\b|let me know|know |i apologi"
-    rf"|i'm using|(?:where|unless|or|starting with) |now (?!it |i |we |all )|{VERB}",
+    rf"|i'm using|(?:where|unless|or|starting with|found|they) |now (?!it |i |we |all )|{VERB}",
     re.IGNORECASE,
 )
 _REFERS_BACK = re.compile(
@@ -113,7 +118,7 @@ def _statements(reply: str) -> tuple[_Statement, ...]:
                 - 14 * (number > 1 and not last)
             )
             explained = [sentence, *filter(_REFERS_BACK.match, run[index + 1 : index + 2])]
-            if text := clause(sentence, 160):
+            if text := clause(_AFTERTHOUGHT.sub("", sentence), 160):
                 found.append(_Statement("finding", text, passage(explained, 320), worth))
     return tuple(statement for statement in found if len(terms(statement.text)) >= 2)
 
@@ -123,8 +128,10 @@ def _step(sentence: str) -> str:
     if intent := _INTENT.match(sentence):
         step = _ASIDE.split(sentence[intent.end() :], maxsplit=1)[0]
         return "" if step.startswith("know") else step
-    turning = _TURNING.match(sentence)
-    return f"turn to {sentence[turning.end() :]}" if turning and not _FINITE.search(sentence) else ""
+    if not (turning := _TURNING.match(sentence)) or _FINITE.search(sentence):
+        return ""
+    order = _AFTER_LABEL.search(sentence)
+    return sentence[order.end() :] if order else f"turn to {sentence[turning.end() :]}"
 
 
 def _question(run: Sequence[str]) -> _Statement:

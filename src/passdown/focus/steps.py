@@ -9,8 +9,10 @@ from passdown.handoff.pending import is_done
 
 _AHEAD = re.compile(
     r"\b(?:next steps?|next up|what's (?:next|left)|remaining(?! \w+ (?:are|is))|to-?dos?|to do|still (?:open|needs?)"
-    r"|follow-ups?|outstanding|unresolved|(?:open|known) issues|issues found|needs? fixing|to fix|not (?:yet )?done|(?:needs? to|i'll|i will)(?: \w+)?\W*$|(?:the|my) plan(?: is)?\W*$"
-    r"|próximos pasos|prochaines étapes|nächste schritte)|下一步|接下来|接下來|待办|待辦|待完成|未解决|未解決|主要问题|主要問題|需要修[正复復]|待修|剩余|剩餘|次のステップ|残り|다음 단계",
+    r"|follow-ups?|outstanding|unresolved|(?:open|known) issues|issues found|needs? fixing|to fix"
+    r"|not (?:yet )?done|(?:needs? to|i'll|i will)(?: \w+)?\W*$|(?:the|my) plan(?: is)?\W*$"
+    r"|próximos pasos|prochaines étapes|nächste schritte)|下一步|接下来|接下來|待办|待辦|待完成|未解决|未解決"
+    r"|主要问题|主要問題|需要修[正复復]|待修|剩余|剩餘|次のステップ|残り|다음 단계",
     re.IGNORECASE,
 )
 _INTENDS = re.compile(r"\b(?:needs? to|i'll|i will|let me|fix(?:es)?|changes needed)\b", re.IGNORECASE)

@@ -43,7 +43,8 @@ def task_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     handoff = session.summary.at.line if session.summary else 0
     for reply in reversed(session.replies[-20:]):
         if reply.at.line > max(plan, handoff) and (steps := steps_in_reply(reply.text)):
-            yield from _from_list(session, thread, steps, "Claude's own list", reply.at, 80, lasts=16)
+            lasts = 0 if tools > reply.at.line and any(task.open for task in session.tasks) else 16
+            yield from _from_list(session, thread, steps, "Claude's own list", reply.at, 80, lasts)
             break
     if session.plan and plan > max(tools, handoff):
         steps = steps_in_plan(session.plan.text)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from passdown.focus.handoffs import intent_of
 from passdown.focus.model import Candidate, Item, Part
@@ -48,7 +49,7 @@ def thread_of(session: Session) -> Thread:
     before = [plan] if plan and plan.sentences else []
     goal = next((r for i, r in reversed(list(enumerate(recent))) if _opens(r, before + recent[:i], session)), None)
     if goal is None:
-        goal = before[0] if before else _old_opener(session, len(said) - len(recent), recent)
+        goal = before[0] if before else _old_opener(session, recent[0].at.line if len(said) > len(recent) else 0)
     if goal:
         goal = _after_drift(goal, recent, session)
     if goal is None and session.summary and (intent := intent_of(session.summary)):
@@ -146,13 +147,16 @@ def _opens(request: Request, before: Sequence[Request], session: Session) -> boo
     return request.order and len(request.terms) >= 4 and new >= 0.6 and work >= 3
 
 
-def _old_opener(session: Session, older: int, recent: Sequence[Request]) -> Request | None:
-    """With no turn to something new in sight: the first request since the last commit before that, or of all."""
-    horizon = session.said[older].at.line if older else 0
-    commit = max((c.at.line for c in session.checks if c.kind == "commit" and c.at.line < horizon), default=0)
-    later = [said for said in session.said if said.at.line > commit][:8]
-    requests = [request for request in (*map(request_in, later), *recent) if request.says_something]
-    return next((request for request in requests[:3] if len(request.terms) >= 2), requests[0] if requests else None)
+def _old_opener(session: Session, horizon: int) -> Request | None:
+    """With no turn to something new in sight: the last request out of sight that followed a commit, or the first."""
+    for start in (*(line for line in reversed(session.openers) if line < horizon), 0):
+        following = islice(
+            (said for said in session.said if said.at.line >= start), _MOST_LOOKED_BACK if start else None
+        )
+        requests = list(islice((r for r in map(request_in, following) if r.says_something), 3))
+        if requests:
+            return next((request for request in requests if len(request.terms) >= 2), requests[0])
+    return None
 
 
 @lru_cache(maxsize=8)

@@ -10,7 +10,8 @@ from passdown.text import one_line, shorten
 
 # The verbs that an order in software work commonly starts with.
 VERB = (
-    r"(?:add|adjust|apply|build|call|change|check|clean|close|commit|convert|create|debug|delete|deploy|design|document|drop"
+    r"(?:add|adjust|apply|build|call|change|check|clean|close|commit|convert|create|debug|delete|deploy|design"
+    r"|document|drop"
     r"|ensure|export|extract|figure|find|finish|fix|handle|implement|improve|insert|install|investigate|look|make|merge"
     r"|migrate|modify|move|pass|plan|port|push|refactor|remove|rename|replace|revert|review|rewrite|run|set|show|split"
     r"|support|switch|test|update|upgrade|use|verify|wire|work|write) "
@@ -19,16 +20,20 @@ VERB = (
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
 _DEBRIS = re.compile(
     r"\*\*|~~|`|^#{1,6} |^\[[ xX]\] |\[(?:Image|Pasted text)[^\[\]]{0,200}\]|</?thinking>|(?<!\S)@(?=[\w.]{1,80}[/.])"
-    r"|[\u2500-\u259f]{3,}|[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[()|/DP](?!\S)"
+    r"|[\u2500-\u259f]{3,}|[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
+    r"|(?<!\S)[:;]-?[()|/DP](?!\S)"
 )
-_EMPHASIS = re.compile(r"(?<![\w*/.])([*_])(\w[\w' ]{0,60}?)\1(?![\w*/])")
+_EMPHASIS = re.compile(r"(?<![\w*/.])([*_])([^\W_][\w' ]{0,60}?)\1(?![\w*/])")
 _URL = re.compile(r"https?://(?:www\.)?([^\s/]{1,100})\S{40,}")
 _NUMBERED_URL = re.compile(r"https://github\.com/[\w.-]{1,100}/[\w.-]{1,100}/(pull|issues)/(\d{1,9})[\w/#?=-]*")
 _CHATTER = re.compile(
-    r"(?:(?:ok(?:ay)?|h+m+|mh+|a+h+|o+h+|e+h+|u+m+|yeah?|yep|yup|yes(?: please)?|nah|alright|hey|hi|whoops|oops|so|and|but"
+    r"(?:(?:ok(?:ay)?|h+m+|mh+|a+h+|o+h+|e+h+|u+m+|yeah?|yep|yup|yes(?: please)?|nah|alright|hey|hi|whoops|oops"
+    r"|so|and|but"
     r"|also|anyway|actually|no wait|sorry(?! for| about))\b[\s,.!:—–-]+"
-    r"|(?:no|now|note|question|well|right|good|great|perfect|excellent|nice|cool|sure|thanks|thank you|wait|done|exactly|interesting|found it"
-    r"|i see|understood|(?:good|great) (?:point|question|catch|call|idea)|you'?re (?:absolutely )?right)(?:[,.!:]| [—–-])\s*"
+    r"|(?:no|now|note|question|well|right|good|great|perfect|excellent|nice|cool|sure|thanks|thank you|wait"
+    r"|done|exactly|interesting|found it"
+    r"|i see|understood|(?:good|great) (?:point|question|catch|call|idea)"
+    r"|you'?re (?:absolutely )?right)(?:[,.!:]| [—–-])\s*"
     r"|(?:好的?|嗯+|对|對|完美|太棒了|太好了|很好|はい|了解|네)[，,。！!、 ]+|\.{2,}\s*)+",
     re.IGNORECASE,
 )
@@ -40,7 +45,6 @@ _STOPS = (
 )
 _ASIDE = re.compile(r" \([^()]{0,300}\)")
 _CONDITION = re.compile(r"(?:if|when|once|after|before|since|while|although|given)\b[^,]*$", re.IGNORECASE)
-_WIDE = re.compile(f"[{CJK}]")
 _MOST_SENTENCES = 80
 
 
@@ -113,13 +117,13 @@ def bare(sentence: str) -> str:
 
 def size(text: str) -> int:
     """About how many words it has."""
-    return len(text.split()) + len(_WIDE.findall(text)) // 2
+    return len(text.split()) + (0 if text.isascii() else sum(character >= CJK[0] for character in text) // 2)
 
 
 def _without_chatter(sentence: str) -> str:
     chatter = _CHATTER.match(sentence + " ")
     rest = sentence[chatter.end() :] if chatter else sentence
-    if chatter and sentence[0].isupper() and re.match(r"[a-z']+ ", rest):
+    if chatter and sentence[0].isupper() and re.match(r"(?:the|this|that|it|we|there|an?|all|if|no|can|let)\b", rest):
         rest = rest[0].upper() + rest[1:]
     return rest if any(map(str.isalnum, rest)) else ""
 

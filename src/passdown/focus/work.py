@@ -10,6 +10,7 @@ from passdown.session.checks import Check, Kind
 from passdown.session.model import Session
 from passdown.text import one_line, shorten
 
+_UNCHECKED: dict[Kind, int] = {"test": 50, "lint": 30}
 _MOST_FILES = 12
 _MOST_PROBLEMS = 4
 _LONGEST_PATH = 200
@@ -55,7 +56,7 @@ def unchecked_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     last = {check.kind: check for check in session.checks if check.outcome != "killed"}
     if edited < thread.context or ("commit" in last and last["commit"].at.line > edited):
         return
-    for kind, weight in (("test", 50), ("lint", 30)):
+    for kind, weight in _UNCHECKED.items():
         if (
             (check := last.get(kind))
             and check.at.line < edited

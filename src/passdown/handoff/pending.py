@@ -23,6 +23,7 @@ _MARKED_DONE = re.compile(
     rf"|(?i:(?:[—–:]|\s-)\s*(?:already )?{_FINISHED}[.!]?$)"
     rf"|(?:[—–:(]|\s-)\s*[✅✓✔]?\s*(?:ALREADY )?{_FINISHED.upper()}\b|[(（：:]\s*已?完成\s*[)）]?$|完了済み"
 )
+_MARKED_OPEN = re.compile(r"^\[ \]|[\[(](?:pending|in[ _]progress|to-?do|not started)\b", re.IGNORECASE)
 _SAYS_DONE = re.compile(
     r"\b(?:is|are|was|were|ha(?:s|ve) been)(?: (?:now|all|fully|already|successfully))*"
     r" (?:complete|completed|done|finished|resolved|addressed|achieved|answered|implemented)\b"
@@ -85,6 +86,10 @@ def _items(entries: Sequence[Entry], *, finished: bool) -> Iterator[Pending]:
             steps = [is_done(_plain(child.text)) for child in entry.children]
             done = done or finished or under_done_label or bool(labelled and steps and all(steps))
             yield Pending(text, tuple(map(_plain, entry.details)), "done" if done else "open")
+            if done:
+                yield from _items(
+                    [child for child in entry.children if _MARKED_OPEN.search(child.text)], finished=False
+                )
 
 
 def _closes_list(text: str) -> bool:

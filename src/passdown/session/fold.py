@@ -44,7 +44,6 @@ class Fold:
         self._said: deque[Said] = deque(maxlen=150)
         self._replies: deque[Replied] = deque(maxlen=200)
         self._plans: deque[Planned] = deque(maxlen=4)
-        # The first request of the session and the first after each commit outlive the rest: one of them is the goal.
         self._openers: list[Said] = []
         self._committed = True
         self._rulings: list[Rule | Waiver] = []
@@ -100,6 +99,7 @@ class Fold:
             pull_request=self._pull_request,
             last=self._last,
             said=(*(said for said in self._openers if said.at.line < oldest), *self._said),
+            openers=tuple(said.at.line for said in self._openers),
             replies=tuple(self._replies),
             plan=self._plans[-1] if self._plans else None,
             tasks=self._tasks,

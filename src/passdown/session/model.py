@@ -28,6 +28,8 @@ class Session:
     pull_request: int | None = None
     last: Place | None = None
     said: tuple[Said, ...] = ()
+    # The lines of the first request and of the first after each commit. These stay in `said` when the rest have gone.
+    openers: tuple[int, ...] = ()
     replies: tuple[Replied, ...] = ()
     plan: Planned | None = None
     tasks: tuple[Task, ...] = ()

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_FIRST_WIDE = CJK[0]
 
 _PASTED = re.compile(
     r"[>$%|{}<@+⎿●⏺❯✓✗×\u2500-\u259f]|//|/\*|[-=_*~]{3}|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[\w{1,20}\] |\"[^\"]{1,40}\":"
     r"|[A-Z][a-z]{2} +\d{1,2} \d\d:|(?:[\w.]{0,40}(?:Error|Exception)|error|warning|fatal|panic|hint|remote|go):"
-    r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:|npm (?:ERR|WARN)"
-    r"|commit [0-9a-f]{7}|diff --git|Author:|Date:|\[\S{1,80} [0-9a-f]{7,12}\]|\d+ files? changed|(?:create|delete) mode \d"
+    r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:"
+    r"|npm (?:ERR|WARN)"
+    r"|commit [0-9a-f]{7}|diff --git|Author:|Date:|\[\S{1,80} [0-9a-f]{7,12}\]|\d+ files? changed|(?:create"
+    r"|delete) mode \d"
 )
-_WORD = re.compile(rf"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?|.*[{CJK}].*")
+_WORD = re.compile(r"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?<!\s\d\.)(?<!^\d\.)\s+"
     r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*"
 )
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+")
-_TERM = re.compile(rf"[{CJK}]+|[A-Z]+(?![a-z\u00df-\u024f])|[A-Z]?[^\W\d_A-Z{CJK}]+|\d+(?:\.\d+)*")
+_TERM = re.compile(r"[^\W\x00-\u2fff]+|[A-Z]+(?![a-z\u00c0-\u024f])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+(?:\.\d+)*")
 _COMMON = frozenset(
     re.findall(
         r"\w+",
@@ -70,7 +73,7 @@ def terms(text: str) -> frozenset[str]:
     """The stems that say what a text is about. Identifiers count by their parts, and CJK by pairs of characters."""
     found: set[str] = set()
     for word in set(_TERM.findall(text)):
-        if "\u3040" <= word[0] <= "\ud7af":
+        if word[0] >= _FIRST_WIDE:
             found.update(word[index : index + 2] for index in range(len(word) - 1))
         elif word[0].isdigit():
             found.add(word)
@@ -89,5 +92,5 @@ def _is_prose(line: str) -> bool:
     if _PASTED.match(line) and not re.match(r"@[\w./-]+ \w", line):
         return False
     words = line.split()[:40]
-    plain = sum(len(word) < 400 and bool(_WORD.fullmatch(word)) for word in words)
+    plain = sum(max(word) >= _FIRST_WIDE or (len(word) < 400 and bool(_WORD.fullmatch(word))) for word in words)
     return plain * 2 >= len(words) and not line.endswith(("{", "};", ");"))

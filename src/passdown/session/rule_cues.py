@@ -3,8 +3,9 @@
 import re
 
 
-def _either(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
+def _either(*patterns: str) -> str:
+    """Not compiled here: that takes longer than some commands that never look for a rule."""
+    return "|".join(patterns)
 
 
 # Where an order can begin: after these, a verb has no subject.
@@ -12,12 +13,26 @@ _START = r"(?:^|[,;:(] |\s[—–-] |\b(?:please|pls|and|but|also|just|so|rememb
 _DO_NOT = r"(?:do not|don'?t|dont)"
 # After "don't", "never" or "always", these make a remark and not an order.
 _REMARK = (
-    r"(?!(?:mind|worry|bother|forget|know|think|see|seen|get|got|understand|care|like|want|have|had|need|remember|really"
+    r"(?!(?:mind|worry|bother|forget|know|think|see|seen|get|got|understand|care|like|want|have|had|need"
+    r"|remember|really"
     r"|seem|work|exist|we|you|i|they|it|the|an?|been|was|is|be able|\w{2,30}(?<!e)ed|\w{2,30}(?<![su])s)\b)\w"
 )
 _LASTING = (
     r"\b(?:ever|any\w{0,5}|every time|each time|on every|unless|until|without (?:asking|my|me|checking|permission)"
     r"|at all|again|yourself)\b"
+)
+
+# Every cue that can be typed in ASCII holds one of these words. Few sentences do, which spares them the patterns.
+HINTS = frozenset(
+    re.findall(
+        r"\w+",
+        """ab adelante after agora ahora all allowed alone always answer any ask avoid before bitte can circumstances
+        consistent convention conventions darfst directive disregard don dont each em ensure every evita evite fine
+        follow forbidden forget forward free from future generally here ignore immer important jamais kannst keep
+        keine limits longer match may must never nie niemals no not nun nunca ok okay only ora pas pattern peux policy
+        prefer principle puedes rather remember reply respect respond rest restriction rule rules safe said sempre
+        shouldn siempre speak stick stop sure talk time toujours use usually whenever write""",
+    )
 )
 
 CLEAR = _either(
@@ -27,34 +42,50 @@ CLEAR = _either(
     r"\b(?:from now on|from here on|^going forward|for the rest of (?:this|the) (?:session|project|conversation))\b",
     r"\byou(?: must| should|'re to| are to) (?:always|never)\b|\byou must not\b|\bunder no circumstances\b",
     r"^\W{0,3}(?:(?:new|ground|house|one|general) )?rules?\W{0,2}:",
-    r"(?:以后|以後|今后|今後)(?:都|请|請|不要|别|別|一律|每次|[，,])|从现在|從現在|(?:永远|永遠|绝对|絕對|千万|千萬)(?:不|别|別)",
+    r"(?:以后|以後|今后|今後)(?:都|请|請|不要|别|別|一律|每次|[，,])|从现在|從現在|(?:永远|永遠|绝对|絕對|千万"
+    r"|千萬)(?:不|别|別)",
     r"(?:^|[，,：:请請])(?:始终|始終|一律|总是|總是|禁止|严禁|嚴禁|每次.{0,20}都要)",
     r"今後は|これからは|(?:必ず|常に|毎回|絶対に|決して).{0,60}(?:ください|こと|ないで|して|って)[。！]?$",
     r"앞으로는?\s|(?:항상|절대|반드시).{0,60}(?:세요|마|줘|것|라)[.!]?$",
     r"\b(?:a partir de (?:ahora|agora)|de ahora en adelante|de agora em diante|désormais|dorénavant|d'ora in poi"
     r"|à partir de maintenant|ab (?:jetzt|sofort)|von nun an|отныне|впредь|с этого момента)\b",
-    r"^(?:por favor,? |bitte |пожалуйста,? )?(?:nunca|jamás|siempre|sempre|niemals|immer(?! noch)|никогда не|всегда) \w",
+    r"^(?:por favor,? |bitte |пожалуйста,? )?(?:nunca|jamás|siempre|sempre|niemals|immer(?! noch)|никогда не"
+    r"|всегда) \w",
     r"^ne \w+ jamais\b|^\w+ (?:toujours|niemals)\b",
 )
 
 LIKELY = _either(
     rf"{_START}(?:{_DO_NOT}|always|never) {_REMARK}",
-    rf"{_START}(?:avoid|prefer|stop \w+ing|only (?:use|ever|run|edit|touch|commit|change)|no more|ask (?:me )?(?:before|first))\b",
+    rf"{_START}(?:avoid|prefer|stop \w+ing|only (?:use|ever|run|edit|touch|commit|change)|no more"
+    rf"|ask (?:me )?(?:before|first))\b",
     rf"{_START}use \S+(?: \S+){{0,5}},? (?:not|instead of|rather than|for (?:all|every\w*))\b|\bplease (?:only )?use\b",
     rf"{_START}keep (?:\w+ ){{0,4}}(?:short|small|simple|minimal|consistent|compatib\w+|in sync|up to date)\b",
-    r"\b(?:stick (?:to|with)|(?:better|best) (?:not to|to not|to avoid)|(?:can|could) (?:we|you) not|let'?s not (?!worry))\b",
+    r"\b(?:stick (?:to|with)|(?:better|best) (?:not to|to not|to avoid)|(?:can|could) (?:we|you) not"
+    r"|let'?s not (?!worry))\b",
     r"\b(?:match|follow|respect|keep)(?: \w+){0,3} (?:style|conventions?|patterns?|guidelines|workflow)\b",
-    r"\b(?:make sure|ensure|remember)\b.{0,80}\b(?:always|never|every time|each time|whenever|ask|before (?:you|commit|push))",
-    r"\b(?:should|must|shall)(?: always| never| not ever)\b|\b(?:we|you) must\b|\bmust not\b|\byou should(?:n'?t| not)\b",
+    r"\b(?:make sure|ensure|remember)\b.{0,80}\b(?:always|never|every time|each time|whenever|ask|before (?:you"
+    r"|commit|push))",
+    r"\b(?:should|must|shall)(?: always| never| not ever)\b|\b(?:we|you) must\b|\bmust not\b"
+    r"|\byou should(?:n'?t| not)\b",
     r"\b(?:whenever|every time|each time|any time) you\b|^(?:before|after) (?:every|each|you|committing|pushing)\b",
-    r"\b(?:i|we) (?:(?:generally|usually|always) (?:prefer|want|use)|prefer|never (?:want|use)|don'?t (?:ever )?want (?:you|any))\b",
+    r"\b(?:i|we) (?:(?:generally|usually|always) (?:prefer|want|use)|prefer|never (?:want|use)"
+    r"|don'?t (?:ever )?want (?:you|any))\b",
     r"\b(?:as a rule|rule of thumb|going forward|^in (?:the )?future)\b",
     r"\b(?:(?:the|our|my) (?:\w+ )?(?:rule|directive|principle|policy|convention) is)",
+    rf"{_START}(?:remember (?:to|that)|(?:make|be) sure (?:to|you|we)|no need to|leave \S+(?: \S+){{0,3}} alone)\b",
+    r"\bi(?:'d| would) (?:prefer|rather)\b|\bwe (?:always|never|don'?t (?:want|use|do))\b|\bshould(?:n'?t"
+    r"| not) be \w+(?:ed|ing)\b",
+    r"^(?:and |also,? )?(?:all|every|any|each) (?:\S+ ){1,8}(?:should|must|needs? to|ha(?:s|ve) to)\b",
+    r"^(?:please,? )?no (?!wait|problem|idea|thanks)\w+(?: \w+)?(?:s|ing)(?:$|[.,!]| please| in | or )",
+    r"\b(?:reply|respond|answer|write|speak|talk)\b.{0,30}\bin (?:\w+ )?(?!finish|publish)\w{3,}(?:ish|ese|ench"
+    r"|man|ian|ean)\b",
     r"\b(?:is|are) (?:off.limits|forbidden|not allowed)\b|^(?:important|remember)\W{0,2}[:,]",
-    r"(?<!要)不要|不准|不許|不许|不得(?!不)|必须|必須|务必|務必|记住|記住|请用|請用|请使用|請使用|只能用|(?:^|[，,])[别別](?![的人])",
+    r"(?<!要)不要|不准|不許|不许|不得(?!不)|必须|必須|务必|務必|记住|記住|请用|請用|请使用|請使用|只能用|(?:^"
+    r"|[，,])[别別](?![的人])",
     r"ないで(?!す)|必ず|禁止|지\s?마|말\s?것|항상|반드시",
     r"^(?:por favor,? )?(?:no (?:uses|hagas|toques|cambies|modifiques)|não (?:use|faça|altere|mexa)|evit[ae]|évite)\b",
-    r"^(?:ne |n')\w+ pas\b|^bitte (?:nicht|keine?|nie)\b|^\w+ (?:bitte )?(?:immer|nie|keine)\b|^не \w+(?:й|йте|и|ите)\b",
+    r"^(?:ne |n')\w+ pas\b|^bitte (?:nicht|keine?|nie)\b|^\w+ (?:bitte )?(?:immer|nie|keine)\b|^не \w+(?:й|йте"
+    r"|и|ите)\b",
 )
 
 # A question is a rule only when it is a polite order.
@@ -72,7 +103,17 @@ FORBIDS = _either(
 
 ALLOWS = _either(
     r"\b(?:you (?:can|may)|you'?re (?:free|allowed) to|feel free to|it'?s (?:now )?(?:ok|okay|fine|safe) to)\b",
-    r"\b(?:ya puedes|já pode|tu peux|du (?:darfst|kannst)|теперь можно)\b|可以.{0,30}了|现在可以|現在可以|ても(?:いい|良い)|도\s?(?:돼|됩)",
+    r"\b(?:ya puedes|já pode|tu peux|du (?:darfst|kannst)|теперь можно)\b|可以.{0,30}了|现在可以|現在可以"
+    r"|ても(?:いい|良い)|도\s?(?:돼|됩)",
+)
+
+# The words that give, lift or take back an order, and say nothing of its subject.
+WORDING = _either(
+    r"\b(?:forget|ignore|scrap|scratch|disregard|never mind|rules?|said|restriction|earlier|feel free|allowed|fine|safe"
+    r"|longer|anymore|applies|avoid|dont|nunca|siempre|puedes|jamais|toujours|niemals|immer|никогда|всегда"
+    r"|теперь|можно)\b",
+    r"永[远遠]|不要|不用再|不必再|以[后後]|[现現]在|可以|必[须須]|禁止|取消|规则|規則|了|絶対に|必ず|ください"
+    r"|절대|항상",
 )
 
 RETRACTS = _either(

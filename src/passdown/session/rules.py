@@ -1,17 +1,18 @@
 """Standing instructions in the person's own words."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from passdown.session import rule_cues as cues
 from passdown.session.prose import prose_lines, split_sentences, terms
 from passdown.transcript.events import Place, Said
 
+_WORD = re.compile(r"[a-z]+")
 _LONGEST_RULE = 320
 _MOST_SENTENCES = 60
 _MOST_IN_A_MESSAGE = 8
-# The words of taking something back, which say nothing of what is taken back.
-_RETRACTING = terms("forget ignore drop scrap scratch disregard lift mind rule said restriction earlier")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,48 +73,61 @@ def least_needed(rulings: list[Rule | Waiver]) -> Rule | Waiver:
     """What to forget first: a repeat, a waiver with nothing to lift, a doubtful rule, and only then the oldest."""
     seen: set[frozenset[str]] = set()
     for ruling in rulings:
+        subject = _subject(ruling.text)
         if isinstance(ruling, Waiver):
-            if all(terms(ruling.text).isdisjoint(earlier) for earlier in seen) and terms(ruling.text) - _RETRACTING:
+            untouched = {earlier for earlier in seen if earlier.isdisjoint(subject)}
+            if subject and untouched == seen:
                 return ruling
-            seen = {earlier for earlier in seen if earlier.isdisjoint(terms(ruling.text))}
-        elif terms(ruling.text) in seen:
+            seen = untouched
+        elif subject in seen:
             return ruling
         else:
-            seen.add(terms(ruling.text))
+            seen.add(subject)
     return next((rule for rule in rulings if isinstance(rule, Rule) and not rule.clear), rulings[0])
 
 
 def _ruling(sentence: str, said: Said) -> Rule | Waiver | None:
     lower = sentence.lower().replace("’", "'")
-    asked = lower.endswith(("?", "？", "吗", "嗎"))
-    if lower.startswith("#") or (asked and not cues.ASKED.search(lower)):
+    if lower.isascii() and cues.HINTS.isdisjoint(_WORD.findall(lower)):
         return None
-    if cues.RETRACTS.search(lower):
+    asked = lower.endswith(("?", "？", "吗", "嗎"))
+    if lower.startswith("#") or (asked and not re.search(cues.ASKED, lower)):
+        return None
+    if re.search(cues.RETRACTS, lower):
         return Waiver(sentence, False, said.at)
-    if cues.ALLOWS.search(lower) and not cues.FORBIDS.search(lower):
-        return None if cues.FOR_NOW.search(lower) else Waiver(sentence, True, said.at)
-    clear = bool(cues.CLEAR.search(lower))
-    if not (clear or asked or cues.LIKELY.search(lower)) or not terms(sentence) or sentence.endswith((":", "：")):
+    if re.search(cues.ALLOWS, lower) and not re.search(cues.FORBIDS, lower):
+        return None if re.search(cues.FOR_NOW, lower) else Waiver(sentence, True, said.at)
+    clear = bool(re.search(cues.CLEAR, lower))
+    if (
+        not (clear or asked or re.search(cues.LIKELY, lower))
+        or not _subject(sentence)
+        or sentence.endswith((":", "："))
+    ):
         return None
     # An answer may be an option that the agent worded.
-    return Rule(sentence, clear and not asked and said.via != "answer" and not cues.FOR_NOW.search(lower), said.at)
+    return Rule(sentence, clear and not asked and said.via != "answer" and not re.search(cues.FOR_NOW, lower), said.at)
 
 
 def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:
-    subject = terms(waiver.text) - _RETRACTING
+    subject = _subject(waiver.text)
     if not subject:
         return rules if waiver.permission else rules[:-1]
 
     def lifted(rule: Rule) -> bool:
-        share = len(subject & terms(rule.text)) / min(len(subject), len(terms(rule.text)))
+        share = len(subject & _subject(rule.text)) / min(len(subject), len(_subject(rule.text)))
         return share > 0.6 and _forbids(rule.text) if waiver.permission else share >= 0.5
 
     return [rule for rule in rules if not lifted(rule)]
 
 
 def _same_subject(one: str, other: str) -> bool:
-    return len(terms(one) & terms(other)) >= 0.75 * len(terms(one) | terms(other))
+    return len(_subject(one) & _subject(other)) >= 0.75 * len(_subject(one) | _subject(other))
+
+
+@lru_cache(maxsize=256)
+def _subject(sentence: str) -> frozenset[str]:
+    return terms(re.sub(cues.WORDING, " ", sentence, flags=re.IGNORECASE))
 
 
 def _forbids(text: str) -> bool:
-    return bool(cues.FORBIDS.search(text.lower().replace("’", "'")))
+    return bool(re.search(cues.FORBIDS, text.lower().replace("’", "'")))
