@@ -95,7 +95,7 @@ def test_a_locked_store(session, library):
     library.store.add_pin("Use tabs", "global")
     with closing(sqlite3.connect(library.database.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
-        with python("import passdown.hooks.events\nrun(0.3)") as hook:
+        with python("import passdown.hooks.events, passdown.library.drafts\nrun(0.3)") as hook:
             assert (hook.communicate(event(session))[0], hook.returncode) == (b"", 0)
     assert "time" in failure()
 
@@ -107,7 +107,7 @@ def test_input_that_never_ends():
 
 
 def test_a_bug_is_logged_without_its_message(session):
-    code = f"import passdown.hooks.events as events\nevents.drafted = lambda *_: {{}}[{SECRET!r}]\nrun()"
+    code = f"import passdown.library.drafts as drafts\ndrafts.drafted = lambda *_: {{}}[{SECRET!r}]\nrun()"
     with python(code) as hook:
         assert (hook.communicate(event(session))[0], hook.returncode) == (b"", 0)
     assert "KeyError at" in failure()

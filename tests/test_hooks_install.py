@@ -245,6 +245,10 @@ def test_status_spots_a_hook_that_would_not_work_and_install_mends_it(cli, file,
     assert len(hooks_in(file)["PreCompact"]) == 1
 
 
+def test_a_path_that_only_claude_code_can_expand_is_not_called_stale():
+    assert not recognise('"$CLAUDE_PROJECT_DIR"/.venv/bin/passdown hook || true').stale
+
+
 def test_status_points_out_anothers_flat_hook_and_a_switch_that_stops_ours(cli, file, home):
     file.write_text(json.dumps({"hooks": {"PreCompact": [THEIRS]}}))
     cli("hooks", "install")

@@ -8,7 +8,6 @@ import time
 
 import pytest
 
-from passdown.host.paths import config_file
 from passdown.host.registry import running_sessions
 from tests.e2e.model import Turn
 from tests.tools.scratch import PASSDOWN, wait
@@ -31,12 +30,11 @@ class Claude:
         self.project.mkdir()
         self._turns = 0
 
-    def start(self, *, folder=None, environment=None, **preferences):
-        folder = folder or self.project
+    def start(self, *, environment=None, **preferences):
         preferences |= {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
-            "projects": {str(path): {"hasTrustDialogAccepted": True} for path in (self.project, folder)},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
         (self.folder / ".claude.json").write_text(json.dumps(preferences))
         environment = {
@@ -48,17 +46,13 @@ class Claude:
         } | (environment or {})
         variables = [f"{name}={value}" for name, value in environment.items()]
         asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
-        self.tmux.start("-c", folder, "env", *variables, "claude", *asking, size=(200, 50))
+        self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, size=(200, 50))
         self.until(lambda: re.search(r"─\n[❯>]", self.screen) and self._is_idle())
 
     def passdown(self, *arguments, program=PASSDOWN):
         done = subprocess.run([program, *map(str, arguments)], cwd=self.project, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
-
-    def configure(self, text):
-        config_file().parent.mkdir(parents=True, exist_ok=True)
-        config_file().write_text(text)
 
     @property
     def screen(self):

@@ -4,6 +4,7 @@ import shutil
 from passdown.config import DEFAULT_INSTRUCTIONS
 from passdown.hooks.log import runs
 from tests.e2e.client import VERSION, recent
+from tests.tools.hooks import configure
 from tests.tools.scratch import PASSDOWN
 
 PIN = "Never touch the `legacy/` migrations; ask Zoë first"
@@ -57,7 +58,7 @@ def test_a_pin_reaches_the_request_that_an_automatic_compaction_interrupted(clau
 
 @recent
 def test_the_guard_blocks_only_a_bare_compact_of_a_small_context(claude):
-    claude.configure("[hooks]\nguard_percent = 70\n[gauge]\nlimit = 1_000_000")
+    configure("[hooks]\nguard_percent = 70\n[gauge]\nlimit = 1_000_000")
     claude.passdown("hooks", "install")
     claude.start()
     claude.work()
@@ -71,7 +72,7 @@ def test_the_guard_blocks_only_a_bare_compact_of_a_small_context(claude):
     claude.say("Add a flag for the delimiter")
     assert "keep all work in progress" in claude.fill_up()
 
-    claude.configure("[hooks]\nguard_percent = 70")
+    configure("[hooks]\nguard_percent = 70")
     claude.say("Read the archive", context=300_000)
     assert "be brief on what is finished" in claude.compact()
 
@@ -96,7 +97,7 @@ def test_a_removed_executable_blocks_nothing(claude, home):
 
 @recent
 def test_a_compaction_is_announced_in_tmux(claude):
-    claude.configure('[hooks]\nnotify = ["tmux"]')
+    configure('[hooks]\nnotify = ["tmux"]')
     claude.passdown("hooks", "install")
     claude.start()
     watching = claude.tmux.start(

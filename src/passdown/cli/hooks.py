@@ -47,7 +47,7 @@ def install(project: Path | None, dry_run: bool, yes: bool) -> None:
     from passdown.hooks.install import plan_install
 
     if _carry_out(plan_install(project), "Already installed in", dry_run=dry_run, yes=yes):
-        say("Installed. A Claude Code that is already running may need a restart.")
+        say("Installed. If a running Claude Code does not pick the hooks up, restart it.")
 
 
 @hooks.command()

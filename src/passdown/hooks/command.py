@@ -25,7 +25,10 @@ class Call:
 
     @property
     def stale(self) -> bool:
-        return self.program is not None and not shutil.which(os.path.expanduser(os.path.expandvars(self.program)))
+        # A variable such as $CLAUDE_PROJECT_DIR has its value only when Claude Code runs the hook.
+        if self.program is None or self.program.startswith("$"):
+            return False
+        return not shutil.which(os.path.expanduser(self.program))
 
 
 def launcher() -> list[str]:

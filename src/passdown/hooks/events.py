@@ -2,22 +2,22 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import orjson
 
 from passdown.config import Config, load_config
 from passdown.errors import PassdownError
 from passdown.hooks import wording
-from passdown.hooks.client import BLOCKING_SINCE, parse_version
 from passdown.hooks.request import Request
 from passdown.host.paths import config_file, tilde
 from passdown.host.repos import path_parts, project_of
 from passdown.library.discovery import session_id_of, signature
-from passdown.library.drafts import drafted
 from passdown.library.library import Library
-from passdown.session.model import Session
 from passdown.text import counted
+
+if TYPE_CHECKING:
+    from passdown.session.model import Session
 
 
 class Answer(NamedTuple):
@@ -67,13 +67,15 @@ def _record(library: Library, path: str, size: int, text: str) -> None:
         library.store.supply(session_id, size, text)
 
 
-def _guard(request: Request, library: Library, session: Session) -> Answer | None:
-    least, version = library.config.guard_percent, parse_version(session.version)
-    # An older client would take the refusal for instructions.
-    if not least or request.trigger != "manual" or request.focus or (version and version < BLOCKING_SINCE):
+def _guard(request: Request, library: Library, session: "Session") -> Answer | None:
+    if not (least := library.config.guard_percent) or request.trigger != "manual" or request.focus:
         return None
+    from passdown.hooks.client import BLOCKING_SINCE, parse_version
     from passdown.library.gauges import gauge_of
 
+    # An older client would take the refusal for instructions.
+    if (version := parse_version(session.version)) and version < BLOCKING_SINCE:
+        return None
     gauge = gauge_of(library, session, sorted(library.archive.handoffs(), key=lambda h: h.time, reverse=True))
     if not gauge.tokens or not gauge.limit or (percent := gauge.tokens * 100 // gauge.limit) >= least:
         return None
@@ -81,7 +83,9 @@ def _guard(request: Request, library: Library, session: Session) -> Answer | Non
     return Answer(orjson.dumps(refusal).decode(), f"blocked a bare /compact at {percent}%")
 
 
-def _focus(request: Request, library: Library, session: Session) -> Answer:
+def _focus(request: Request, library: Library, session: "Session") -> Answer:
+    from passdown.library.drafts import drafted
+
     standing = library.config.instructions
     result = drafted(library.store, session, wording.room_for_draft(request.trigger, standing))
     # Without the ticks it could supply just what the person took out.
