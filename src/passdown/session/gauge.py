@@ -11,6 +11,8 @@ _NATIVE_MILLION = {"opus": (4, 7), "sonnet": (5, 0), "haiku": (5, 5)}
 _MODEL = re.compile(r"(opus|sonnet|haiku)-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?")
 # One large reply can carry the context a little past the point before the compaction starts.
 _OVERSHOOT = 1.2
+# A compaction this early was forced by something else than the window.
+_LEAST_PLAUSIBLE = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def estimate(
         return Gauge(tokens, None, "Claude Code's settings")
     if window and window > _RESERVE:
         return Gauge(tokens, window - _RESERVE, "Claude Code's settings")
-    recent = sorted(observed[:5])
+    recent = sorted([size for size in observed if size >= _LEAST_PLAUSIBLE][:5])
     if recent and (tokens or 0) <= (usual := recent[(len(recent) - 1) // 2]) * _OVERSHOOT:
         return Gauge(tokens, usual, "your recent auto-compactions")
     small = _SMALL_BEFORE_2_1 if version.startswith(("0.", "1.", "2.0.")) else _SMALL

@@ -93,6 +93,8 @@ class Desk:
 
     def take(self, snapshot: Snapshot) -> None:
         self.snapshot, self.heard = snapshot, True
+        if self.selected:
+            self.selected = snapshot.catalog.sessions.get(self.selected.path, self.selected)
         if self.following and self.following.pid:
             alive = next((r for r in snapshot.running.values() if r.pid == self.following.pid), None)
             self.following = Following(alive.session_id, alive.pid) if alive else None

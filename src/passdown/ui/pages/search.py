@@ -23,10 +23,10 @@ _EXCERPTS = 24
 
 class SearchPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "results('down')", "next", id="result_down", tooltip="Next result"),
-        Binding("up", "results('up')", "previous", id="result_up", tooltip="The result before"),
-        Binding("pagedown", "results('page_down')"),
-        Binding("pageup", "results('page_up')"),
+        Binding("down", "results('down')", "next", id="result_down", tooltip="Next result", priority=True),
+        Binding("up", "results('up')", "previous", id="result_up", tooltip="The result before", priority=True),
+        Binding("pagedown", "results('page_down')", priority=True),
+        Binding("pageup", "results('page_up')", priority=True),
         Binding("enter", "open_result", "open", id="open_result", tooltip="Open the result", priority=True),
         Binding("escape", "back", "back", id="leave", tooltip="Go back"),
     ]

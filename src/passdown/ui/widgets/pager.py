@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.content import Content
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -26,19 +28,18 @@ _REMEMBERED_BLOCKS = 500
 class Lines(Widget):
     """Shows blocks from a position on. It never measures the whole, so its cost does not depend on their number."""
 
+    # Columns that the blocks do not get.
+    GUTTER = 0
+
     def __init__(self, blocks: Sequence[Block] = (), *, id: str | None = None, title: str = "") -> None:
         super().__init__(id=id)
         self.blocks = blocks
         self.top: Position = (0, 0)
         self._drawn: dict[int, list[Line]] = {}
-        self._drawn_width = 0
+        self._room, self._base = Size(), Style()
         self._view: list[Position] | None = None
         self._title = self._subtitle = ""
         self.entitle(title)
-
-    @property
-    def text_width(self) -> int:
-        return self.size.width
 
     def show(self, blocks: Sequence[Block], *, keep_place: bool = False) -> None:
         self.blocks, self._drawn = blocks, {}
@@ -54,13 +55,25 @@ class Lines(Widget):
 
     def go(self, top: Position) -> None:
         self.top, self._view = top, None
+        self._measure()
         self.refresh()
 
+    def _measure(self) -> None:
+        """Asking Textual for the size is slow, and it changes before the Resize event says so."""
+        if (room := self.size) != self._room and room:
+            self._drawn = self._drawn if room.width == self._room.width else {}
+            self._room, self._view = room, None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._measure()
+        self._base = self.rich_style
+        return super().render_lines(crop)
+
     def lines_of(self, index: int) -> list[Line]:
-        if self._drawn_width != self.text_width or len(self._drawn) > _REMEMBERED_BLOCKS:
-            self._drawn, self._drawn_width = {}, self.text_width
+        if len(self._drawn) > _REMEMBERED_BLOCKS:
+            self._drawn = {}
         if index not in self._drawn:
-            self._drawn[index] = self.blocks[index].draw(max(4, self.text_width)) or [[]]
+            self._drawn[index] = self.blocks[index].draw(max(4, self._room.width - self.GUTTER)) or [[]]
         return self._drawn[index]
 
     def step(self, position: Position, lines: int) -> Position:
@@ -78,7 +91,7 @@ class Lines(Widget):
     def view(self) -> list[Position]:
         """The position of each line in view. The last block never ends above the bottom while more could show."""
         if self._view is None:
-            self._view, height = [], self.size.height
+            self._view, height = [], self._room.height
             if self.blocks and height:
                 index = min(self.top[0], len(self.blocks) - 1)
                 bottom = self.step((index, min(self.top[1], len(self.lines_of(index)) - 1)), height - 1)
@@ -93,7 +106,7 @@ class Lines(Widget):
 
     def paint(self, line: Line, over: str = "") -> Strip:
         """The one way from text to the screen."""
-        style, base, width = cast("PassdownApp", self.app).inks.style, self.rich_style, self.size.width
+        style, base, width = cast("PassdownApp", self.app).inks.style, self._base, self._room.width
         line = [(shown(text), role) for text, role in line if text]
         line.append((" " * (width - width_of(line)), ""))
         segments = [Segment(text, style(base, f"{role} {over}")) for text, role in line]

@@ -24,16 +24,13 @@ class Picker(Pager):
         again: bool
         x: int
 
+    GUTTER = 2
     cursor: int | None = None
     _fitted_height = 0
 
     @property
     def key(self) -> Hashable:
         return None if self.cursor is None else self.blocks[self.cursor].key
-
-    @property
-    def text_width(self) -> int:
-        return self.size.width - 2
 
     def index_of(self, key: Hashable) -> int | None:
         return None if key is None else next((n for n, block in enumerate(self.blocks) if block.key == key), None)
@@ -58,7 +55,8 @@ class Picker(Pager):
     def select(self, index: int, *, context: int = 0) -> None:
         """Put the cursor there and bring it into view; with `context`, that many rows from the top."""
         self.cursor = index
-        height = self.size.height
+        self._measure()
+        height = self._room.height
         last = min(len(self.lines_of(index)), max(1, height)) - 1
         if context:
             self.go(self.step((index, 0), -context))

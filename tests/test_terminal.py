@@ -1,0 +1,119 @@
+"""The real program in a real tmux pane, with no display."""
+
+import os
+import shlex
+import signal
+import sys
+
+import pytest
+
+from passdown.demo.writer import Writer
+from passdown.host.processes import process
+from tests.tools.registry import register
+from tests.tools.scratch import PASSDOWN, wait
+
+
+@pytest.fixture
+def working(session):
+    return session.title("CSV exporter").prompt("Export invoices as CSV").compact(pending=["Match the rounding"])
+
+
+def test_a_compaction_shows_and_y_fills_tmuxs_buffer(tmux, working, cli):
+    tmux.start(PASSDOWN, size=(60, 40))
+    tmux.shows("1 auto")
+    working.compact(pending=["Document the flags"])
+    tmux.shows("2 auto")
+    tmux.shows("New handoff")
+    tmux.press("y")
+    tmux.shows("Copied the line to tmux's buffer")
+    assert tmux("show-buffer") == cli("draft").out.strip()
+    assert "Document the flags" in tmux("show-buffer")
+
+
+def test_with_no_route_the_line_can_be_selected_without_line_breaks(tmux, working, cli):
+    tmux.start("env", "-u", "TMUX", PASSDOWN)
+    tmux.shows("/compact")
+    tmux.press("y")
+    line = cli("draft").out.strip()
+    wait(lambda: line in tmux("capture-pane", "-p", "-J"))
+    assert tmux("display", "-p", "#{mouse_any_flag}").strip() == "0"
+
+
+def test_it_follows_the_last_active_session_next_door_from_before_its_first_prompt(tmux, working, projects):
+    first = tmux.start("cat", size=(200, 40))
+    second = tmux.split("cat")
+    neighbour = Writer(projects, "/home/dev/website")
+    register(working, pid=tmux.pid(first), pane=first)
+    register(neighbour, pid=tmux.pid(second), pane=second)
+    own = tmux.split(PASSDOWN)
+    tmux.shows("Focus for New session", own)
+    neighbour.title("Landing").prompt("Redo the landing page")
+    tmux.shows("Focus for Landing", own)
+    tmux.press("r", pane=own)
+    wait(lambda: tmux("display", "-p", "#{pane_id}").strip() == second)
+
+
+def test_resume_opens_a_window_in_the_sessions_folder(tmux, projects, home):
+    folder = home / "it's #(touch x) here;"
+    folder.mkdir()
+    client = home / "claude"
+    client.write_text('#!/bin/sh\necho "$PWD $*" > "$HOME/resumed"\n')
+    client.chmod(0o755)
+    tmux.environment["PATH"] = f"{home}:{os.environ['PATH']}"
+    session = Writer(projects, str(folder)).prompt("Export invoices")
+    tmux.start(PASSDOWN)
+    tmux.shows("/compact")
+    tmux.press("r")
+    tmux.shows("new tmux window")
+    tmux.press("Enter")
+    resumed = wait(lambda: (home / "resumed").exists() and (home / "resumed").read_text())
+    assert resumed == f"{folder} --resume {session.id}\n"
+
+
+@pytest.mark.parametrize("ending", ["q", "C-c", "SIGTERM", "closed pane"])
+def test_every_ending_leaves_the_terminal_clean_and_nothing_behind(tmux, home, ending):
+    (scratch := home / "tmp").mkdir()
+    launch = f"echo $$ > {home}/pid; TMPDIR={scratch} exec {shlex.quote(PASSDOWN)} demo"
+    tmux.start("sh", "-c", f"stty -g; sh -c {shlex.quote(launch)}; stty -g; echo over; exec cat", size=(200, 40))
+    tmux.shows("/compact")
+    pid = int((home / "pid").read_text())
+    if ending == "closed pane":
+        tmux("kill-pane")
+    elif ending == "SIGTERM":
+        os.kill(pid, signal.SIGTERM)
+    else:
+        tmux.press(ending)
+    wait(lambda: process(pid) is None)
+    assert not list(scratch.iterdir())
+    assert not list(home.glob("**/*.db"))
+    if ending != "closed pane":
+        tmux.shows("over")
+        before, after, _ = tmux.screen().split()
+        assert before == after
+        assert tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}").strip() == "001"
+
+
+def test_no_color_has_none(tmux, working):
+    tmux.start("env", "NO_COLOR=1", PASSDOWN)
+    tmux.shows("Match the rounding")
+    painted = tmux("capture-pane", "-p", "-e")
+    assert "38;" not in painted and "48;" not in painted and "[34m" not in painted
+    assert "▌" in painted
+
+
+def test_a_crash_reports_no_transcript_text(tmux, working):
+    script = (
+        "from passdown.cli import main; from passdown.ui.pages.navigator import Navigator;"
+        "Navigator.action_zoom = lambda self: {}[self.desk.target.title]; main()"
+    )
+    tmux.start("sh", "-c", f"{shlex.join([sys.executable, '-c', script])}; exec cat", size=(200, 40))
+    tmux.shows("/compact")
+    tmux.press("z")
+    tmux.shows("a bug stopped it: KeyError")
+    assert "CSV" not in tmux("capture-pane", "-p", "-S", "-")
+
+
+def test_without_a_terminal_it_says_so(cli):
+    result = cli()
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert "needs a terminal" in result.err

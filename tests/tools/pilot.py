@@ -1,0 +1,87 @@
+"""The navigator under Textual's pilot, seen as a person sees it."""
+
+import asyncio
+import re
+import time
+from contextlib import asynccontextmanager
+
+from textual.widgets import Input, TextArea
+
+from passdown.ui.app import PassdownApp
+
+
+class Seen:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def rows(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    @property
+    def prose(self):
+        """The screen as running text, so that a phrase is found across a line break."""
+        return " ".join(re.sub(r"[│▌┃]", " ", self.text).split())
+
+    @property
+    def selected(self):
+        """The row that the cursor is on."""
+        return next((" ".join(row.split("▌")[1].split("│")[0].split()) for row in self.rows if "▌" in row), "")
+
+    @property
+    def focused(self):
+        return self.app.focused.border_title
+
+    @property
+    def matches(self):
+        """What is highlighted."""
+        segments = (segment for strip in self.app.screen._compositor.render_strips() for segment in strip)
+        return [segment.text for segment in segments if segment.style and segment.style.reverse]
+
+    async def until(self, condition, what="the condition"):
+        deadline = time.monotonic() + 20
+        while not condition():
+            assert self.app.is_running, self.app.crash
+            assert time.monotonic() < deadline, f"waited in vain for {what}:\n{self.text}"
+            await asyncio.sleep(0.01)
+
+    async def shows(self, *texts):
+        await self.until(lambda: all(text in self.prose for text in texts), texts)
+
+    async def lacks(self, text):
+        await self.until(lambda: text not in self.prose, f"{text!r} to go")
+
+    async def selects(self, text):
+        await self.until(lambda: text in self.selected, f"the cursor on {text!r}")
+
+    async def focuses(self, title):
+        await self.until(lambda: title in (self.focused or ""), f"the focus on {title!r}")
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        await self.until(lambda: isinstance(self.app.focused, Input | TextArea), "a text field")
+        await self.press(*text)
+
+    async def click(self, text):
+        await self.shows(text)
+        y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+
+    async def resize(self, width, height):
+        await self.pilot.resize_terminal(width, height)
+        await self.until(lambda: (len(self.rows), self.app.screen.size.width) == (height, width))
+
+
+@asynccontextmanager
+async def piloted(library, size=(60, 40)):
+    async with PassdownApp(library).run_test(size=size) as pilot:
+        screen = Seen(pilot)
+        await screen.until(lambda: screen.app.desk.snapshot.indexed)
+        await screen.lacks("Drafting…")
+        yield screen

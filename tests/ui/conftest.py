@@ -1,0 +1,36 @@
+import pytest
+
+from passdown.config import Config
+from passdown.host import clipboard
+from passdown.library.library import Library
+from tests.tools.pilot import piloted
+
+
+@pytest.fixture
+def navigator(projects):
+    return lambda size=(60, 40), **settings: piloted(Library(Config(**settings), [projects]), size)
+
+
+@pytest.fixture
+def copied(monkeypatch):
+    """Every text that reaches a clipboard that works."""
+    texts = []
+    monkeypatch.setattr(clipboard, "copy", lambda text: texts.append(text) or clipboard.Copied(("the clipboard",)))
+    return texts
+
+
+@pytest.fixture
+def exporter(session):
+    """A session with two handoffs and open tasks."""
+    session.title("CSV exporter").prompt("Export invoices as CSV for the accountant").edit("export.py")
+    session.compact(focus="keep the dialect", pending=["Match the rounding"], files=["export.py"], current="A sketch.")
+    session.prompt("Now make the totals match the printed invoices").edit("money.py")
+    session.compact(
+        intent="Export invoices as CSV for the accountant, with totals that match the printed invoices.",
+        files=["money.py rounds each line"],
+        errors=["Totals were a cent off"],
+        pending=["Write the tests", "Document the flags"],
+        current="Rounding is half even now.",
+        next="Write the tests.",
+    )
+    return session.todos("Write the tests", "Document the flags").reply("Starting on the tests.")
