@@ -8,9 +8,10 @@ import click
 from passdown.cli.common import open_library, print_json, printable_path, reading_options, say, scan, warn
 from passdown.errors import PassdownError
 from passdown.handoff.sections import KEYS, body_of, split_sections
+from passdown.host.paths import tilde
 from passdown.library.lookup import find_handoff, nothing_found
 from passdown.library.model import Catalog, Handoff
-from passdown.text import one_line
+from passdown.text import counted, one_line
 
 
 def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
@@ -68,6 +69,10 @@ def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
     """
     library = open_library(projects)
     catalog = scan(library)
+    if catalog.skipped:
+        lines, path = counted(sum(catalog.skipped.values()), "damaged or oversized line"), min(catalog.skipped)
+        others = f" and {counted(len(catalog.skipped) - 1, 'other file')}" if len(catalog.skipped) > 1 else ""
+        warn(f"Skipped {lines} in {tilde(path)}{others}")
     if as_json:
         print_json([handoff_json(handoff, library.text(handoff) if full else None) for handoff in catalog.handoffs])
     elif not catalog.handoffs:

@@ -48,7 +48,7 @@ class Archive:
         """Those whose transcript's path is wanted, oldest copy first."""
         with self._database.transaction() as connection:
             rows = connection.execute("SELECT id, path, session_id, facts FROM handoffs ORDER BY rowid").fetchall()
-        return [_handoff(row[0], path, *row[2:]) for row in rows if wanted(path := os.fsdecode(row[1]))]
+            return [_handoff(row[0], path, *row[2:]) for row in rows if wanted(path := os.fsdecode(row[1]))]
 
     def text(self, handoff: Handoff) -> str | None:
         with self._database.transaction() as connection:

@@ -2,9 +2,12 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from orjson import JSONDecodeError
 
 from passdown.errors import PassdownError
 from passdown.host.paths import create_private, tilde
@@ -26,6 +29,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ),
 )
 _BUSY_SECONDS = 5
+_CLOCK_TICK = 0.05
 
 
 class StoreError(PassdownError):
@@ -48,6 +52,8 @@ class Database:
             status = self.path.stat()
         except OSError:
             return ()
+        if abs(time.time() - status.st_mtime) < _CLOCK_TICK:
+            return (time.monotonic_ns(),)  # Another write within this tick would leave the file's time as it is.
         return status.st_mtime_ns, status.st_size, status.st_ino
 
     @contextmanager
@@ -57,7 +63,7 @@ class Database:
                 self._migrate(connection)
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, JSONDecodeError) as error:
             raise self._explained(error) from None
 
     @contextmanager
@@ -94,10 +100,11 @@ class Database:
             )
         return version
 
-    def _explained(self, error: sqlite3.Error | OSError) -> StoreError:
+    def _explained(self, error: Exception) -> StoreError:
         where = tilde(str(self.path))
         if isinstance(error, OSError):
             return StoreError(f"Cannot use {where}: {error.strerror}")
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if isinstance(error, JSONDecodeError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return StoreError(f"{where} is damaged and is untouched. Restore it from a backup, or move it away")
         return StoreError(f"Cannot use {where}: {error}. Nothing stored was changed")

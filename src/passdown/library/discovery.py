@@ -16,8 +16,13 @@ def is_subagent(path: str) -> bool:
 
 
 def session_id_of(path: str) -> str:
-    """The id in a main transcript's name, as text that can be stored whatever bytes the name has."""
-    return os.fsencode(os.path.basename(path)).decode(errors="replace").removesuffix(".jsonl")
+    """The id in a main transcript's name."""
+    return storable(os.path.basename(path)).removesuffix(".jsonl")
+
+
+def storable(name: str) -> str:
+    """A file's name as valid text, whatever bytes it has."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
 
 def holds(root: str, path: str) -> bool:

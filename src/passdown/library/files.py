@@ -6,12 +6,13 @@ from typing import BinaryIO
 
 from passdown.handoff.sections import split_sections
 from passdown.host.repos import project_of
-from passdown.library.discovery import is_subagent, session_id_of
+from passdown.library.discovery import is_subagent, session_id_of, storable
 from passdown.library.model import Handoff, SessionEntry
 from passdown.session.titles import title_of
 from passdown.times import seconds
 from passdown.transcript.bookmark import Bookmark, Signature
-from passdown.transcript.outline import Compaction, Ending, Outline, read_ending, summary_at
+from passdown.transcript.ending import Ending, read_ending
+from passdown.transcript.outline import Compaction, Outline, summary_at
 from passdown.transcript.records import open_transcript
 
 # A scan comes up for air this often, so that one huge file holds up nothing else.
@@ -30,6 +31,10 @@ class TranscriptFile:
         self._title = ""
         self._sections: dict[str, tuple[tuple[str, str], ...]] = {}
 
+    @property
+    def skipped(self) -> int:
+        return self._outline.cursor.damaged + self._outline.cursor.oversized
+
     def is_current(self, signature: Signature) -> bool:
         return self.scanned and self._bookmark is not None and self._bookmark.signature == signature
 
@@ -43,7 +48,7 @@ class TranscriptFile:
             outline = self._outline
             until = min(signature.size, outline.cursor.offset + _STRIDE)
             start = outline.cursor.offset
-            outline.read(file, until=until, head_only=glance)
+            outline.read(file, until, head_only=glance)
             self.scanned = not glance and (until == signature.size or outline.cursor.offset == start)
             self._describe(file, outline.compactions)
             if changed:
@@ -61,7 +66,7 @@ class TranscriptFile:
             id=(outline.subagent and (outline.session_id or _parent_id(self.path))) or session_id_of(self.path),
             path=self.path,
             title=self._title or ("Subagent" if outline.subagent else "Untitled session"),
-            project=project_of(outline.cwd) if outline.cwd else _folder_name(self.path),
+            project=storable(project_of(outline.cwd)) if outline.cwd else _folder_name(self.path),
             cwd=outline.cwd,
             branch="" if ending.branch == "HEAD" else ending.branch,
             version=outline.version,
@@ -128,4 +133,4 @@ def _parent_id(path: str) -> str:
 
 
 def _folder_name(path: str) -> str:
-    return session_id_of(os.path.dirname(path))
+    return storable(os.path.basename(os.path.dirname(path)))

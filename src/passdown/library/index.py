@@ -42,7 +42,9 @@ class Index:
         self.trouble = ""
 
     def paths(self) -> list[str]:
-        rows = self._select("SELECT DISTINCT path FROM entries")
+        rows = []
+        with self._guarded(), self._connection() as connection:
+            rows = connection.execute("SELECT DISTINCT path FROM entries").fetchall()
         return [os.fsdecode(path) for (path,) in rows if isinstance(path, bytes)]
 
     def get(self, shelf: Shelf, paths: Iterable[str]) -> dict[str, Any]:
@@ -82,11 +84,6 @@ class Index:
             except OSError as error:
                 raise PassdownError(f"Cannot remove {tilde(str(self.path))}: {error.strerror}") from None
 
-    def _select(self, query: str) -> list[Any]:
-        with self._guarded(), self._connection() as connection:
-            return connection.execute(query).fetchall()
-        return []
-
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
@@ -105,5 +102,6 @@ class Index:
             create_private(self.path)
         with closing(sqlite3.connect(self.path or ":memory:", timeout=_BUSY_SECONDS)) as connection, connection:
             connection.execute("PRAGMA synchronous = OFF")
+            connection.execute("PRAGMA secure_delete = ON")
             connection.execute(_SCHEMA)
             yield connection

@@ -68,7 +68,10 @@ class Project:
 
 @dataclass(frozen=True, slots=True)
 class Catalog:
-    """Everything newest first. `sessions` is by path, subagents included; `unread` files still wait to be scanned."""
+    """Everything newest first. `sessions` is by path, subagents included; `unread` files still wait to be scanned.
+
+    `skipped` counts, by path, the damaged or oversized lines that may have held a handoff or a title.
+    """
 
     projects: tuple[Project, ...] = ()
     sessions: Mapping[str, SessionEntry] = field(default_factory=dict)
@@ -76,6 +79,7 @@ class Catalog:
     files: int = 0
     unread: int = 0
     unreadable: Mapping[str, str] = field(default_factory=dict)
+    skipped: Mapping[str, int] = field(default_factory=dict)
 
     def session(self, session_id: str) -> SessionEntry | None:
         return next((entry for entry in self.sessions.values() if entry.id == session_id and not entry.subagent), None)

@@ -1,6 +1,7 @@
 """Keeping the catalog true to the disk, a step at a time."""
 
 import time
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -24,17 +25,23 @@ class Scanner:
         self._files: dict[str, TranscriptFile] = {}
         self._entries: dict[str, SessionEntry] = {}
         self._unreadable: dict[str, str] = {}
+        self._skipped: dict[str, int] = {}
         self._present: dict[str, Signature] = {}
         # Newest last. New files get a glance before any is scanned, so that titles come first.
         self._to_glance: list[str] = []
-        self._to_scan: dict[str, None] = {}
+        self._to_scan: OrderedDict[str, None] = OrderedDict()
         self._unsaved: set[str] = set()
         self._swept = False
         self._stamp: tuple[int, ...] | None = None
         self._archived: dict[tuple[str, str], Handoff] = {}
         self._supplied: dict[str, list[tuple[int, str]]] = {}
         self._forgotten: Forgotten | None = None
-        self.trouble = ""
+        self._read_trouble = self._write_trouble = ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the store could not be read or written."""
+        return self._read_trouble or self._write_trouble
 
     @property
     def busy(self) -> bool:
@@ -61,7 +68,7 @@ class Scanner:
             seen = {path: file for path, file in looked.items() if file}
             gone = (looked.keys() - seen.keys()) & self._present.keys()
         for path in gone:
-            for known in (self._present, self._files, self._entries, self._unreadable, self._to_scan):
+            for known in (self._present, self._files, self._entries, self._unreadable, self._skipped, self._to_scan):
                 known.pop(path, None)
         fresh = [path for path, file in seen.items() if self._present.get(path) != file]
         self._present |= seen
@@ -84,13 +91,15 @@ class Scanner:
                 return
 
     def catalog(self) -> Catalog:
-        waiting = self._to_scan
-        archived = (handoff for handoff in self._archived.values() if handoff.path not in waiting)
+        # Until a file has been read, nothing says that the archive's handoffs are gone from it.
+        unread = {path for path in self._to_scan if path not in self._files or not self._files[path].scanned}
+        archived = (handoff for handoff in self._archived.values() if handoff.path not in unread)
         return replace(
             arrange(self._entries.values(), archived),
             files=len(self._present),
-            unread=len(waiting),
+            unread=len(self._to_scan),
             unreadable=dict(self._unreadable),
+            skipped=dict(self._skipped),
         )
 
     def save(self, catalog: Catalog) -> None:
@@ -98,7 +107,11 @@ class Scanner:
         self.archive(catalog)
         self._read_store()
         paths, self._unsaved = self._unsaved & self._files.keys(), set()
-        self._index.put("outline", {path: self._files[path] for path in paths if self._may_store(path)})
+        stored = {path: self._files[path] for path in paths if self._may_store(path)}
+        if stored:
+            self._index.put("outline", stored)
+            self._read_store()  # Another process may have forgotten one meanwhile.
+            self._index.drop(path for path in stored if not self._may_store(path))
 
     def archive(self, catalog: Catalog) -> None:
         """Keep the handoffs that the archive lacks. A failure shows as `trouble`."""
@@ -110,12 +123,12 @@ class Scanner:
             if not (handoff.archived or self._forgotten.covers(handoff))
             and not ((kept := self._archived.get((handoff.id, handoff.path))) and same_facts(kept, handoff))
         ]
+        self._write_trouble = ""
         if due:
             try:
                 self._archive.keep((handoff, text) for handoff in due if (text := read_text(handoff)) is not None)
-                self.trouble = ""
             except StoreError as error:
-                self.trouble = str(error)
+                self._write_trouble = f"Handoffs are not being archived. {error}"
 
     def _holds(self, path: str) -> bool:
         return any(holds(root, path) for root in self._roots)
@@ -152,6 +165,9 @@ class Scanner:
         self._files |= {path: cached.get(path) or TranscriptFile(path) for path in paths}
 
     def _enter(self, file: TranscriptFile) -> None:
+        self._skipped.pop(file.path, None)
+        if file.skipped:
+            self._skipped[file.path] = file.skipped
         if entry := file.entry(self._supplied):
             self._entries[file.path] = entry
         else:
@@ -173,9 +189,9 @@ class Scanner:
             self._forgotten = self._archive.forgotten()
             self._archived = {(handoff.id, handoff.path): handoff for handoff in self._archive.handoffs(self._holds)}
             self._supplied = Store(self._database).supplied()
-            self._stamp, self.trouble = stamp, ""
+            self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:
-            self._forgotten, self.trouble = None, str(error)
+            self._forgotten, self._read_trouble = None, str(error)
         if self._supplied != before[1]:
             for entry in list(self._entries.values()):
                 if self._supplied.get(entry.id) != before[1].get(entry.id):

@@ -47,6 +47,8 @@ class Sessions:
             point.saved_at = point.cursor.offset
             if self._may_store(session):
                 self._index.put("checkpoint", {path: point})
+                if not self._may_store(session):  # Another process forgot it meanwhile.
+                    self._index.drop([path])
         with self._lock:
             self._recent[path] = point
             if len(self._recent) > _IN_MEMORY:

@@ -4,7 +4,7 @@ import os
 import zlib
 from typing import BinaryIO, NamedTuple
 
-_SAMPLES, _SAMPLE_SIZE = 16, 4096
+_SAMPLES, _SAMPLE_SIZE = 8, 2048
 
 
 class Signature(NamedTuple):

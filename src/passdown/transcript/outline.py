@@ -19,13 +19,15 @@ from passdown.transcript.events import (
     Trigger,
 )
 from passdown.transcript.fields import mapping, string, text_of
-from passdown.transcript.records import Cursor, line_start, read_records
+from passdown.transcript.records import Cursor, read_records
+from passdown.transcript.skim import Markers, skim
 
-_LEAD_IN = LEAD_IN.encode()
-# The first prompts are looked for this far. A title or a move is a record shorter than this.
-_HEAD_LINES, _SHORT_LINE = 200, 1024
+# "ompact" serves for the boundary, the summary's flag and the command. Titles and moves are short records.
+_MARKERS = Markers((b"ompact",), (b'-title"', b'"summary"', b'"relocated"'))
+_UNFLAGGED_MARKERS = _MARKERS._replace(anywhere=(*_MARKERS.anywhere, LEAD_IN.encode()))
+# The first prompts are looked for this far.
+_HEAD_LINES = 200
 _OPENINGS, _OPENING_LENGTH, _TELLING_LENGTH = 4, 600, 20
-_TAILS = (1 << 14, 1 << 17, 1 << 21)
 
 
 class Compaction(NamedTuple):
@@ -43,16 +45,6 @@ class Compaction(NamedTuple):
     model: str = ""
 
 
-class Ending(NamedTuple):
-    """The state at a transcript's end."""
-
-    timestamp: str = ""
-    branch: str = ""
-    model: str = ""
-    tokens: int | None = None
-    titles: tuple[Titled, ...] = ()
-
-
 class Outline:
     """A transcript's folder, titles, first prompts and compactions. It can be resumed as the file grows."""
 
@@ -64,38 +56,47 @@ class Outline:
         self.openings: list[Said | Planned] = []
         self.compactions: list[Compaction] = []
         self.failed: list[str] = []
+        self._summaries: set[str] = set()
         self._commands: set[str] = set()
         self._in_head, self._conversed = True, False
         self._wants_command = self._wants_model = False
         self._before_command: tuple[Compaction, str] | None = None
         # Set while every line matters: in the head, and from a hit until what belongs to it has been read.
-        self._decoder: Decoder | None = None
+        self._decoder: Decoder | None = Decoder(subagent=subagent)
 
-    def read(self, file: BinaryIO, *, until: int | None = None, head_only: bool = False) -> None:
-        for record, line, offset in read_records(file, self.cursor, until=until, wanted=self._wanted):
-            self.session_id = self.session_id or string(record.get("sessionId"))
-            decoder = self._decoder or Decoder(subagent=self.subagent)
-            for event in decoder.decode(record, line, offset):
-                self._take(event)
-            self._in_head = self._in_head and line < _HEAD_LINES
-            following = self._wants_command or self._wants_model or self._before_command or decoder.awaits_summary
-            self._decoder = decoder if self._in_head or following else None
-            if head_only and not self._in_head:
+    def read(self, file: BinaryIO, until: int, *, head_only: bool = False) -> None:
+        """Take in the lines that start before `until`."""
+        self._follow(file, until, head_only=head_only)
+        if head_only or self._decoder:
+            return
+        markers = _MARKERS if flags_summaries(self.version) else _UNFLAGGED_MARKERS
+        for _ in skim(file, self.cursor, until, markers):
+            self._read_line(file, markers)
+            self._follow(file, until)
+
+    def _follow(self, file: BinaryIO, until: int, *, head_only: bool = False) -> None:
+        while self._decoder and self.cursor.offset < until and (self._in_head or not head_only):
+            if not self._read_line(file):
                 return
 
-    def _wanted(self, line: bytes) -> bool:
-        if self._in_head or self._decoder:
-            return True
-        if b"ompact" in line:  # One search serves the three markers.
-            return True
-        if len(line) < _SHORT_LINE and (b'-title"' in line or b'"leafUuid"' in line or b'"relocated"' in line):
-            return True
-        return not flags_summaries(self.version) and _LEAD_IN in line
+    def _read_line(self, file: BinaryIO, markers: Markers | None = None) -> bool:
+        """Returns whether there was one to read."""
+        start, decoder = self.cursor.offset, self._decoder or Decoder(subagent=self.subagent)
+        wanted = markers.mark if markers else None
+        for record, line, offset in read_records(file, self.cursor, until=start + 1, wanted=wanted):
+            self.session_id = self.session_id or string(record.get("sessionId"))
+            for event in decoder.decode(record, line, offset):
+                self._take(event)
+        self._in_head = self._in_head and self.cursor.line <= _HEAD_LINES
+        following = self._wants_command or self._wants_model or self._before_command or decoder.awaits_summary
+        self._decoder = decoder if self._in_head or following else None
+        return self.cursor.offset > start
 
     def _take(self, event: Event) -> None:
         match event:
             case Located():
-                self.version = self.version or event.version
+                if self._in_head:
+                    self.version = self.version or event.version
                 self.cwd = event.cwd if event.moved else self.cwd or event.cwd
             case Titled():
                 self.titles[event.rank] = event.text[:_OPENING_LENGTH]
@@ -126,8 +127,9 @@ class Outline:
 
     def _summarized(self, summary: Summarized) -> None:
         identity = summary_id(summary)
-        if any(known.id == identity for known in self.compactions):
+        if identity in self._summaries:
             return
+        self._summaries.add(identity)
         inherited = self._in_head and not self._conversed and not self.compactions
         facts = (summary.version, summary.trigger, summary.pre_tokens, summary.post_tokens, summary.sidechain)
         self.compactions.append(Compaction(identity, summary.at, *facts, inherited))
@@ -162,27 +164,3 @@ def summary_at(file: BinaryIO, offset: int, identity: str) -> str | None:
             if summary_id(Summarized(at, text)) == identity:
                 return text
     return None
-
-
-def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
-    """Read back from the end as far as the last reply."""
-    ending = Ending()
-    for tail in _TAILS:
-        start = line_start(file, max(0, size - tail))
-        decoder, ending = Decoder(subagent=subagent), Ending()
-        for record, line, offset in read_records(file, Cursor(start), until=size):
-            if record.get("type") in ("user", "assistant") and (timestamp := string(record.get("timestamp"))):
-                ending = ending._replace(timestamp=timestamp)
-            for event in decoder.decode(record, line, offset):
-                match event:
-                    case Located():
-                        ending = ending._replace(branch=event.branch)
-                    case Measured():
-                        ending = ending._replace(tokens=event.tokens, model=event.model)
-                    case Summarized(sidechain=False):
-                        ending = ending._replace(tokens=event.post_tokens)
-                    case Titled():
-                        ending = ending._replace(titles=(*ending.titles[-5:], event))
-        if ending.model or start == 0:
-            break
-    return ending

@@ -40,7 +40,7 @@ def read_records(
 ) -> Iterator[tuple[Record, int, int]]:
     """Each record from the cursor on, with its line and offset. The cursor moves as they are taken.
 
-    Reading stops at the first line that starts at or past `until`, and before a half-written last line. Whole lines
+    Reading stops at the first line that starts at or past `until`, and before a half-written last line. Lines
     that `wanted` turns down are not parsed.
     """
     file.seek(cursor.offset)
@@ -61,18 +61,21 @@ def read_records(
                 continue
             file.seek(offset)
             line = file.read(length)
+            ended = line.endswith(b"\n")  # The file may have been cut meanwhile.
         if ended:
             cursor.offset, cursor.line = offset + len(line), number + 1
-            if wanted is not None and not wanted(line):
+        if wanted is not None and not wanted(line):
+            if ended:
                 continue
-            if len(line) <= _ORDINARY_LINE:
-                try:
-                    record = orjson.loads(line)
-                except orjson.JSONDecodeError:
-                    record = None
-                if type(record) is dict:
-                    yield record, number, offset
-                    continue
+            return
+        if ended and len(line) <= _ORDINARY_LINE:
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                record = None
+            if type(record) is dict:
+                yield record, number, offset
+                continue
         from passdown.transcript.salvage import salvage
 
         found, consumed, damaged = salvage(line, ended=ended)
@@ -83,15 +86,21 @@ def read_records(
             return
 
 
-def line_start(file: BinaryIO, offset: int) -> int:
-    """Where the line that holds the byte at `offset` begins."""
-    while offset > 0:
+def line_starts(file: BinaryIO, offset: int, floor: int = 0) -> Iterator[int]:
+    """Where the line that holds the byte at `offset` begins, then each earlier line, back to about `floor`."""
+    while offset > floor:
         start = max(0, offset - (1 << 14))
-        file.seek(start)
-        if (newline := file.read(offset - start).rfind(b"\n")) >= 0:
-            return start + newline + 1
+        block = os.pread(file.fileno(), offset - start, start)
+        newline = len(block)
+        while (newline := block.rfind(b"\n", 0, newline)) >= 0:
+            yield start + newline + 1
         offset = start
-    return 0
+    if offset <= 0:
+        yield 0
+
+
+def line_start(file: BinaryIO, offset: int) -> int:
+    return next(line_starts(file, offset))
 
 
 def _measure(file: BinaryIO, offset: int) -> tuple[int, bool]:

@@ -6,7 +6,7 @@ from typing import Any
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _PADDING = re.compile(r"(?:[ \t\r\n\x00]+|\xef\xbb\xbf)*+")
-_OPENING = re.compile(r'\{[ \t]*"')
+_OPENING = re.compile(r'\{[ \t]{0,9}"\w{1,40}"[ \t]{0,9}:')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 # Each failed attempt can cost the line's length.
 _ATTEMPTS = 64
@@ -18,6 +18,7 @@ def salvage(line: bytes, *, ended: bool) -> tuple[list[tuple[dict[str, Any], int
     A line that has not `ended` may still be being written, so it is consumed only up to its last whole record.
     """
     text = line.decode("latin-1")  # One character a byte, so that positions are offsets.
+    plain = text.isascii()
     found: list[tuple[dict[str, Any], int]] = []
     consumed = damaged = failures = 0
     expected = position = _after_padding(text, 0)
@@ -25,9 +26,11 @@ def salvage(line: bytes, *, ended: bool) -> tuple[list[tuple[dict[str, Any], int
         try:
             value, end = _DECODER.raw_decode(text, position)
             whole = isinstance(value, dict) and (position == expected or _stands_alone(value, text, position, end))
-            if whole:
+            if whole and not plain:
                 del value
-                found.append((_parse(line[position:end]), position))
+                value = _DECODER.decode(line[position:end].decode("utf-8", "replace"))
+            if whole:
+                found.append((_mended(value), position))
         except (ValueError, RecursionError):
             whole, end, failures = False, position + 1, failures + 1
         if whole:
@@ -54,11 +57,6 @@ def _stands_alone(value: dict[str, Any], text: str, start: int, end: int) -> boo
     if end == len(text):
         return text[max(0, start - 8) : start].rstrip()[-1:] not in (":", ",", "[")
     return text[end] not in ",]}"
-
-
-def _parse(raw: bytes) -> dict[str, Any]:
-    record: dict[str, Any] = _mended(_DECODER.decode(raw.decode("utf-8", "replace")))
-    return record
 
 
 def _mended(value: Any) -> Any:

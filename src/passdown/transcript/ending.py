@@ -1,0 +1,62 @@
+"""The state at a transcript's end, read backwards as far as the last reply."""
+
+import io
+import os
+from typing import BinaryIO, NamedTuple
+
+from passdown.transcript.decoder import Decoder
+from passdown.transcript.events import Located, Measured, Summarized, Titled
+from passdown.transcript.fields import string
+from passdown.transcript.records import Cursor, Record, line_starts, read_records
+
+_FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
+_MOST_RECORDS = 400
+
+
+class Ending(NamedTuple):
+    timestamp: str = ""
+    branch: str = ""
+    model: str = ""
+    tokens: int | None = None
+    titles: tuple[Titled, ...] = ()
+
+
+def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
+    timestamp = branch = model = ""
+    tokens: int | None = None
+    titles: dict[int, Titled] = {}
+    decoder = Decoder(subagent=subagent)
+    for record in _from_last_reply(file, size, subagent):
+        if record.get("type") in ("user", "assistant"):
+            timestamp = string(record.get("timestamp")) or timestamp
+        for event in decoder.decode(record, 0, 0):
+            match event:
+                case Located():
+                    branch = event.branch
+                case Measured():
+                    tokens, model = event.tokens, event.model
+                case Summarized(sidechain=False):
+                    tokens = event.post_tokens
+                case Titled():
+                    titles[event.rank] = event
+    return Ending(timestamp, branch, model, tokens, tuple(titles.values()))
+
+
+def _from_last_reply(file: BinaryIO, size: int, subagent: bool) -> list[Record]:
+    records: list[Record] = []
+    end = size
+    for start in line_starts(file, size, max(0, size - _FARTHEST)):
+        if 0 < end - start <= _LONGEST_LINE:
+            line = io.BytesIO(os.pread(file.fileno(), end - start, start))
+            found = [record for record, _, _ in read_records(line, Cursor())]
+            records[:0] = found
+            if len(records) >= _MOST_RECORDS or any(_measures(record, subagent) for record in found):
+                break
+        end = start
+    return records
+
+
+def _measures(record: Record, subagent: bool) -> bool:
+    if record.get("type") != "assistant":
+        return False
+    return any(isinstance(event, Measured) for event in Decoder(subagent=subagent).decode(record, 0, 0))

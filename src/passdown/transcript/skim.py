@@ -1,0 +1,78 @@
+"""Passing over the lines that a listing has no use for, a block at a time."""
+
+import io
+import os
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import BinaryIO, NamedTuple
+
+from passdown.transcript.records import Cursor
+
+try:
+    # Ten times as fast as CPython's search, which would take a third of a scan. Some platforms have no wheel of it.
+    from stringzilla import rfind  # type: ignore[import-not-found, import-untyped, unused-ignore]
+except ImportError:
+    rfind = bytes.rfind
+
+# Small enough to stay in the processor's cache between the passes over it.
+_BLOCK = 1 << 18
+_SHORT_LINE = 400
+
+
+class Markers(NamedTuple):
+    """Bytes that make a line worth parsing. Each one that counts `anywhere` costs a pass over the file."""
+
+    anywhere: tuple[bytes, ...]
+    in_short_lines: tuple[bytes, ...]
+
+    def mark(self, line: bytes) -> bool:
+        return _holds(line, self.anywhere) or (len(line) < _SHORT_LINE and _holds(line, self.in_short_lines))
+
+
+def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterator[None]:
+    """Move the cursor to each marked line in turn. There the caller reads on, for as many lines as it likes.
+
+    A line that has no end within a block is left to the caller too.
+    """
+    while cursor.offset < until:
+        start, first = cursor.offset, cursor.line
+        block = os.pread(file.fileno(), min(_BLOCK, until - start), start)
+        end = block.rfind(b"\n") + 1
+        if not end:
+            yield
+            if cursor.offset == start:
+                return
+            continue
+        lines = io.BytesIO(block).readlines()
+        if end < len(block):
+            lines.pop()
+        for index, offset in _marked(block, lines, markers):
+            if start + offset >= cursor.offset:
+                cursor.offset, cursor.line = start + offset, first + index
+                yield
+        if start + end > cursor.offset:
+            cursor.offset, cursor.line = start + end, first + len(lines)
+
+
+def _marked(block: bytes, lines: list[bytes], markers: Markers) -> list[tuple[int, int]]:
+    """The index and offset of each marked line."""
+    short = b"".join([line for line in lines if len(line) < _SHORT_LINE])
+    present = tuple(marker for marker in markers.in_short_lines if rfind(short, marker) >= 0)
+    hits = []
+    for marker in markers.anywhere:
+        end = len(block)
+        while (hit := rfind(block, marker, 0, end)) >= 0:
+            hits.append(hit)
+            end = block.rfind(b"\n", 0, hit) + 1
+    if not (hits or present):
+        return []
+    offsets = list(accumulate(map(len, lines), initial=0))
+    indexes = {bisect_right(offsets, hit) - 1 for hit in hits} - {len(lines)}
+    if present:
+        indexes.update(n for n, line in enumerate(lines) if len(line) < _SHORT_LINE and _holds(line, present))
+    return [(index, offsets[index]) for index in sorted(indexes)]
+
+
+def _holds(data: bytes, markers: tuple[bytes, ...]) -> bool:
+    return any(rfind(data, marker) >= 0 for marker in markers)
