@@ -1,0 +1,45 @@
+"""Measure each budget beside its reference, and print the table as Markdown."""
+
+import argparse
+import os
+import platform
+import sys
+
+from tests.bench import commands, navigator
+from tests.bench.corpus import corpus
+from tests.bench.table import HEADER
+
+_PARTS = {
+    "start": navigator.start_rows,
+    "commands": commands.rows,
+    "use": navigator.use_rows,
+    "indexing": navigator.indexing_rows,
+    "writers": lambda *_: navigator.writers_rows(),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(_PARTS)}; default: all but writers")
+    parser.add_argument("--gigabytes", type=int, default=1, help="the corpus's size, at 1,000 sessions each")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each start and command; the best counts")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - _PARTS.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    if min(options.gigabytes, options.repeats) < 1:
+        parser.error("--gigabytes and --repeats must be 1 or more")
+    made = corpus(options.gigabytes)
+    print(
+        f"{made.size / 1e9:.1f} GB, {made.sessions:,} sessions, {made.handoffs:,} handoffs; lines: {made.line_sizes}."
+    )
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}.\n")
+    print(HEADER)
+    missed = False
+    for part in options.parts or [part for part in _PARTS if part != "writers"]:
+        for row in _PARTS[part](made, options.repeats):
+            print(row, flush=True)
+            missed |= not row.holds
+    sys.exit(missed)
+
+
+main()
