@@ -2,8 +2,8 @@
 
 import click
 
-from passdown.cli.common import open_library, print_json, reading_options, say, scan
-from passdown.library.lookup import find_project
+from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
+from passdown.library.lookup import find_project, nothing_found
 from passdown.library.stats import figures, statistics, week_bar
 
 _WEEKS_DRAWN = 26
@@ -24,6 +24,8 @@ def stats(project: str | None, projects: tuple[str, ...], as_json: bool) -> None
 
     library = open_library(projects)
     catalog = scan(library)
+    if not catalog.sessions:
+        warn(str(nothing_found(library)))
     result = statistics([find_project(catalog, project)] if project else catalog.projects, library.text)
     if as_json:
         print_json(asdict(result))

@@ -68,6 +68,8 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
 
 def find_project(catalog: Catalog, wanted: str) -> Project:
     """By its name, its path, or any folder in it."""
+    if not wanted:  # An unset shell variable must not stand for the current folder.
+        raise PassdownError("No project was named. Give its name or its folder")
     for paths_or_names in ((wanted,), (project_of(os.path.abspath(wanted)), project_of(wanted))):
         if found := [p for p in catalog.projects if p.path in paths_or_names or p.name in paths_or_names]:
             return found[0]

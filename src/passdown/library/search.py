@@ -1,6 +1,7 @@
 """Plain-word search. Handoff text is a few megabytes a gigabyte, so a substring scan beats keeping an index."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -59,10 +60,12 @@ class Search:
             return Excerpt(match.session.title)
         text, words = self._text(handoff), query.lower().split()
         places: list[tuple[str, int | None]] = [(s.body, n) for n, s in enumerate(split_sections(text))]
-        places += [(other or "", None) for other in (handoff.focus, handoff.hook_focus, match.session.title, text)]
-        body, section = max(places, key=lambda place: _hits(place, words, text))
+        places += [(other or "", None) for other in (handoff.focus, handoff.hook_focus, match.session.title)]
+        body, section = max(places, key=lambda place: sum(word in place[0].lower() for word in words))
         if not (found := pattern.search(body)):
-            return Excerpt(match.session.title)
+            body, section = text, None
+            if not (found := pattern.search(text)):
+                return Excerpt(match.session.title)
         start = max(0, found.start() - _BEFORE)
         snippet = one_line(body[start : found.end() + _AFTER].replace("**", ""))
         return Excerpt(f"{'…' if start else ''}{snippet}", section)
@@ -79,12 +82,6 @@ class Search:
         return self._folded[handoff.id]
 
 
-def _hits(place: tuple[str, int | None], words: list[str], whole: str) -> float:
-    lowered = place[0].lower()
-    hits = sum(word in lowered for word in words)
-    # The whole text holds every word, and is the place of last resort.
-    return min(hits, 0.5) if place[0] is whole and place[1] is None else hits
-
-
 def _fold(text: str) -> bytes:
-    return text.casefold().encode(errors="replace")
+    # Names from macOS have their accents as separate characters.
+    return unicodedata.normalize("NFC", text).casefold().encode(errors="surrogatepass")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import groupby
+from math import ceil
 from statistics import median
 
 from passdown.errors import PassdownError
@@ -102,9 +103,9 @@ def figures(stats: Stats) -> list[tuple[str, str]]:
 
 def week_bar(week: Week, width: int) -> tuple[str, str, str]:
     """The typed, hook and unfocused parts of a bar. One focus among many still shows."""
-    typed = -(-week.focused * width // week.compactions)
-    either = -(-(week.focused + week.hook_focused) * width // week.compactions)
-    return "█" * typed, "▒" * (either - typed), "·" * (width - either)
+    typed = min(ceil(week.focused * width / week.compactions), width - bool(week.hook_focused))
+    hooked = min(ceil(week.hook_focused * width / week.compactions), width - typed)
+    return "█" * typed, "▒" * hooked, "·" * (width - typed - hooked)
 
 
 def _focuses(handoffs: Sequence[Handoff]) -> tuple[int, int]:
