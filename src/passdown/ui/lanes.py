@@ -23,14 +23,6 @@ class Lane:
         self._changed = threading.Condition()
         self._working = False
 
-    @property
-    def idle(self) -> bool:
-        return not self._working
-
-    @property
-    def has_waiting(self) -> bool:
-        return bool(self._waiting)
-
     def submit(
         self,
         work: Callable[[], _Result],

@@ -10,7 +10,7 @@ from passdown.host.paths import tilde
 from passdown.library.model import Handoff
 from passdown.text import counted
 from passdown.ui.desk import Desk
-from passdown.ui.draw.sheets import Sheet, handoff_heading, handoff_sheets, message_sheet, project_sheets, raw_sheets
+from passdown.ui.draw.sheets import Sheet, message_sheet, project_sheets
 from passdown.ui.draw.spans import Block, fit
 from passdown.ui.widgets.session_tree import Row
 
@@ -93,6 +93,8 @@ class Preview:
         wanted = self._wanted(handoff)
         asked, self._asked = self._asked, wanted
         if wanted in self._ready:
+            from passdown.ui.draw.handoff import handoff_heading
+
             self._ready[wanted] = self._ready.pop(wanted)  # The last to be trimmed.
             heading = Block(partial(handoff_heading, handoff, row.session, wanted.audit))
             return Shown((handoff.id, self.raw), heading, self._ready[wanted])
@@ -109,6 +111,8 @@ class Preview:
         return None
 
     def _prepare(self, wanted: _Wanted) -> Sequence[Sheet]:
+        from passdown.ui.draw.handoff import handoff_sheets, raw_sheets
+
         text = self._desk.library.text(wanted.handoff)
         if wanted.raw:
             return raw_sheets(text, wanted.pattern, wanted.audit)

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from passdown.host.registry import Running
 from passdown.session.gauge import Gauge
-from passdown.session.model import Sample
 from passdown.text import thousands
 from passdown.ui.draw.spans import Line, Span
+
+if TYPE_CHECKING:
+    from passdown.session.model import Sample
 
 _STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn")}
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -35,7 +38,7 @@ def gauge_line(gauge: Gauge, warn_percent: int, cells: int) -> Line:
     return [*(bar if cells else []), used, (f" of ~{thousands(gauge.limit)}", "muted")]
 
 
-def chart(samples: Sequence[Sample], limit: int | None, rows: int, width: int) -> list[Line]:
+def chart(samples: Sequence["Sample"], limit: int | None, rows: int, width: int) -> list[Line]:
     """Growth over the session, with a mark under each compaction."""
     count = min(width, len(samples) * 3)
     starts = [column * len(samples) // count for column in range(count + 1)]

@@ -10,8 +10,8 @@ from passdown.audit.note import recovery_note
 from passdown.library.model import Handoff, SessionEntry
 from passdown.text import counted
 from passdown.ui import keys
+from passdown.ui.draw.handoff import verdict_tag
 from passdown.ui.draw.markdown import inline
-from passdown.ui.draw.sheets import verdict_tag
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, wrap
 from passdown.ui.pages.page import Page
 from passdown.ui.pages.transcript import TranscriptPage
@@ -33,8 +33,8 @@ class AuditPage(Page):
         yield self._list
 
     def on_mount(self) -> None:
-        work = partial(self.desk.audits.of, self._handoff)
-        self.desk.lanes["audit"].submit(work, self._show, failed=lambda message: self._list.show([note(message)]))
+        work = partial(self.desk.audits.of, self._handoff, lambda: self.closed)
+        self.work("audit", work, self._show, failed=lambda message: self._list.show([note(message)]))
 
     def _show(self, audit: Audit) -> None:
         self._audit = audit

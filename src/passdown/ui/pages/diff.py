@@ -8,8 +8,8 @@ from textual.widget import Widget
 from passdown.library.audits import Diff
 from passdown.library.model import Handoff
 from passdown.times import when
+from passdown.ui.draw.handoff import section_name
 from passdown.ui.draw.markdown import inline
-from passdown.ui.draw.sheets import section_name
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Page
 from passdown.ui.widgets.pager import Pager
@@ -34,8 +34,11 @@ class DiffPage(Page):
 
     def on_mount(self) -> None:
         catalog, audits = self.desk.snapshot.catalog, self.desk.audits
-        self.desk.lanes["audit"].submit(
-            lambda: audits.diff(catalog, self._handoff), self._show, failed=lambda why: self._pager.show([note(why)])
+        self.work(
+            "audit",
+            lambda: audits.diff(catalog, self._handoff, lambda: self.closed),
+            self._show,
+            failed=lambda why: self._pager.show([note(why)]),
         )
 
     def _show(self, diff: Diff) -> None:

@@ -1,7 +1,7 @@
 """What every page has: the target and its gauge above, the focus line and the keys below."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, cast
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual import events
 from textual.app import ComposeResult
@@ -18,6 +18,8 @@ from passdown.ui.widgets.top_bar import TopBar
 if TYPE_CHECKING:
     from passdown.ui.app import PassdownApp
 
+_Result = TypeVar("_Result")
+
 _WIDE, _WIDE_STRIP, _SHORT, _MEDIUM = 120, 80, 18, 32
 
 
@@ -31,6 +33,7 @@ class Page(Screen[None], inherit_bindings=False):
         super().__init__()
         self._top_bar, self.focus_box, self._key_bar = TopBar(), FocusBox(), KeyBar()
         self._hints: list[Hint] = []
+        self.closed = False
 
     @property
     def shell(self) -> "PassdownApp":
@@ -51,6 +54,27 @@ class Page(Screen[None], inherit_bindings=False):
 
     def hint_ids(self) -> tuple[str, ...]:
         return self.HINTS
+
+    def work(
+        self,
+        lane: str,
+        job: Callable[[], _Result],
+        then: Callable[[_Result], object],
+        *,
+        key: str | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Do a job off the UI thread. Its outcome is dropped if the page has been closed by then."""
+        complain = failed or self.shell.complain
+        self.desk.lanes[lane].submit(
+            job,
+            lambda result: self.closed or then(result),
+            key=key,
+            failed=lambda message: self.closed or complain(message),
+        )
+
+    def on_unmount(self) -> None:
+        self.closed = True
 
     def compose(self) -> ComposeResult:
         self._classify()

@@ -52,7 +52,7 @@ class SearchPage(Page):
         if (facts := (query, len(catalog.handoffs), len(catalog.sessions))) != self._searched:
             self._searched = facts
             work = partial(list[Match], search.matches(catalog, query))
-            self.desk.lanes["search"].submit(work, partial(self._found, query), key="matches")
+            self.work("search", work, partial(self._found, query), key="matches")
 
     def on_input_changed(self) -> None:
         self.update_body()
@@ -84,7 +84,7 @@ class SearchPage(Page):
                     found[0].session, found[0].handoff, found[1].section, highlighter(query)
                 )
 
-        self.desk.lanes["search"].submit(work, go, key="open")
+        self.work("search", work, go, key="open")
 
     def _found(self, query: str, matches: Sequence[Match]) -> None:
         same, self._query, self._matches, self._excerpts = query == self._query, query, matches, {}
@@ -103,9 +103,7 @@ class SearchPage(Page):
                 self._draw(keep_place=True)
 
         if wanted and query.strip():
-            self.desk.lanes["search"].submit(
-                lambda: {n: search.excerpt(matches[n], query) for n in wanted}, done, key="excerpts"
-            )
+            self.work("search", lambda: {n: search.excerpt(matches[n], query) for n in wanted}, done, key="excerpts")
 
     def _draw(self, *, keep_place: bool) -> None:
         pattern = highlighter(self._query)

@@ -32,7 +32,7 @@ class StatsPage(Page):
             self._counted = facts
             projects = [project for project in catalog.projects if only is None or project.path == only.path]
             show = partial(self._show, only.name if only else "all projects")
-            self.desk.lanes["search"].submit(partial(statistics, projects, self.desk.library.text), show, key="stats")
+            self.work("search", partial(statistics, projects, self.desk.library.text), show, key="stats")
 
     def action_scope(self) -> None:
         if self._project is None:

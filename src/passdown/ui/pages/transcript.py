@@ -40,9 +40,6 @@ class TranscriptPage(Page):
         self._snapshot = self.desk.snapshot
         self.call_after_refresh(self._jump, self._start, unfold=True)
 
-    def on_unmount(self) -> None:
-        self._jumps += 1
-
     def update_body(self) -> None:
         snapshot = self.desk.snapshot
         if snapshot is not self._snapshot and self._list.window:
@@ -69,17 +66,17 @@ class TranscriptPage(Page):
         """Read the window again around what is in view, which stays where it is."""
 
         def show(window: Window) -> None:
-            if jumps == self._jumps and self.is_attached and window != self._list.window:
+            if jumps == self._jumps and window != self._list.window:
                 self._show(window)
                 if self._list.following:
                     self._list.follow()
 
         jumps, offset = self._jumps, END if self._list.following else self._list.offset_in_view
-        self.desk.lanes["transcript"].submit(partial(window_at, self._entry.path, offset), show, key="slide")
+        self.work("transcript", partial(window_at, self._entry.path, offset), show, key="slide")
 
     def _jump(self, offset: int, *, unfold: bool = False) -> None:
         def show(window: Window) -> None:
-            if jumps != self._jumps or not self.is_attached:
+            if jumps != self._jumps:
                 return
             exact = (turn for turn in window.turns if offset in (turn.offset, turn.result_offset))
             turn = next(exact, None) or next((turn for turn in window.turns if turn.offset >= offset), None)
@@ -94,7 +91,7 @@ class TranscriptPage(Page):
                 self._list.reveal_match(index)
 
         jumps = self._jumps = self._jumps + 1
-        self.desk.lanes["transcript"].submit(partial(window_at, self._entry.path, offset), show, key="jump")
+        self.work("transcript", partial(window_at, self._entry.path, offset), show, key="jump")
 
     def _show(self, window: Window) -> None:
         self._turns = {(turn.offset, turn.part): turn for turn in window.turns}
@@ -127,9 +124,9 @@ class TranscriptPage(Page):
                 here.offset,
                 other,
                 backwards=backwards,
-                cancelled=lambda: jumps != self._jumps,
+                cancelled=lambda: self.closed or jumps != self._jumps,
             )
-            self.desk.lanes["transcript"].submit(work, found, key="jump")
+            self.work("transcript", work, found, key="jump")
 
     def action_unfold(self) -> None:
         if (turn := self._turn()) and turn.kind in ("tool", "compaction") and self._list.window:

@@ -29,7 +29,7 @@ class Panes(Widget):
         self.sheets: Sequence[Sheet] = ()
         self.current = 0
         self.zoomed = False
-        self._subject: Hashable = None
+        self.subject: Hashable = None
         self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
         self._panes = [Pane() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
         self._shown: dict[int, Pane] = {}
@@ -50,8 +50,8 @@ class Panes(Widget):
         if sheets is self.sheets:
             return
         tab = self.sheet and self.sheet.tab
-        if subject != self._subject:
-            self._subject, self._shown, self._places = subject, {}, {}
+        if subject != self.subject:
+            self.subject, self._shown, self._places = subject, {}, {}
         self.sheets = sheets
         self.current = next((n for n, sheet in enumerate(sheets) if sheet.tab == tab), 0)
         self.arrange_panes()

@@ -1,0 +1,107 @@
+"""What goes in the panes for a handoff."""
+
+import re
+
+from passdown.audit.model import Audit
+from passdown.handoff.lists import list_entries
+from passdown.handoff.pending import pending_items
+from passdown.handoff.sections import KEYS, Section, split_sections
+from passdown.library.export import token_change
+from passdown.library.model import Handoff, SessionEntry
+from passdown.text import counted
+from passdown.times import when
+from passdown.ui.draw.markdown import Marks, markdown, verbatim
+from passdown.ui.draw.sheets import Sheet, message_sheet, most_that_fits
+from passdown.ui.draw.spans import BLANK, Line, Span, note
+
+# The forward-looking three come first, since they are what a person came for.
+_ORDER = ("pending", "current", "next", "intent", "concepts", "files", "errors", "solving", "messages", "other")
+_NAMES = {
+    "intent": ("Request", "Request"),
+    "concepts": ("Concepts", "Concepts"),
+    "files": ("Files", "Files"),
+    "errors": ("Errors", "Errors"),
+    "solving": ("Problem Solving", "Solving"),
+    "messages": ("Your Messages", "Messages"),
+    "pending": ("Pending Tasks", "Pending"),
+    "current": ("Current Work", "Current"),
+    "next": ("Next Step", "Next"),
+}
+_USUAL_TITLE = re.compile(r"(?!work completed|context for)[a-z &-]+", re.IGNORECASE)
+VERDICTS = {
+    "confirmed": ("✓", "good"),
+    "contradicted": ("✗", "bad"),
+    "broken": ("✗", "bad"),
+    "unmatched": ("✗", "bad"),
+    "missing": ("−", "warn"),
+    "stale": ("~", "warn"),
+    "unverified": ("?", "muted"),
+}
+
+
+def verdict_tag(verdict: str) -> Span:
+    sign, role = VERDICTS[verdict]
+    return f"{sign} {verdict}", role
+
+
+def handoff_sheets(handoff: Handoff, text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -> list[Sheet]:
+    marks = _marks(pattern, audit)
+    sections = sorted(enumerate(split_sections(text)), key=lambda pair: _ORDER.index(pair[1].key))
+    taken = {str(KEYS.index(section.key) + 1) for _, section in sections if section.key != "other"}
+    free = [digit for digit in "123456789" if digit not in taken]
+    sheets = []
+    for position, section in sections:
+        digit = str(KEYS.index(section.key) + 1) if section.key != "other" else free.pop(0) if free else "+"
+        title, tab = _NAMES.get(section.key, (section.title, section.title[:12]))
+        title = title if _USUAL_TITLE.fullmatch(section.title) else section.title
+        blocks = markdown(section.body, marks) or [note("Empty")]
+        sheets.append(Sheet(digit, title, tab, blocks, section.body, _count(section), position))
+    focuses = [
+        (who, focus) for who, focus in (("You typed", handoff.focus), ("The hook gave", handoff.hook_focus)) if focus
+    ]
+    if focuses:
+        blocks = [block for who, focus in focuses for block in (BLANK, note(who), *verbatim(focus, marks))][1:]
+        sheets.append(Sheet("0", "Focus", "Focus", blocks, "\n\n".join(focus for _, focus in focuses)))
+    return sheets if sections else [message_sheet("Summary", "This summary has no text of its own."), *sheets]
+
+
+def raw_sheets(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -> list[Sheet]:
+    return [Sheet("", "Raw text", "Raw text", verbatim(text, _marks(pattern, audit)), text)]
+
+
+def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, width: int) -> list[Line]:
+    """`Handoff 3 of 3 · auto · today 14:02 · 367k → 9k tokens · 2 gaps`, less what does not fit."""
+    number = next((n for n, other in enumerate(entry.handoffs, 1) if other.id == handoff.id), 1)
+    gaps: Span = ("", "")
+    if audit and audit.gaps:
+        gaps = (counted(audit.gaps, "gap"), "warn bold @audit")
+    elif audit and audit.checked:
+        gaps = ("0 gaps", "muted @audit")
+    parts: list[tuple[int, Span]] = [
+        (0, (f"Handoff {number} of {len(entry.handoffs)}", "bold")),
+        (2, (handoff.kind, "good" if handoff.focus or handoff.hook_focus else "")),
+        (1, ("archived" if handoff.archived else "", "warn")),
+        (3, (when(handoff.time), "")),
+        (4, (token_change(handoff).removesuffix(" tokens" if width < 80 else ""), "")),
+        (5, (handoff.version and f"v{handoff.version}", "muted")),
+        (0, gaps),
+    ]
+    return [most_that_fits(parts, width)]
+
+
+def _marks(pattern: re.Pattern[str] | None, audit: Audit | None) -> Marks:
+    findings = audit.findings if audit else ()
+    return Marks(
+        pattern,
+        tuple((f.quote, (f"[{verdict_tag(f.verdict)[0]}]", VERDICTS[f.verdict][1])) for f in findings if f.quote),
+    )
+
+
+def _count(section: Section) -> int:
+    if section.key == "pending":
+        return sum(item.state == "open" for item in pending_items(section.body))
+    return sum(entry.bulleted for entry in list_entries(section.body)) if section.key == "files" else 0
+
+
+def section_name(key: str) -> str:
+    return _NAMES[key][0] if key in _NAMES else key.capitalize()

@@ -1,0 +1,67 @@
+"""Running sessions: the registry, the pane next door, and resuming."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from passdown.demo.writer import Writer
+from passdown.errors import PassdownError
+from passdown.host import processes
+from passdown.host.registry import running_sessions
+from passdown.host.resume import resume_command
+from tests.tools.registry import register
+
+
+def running(home):
+    return [(found.session_id, found.status, found.pane) for found in running_sessions([home / ".claude"])]
+
+
+def test_a_live_entry_is_read_and_its_neighbours_are_not(session, home):
+    entry = register(session, status="waiting", pane="%7")
+    os.mkfifo(entry.with_suffix(".key"))
+    entry.with_name("12.json").write_text('{"pid": ')
+    entry.with_name("13.json").write_text("[]")
+    assert running(home) == [(session.id, "waiting", "%7")]
+
+
+def test_dead_and_reused_pids_are_ignored(session, home):
+    child = subprocess.Popen([sys.executable, "-c", ""])
+    child.wait()
+    register(session, pid=child.pid)
+    register(session, procStart="1", startedAt=1000)
+    assert running(home) == []
+
+
+def test_without_proc_ps_tells_a_reused_pid_by_its_age(session, home, monkeypatch):
+    monkeypatch.setattr(processes, "HAS_PROC", False)
+    register(session, procStart="Fri Dec 25 05:27:17 2026", startedAt=4_000_000_000_000)
+    assert len(running(home)) == 1
+    assert processes.descends_from(os.getpid(), os.getppid())
+    register(session, startedAt=1000)
+    assert running(home) == []
+
+
+def test_commands_default_to_the_session_next_door_not_one_that_only_names_its_pane(tmux, projects, cli, monkeypatch):
+    pane = tmux.start("cat")
+    for name, value in tmux.inside(tmux.split("cat")).items():
+        monkeypatch.setenv(name, value)
+    neighbour = Writer(projects, clock=1e9).prompt("Translate the pricing page into Japanese")
+    Writer(projects).prompt("Export invoices as CSV for the accountant")
+    register(neighbour, pane=pane)
+    assert "invoices" in cli("draft").out
+    register(neighbour, pid=tmux.pid(pane), pane=pane)
+    assert "pricing page" in cli("draft").out
+
+
+def test_a_windows_folder_resumes_with_forward_slashes():
+    assert resume_command("3e11", "D:\\my app") == "cd 'D:/my app' && claude --resume 3e11"
+
+
+@pytest.mark.parametrize(
+    ("session_id", "cwd"), [("--print", "/a"), ("a;b", "/a"), ("a", "/a\nb"), ("a", "-"), ("a", "/\\'")]
+)
+def test_what_cannot_be_quoted_for_every_shell_is_refused(session_id, cwd):
+    with pytest.raises(PassdownError):
+        resume_command(session_id, cwd)
