@@ -201,7 +201,7 @@ def test_windows_paths_are_relative_too(session, texts):
 
 
 def test_a_doubtful_rule_is_only_suggested(session, line, texts):
-    session.prompt("Avoid new dependencies.").compact().prompt(f"New task: {GOAL}")
+    session.prompt("Avoid new dependencies.").compact().prompt(GOAL)
     assert texts("rule", ticked=False) == ["Avoid new dependencies"]
     assert "dependencies" not in line()
 

@@ -66,6 +66,16 @@ def test_an_unticked_item_stays_out_as_the_session_grows(session, fold, small):
     assert "Still open: Document the flags." in draft(fold(session), choices=choices).line
 
 
+def test_a_ticked_request_and_file_stay_when_newer_ones_push_them_out(session, fold, small):
+    drafted = draft(fold(session.prompt("Can you add a VAT column too?").edit("vat.py")))
+    choices = Choices(ticks={item(drafted, "Can you add").key: True, item(drafted, "vat.py").key: True})
+    for number in range(14):
+        session.prompt(f"Quote export field {number}").edit(f"field{number}.py")
+    assert "vat" not in draft(fold(session)).line.lower()
+    line = draft(fold(session), choices=choices).line
+    assert "Can you add a VAT column too?" in line and "vat.py" in line
+
+
 def test_the_heading_leads_the_line(small):
     line = draft(small, choices=Choices(heading="Next I add\nPDF export")).line
     assert line.startswith("/compact Next I add PDF export. In the summary, keep")

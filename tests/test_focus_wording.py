@@ -60,6 +60,19 @@ def test_no_item_of_any_kind_holds_a_secret(session, fold):
     assert KEY not in repr(drafted) + "".join(item.key for item in drafted.items)
 
 
+def test_a_secret_on_the_line_after_its_name_is_masked():
+    assert passage(sentences("Log in with this password:\nswordfish"), 100) == "Log in with this password: [secret]"
+
+
+@pytest.mark.parametrize("sentence", ["Добавь экспорт счетов.", "इनवॉइस को निर्यात करें।", "請求書を出力してください。"])
+def test_any_script_is_prose(sentence):
+    assert sentences(sentence) == [sentence]
+
+
+def test_a_request_may_be_wrapped_in_a_tag():
+    assert sentences("<task>Export the invoices.</task>") == ["Export the invoices."]
+
+
 def test_markup_and_opening_noises_go():
     message = "## Result\nPerfect! ✅ The **totals** in [the report](https://example.com/r) are _now_ right.\n| a | b |"
     assert sentences(message) == ["The totals in the report are now right."]

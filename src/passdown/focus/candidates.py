@@ -36,6 +36,7 @@ def candidates(session: Session, pins: Sequence[Pin], choices: Choices) -> list[
         *branch_items(session),
         Candidate(Item("note", NOTE, "standing wording"), "note", 45),
     ]
+    found += _outlived(choices, {candidate.item.key for candidate in found})
     found.sort(key=lambda c: (not choices.ticks.get(c.item.key), not c.item.ticked, -c.weight))
     ranked = list(_own_items(pins, choices.heading))
     for candidate in found:
@@ -50,6 +51,16 @@ def _own_items(pins: Sequence[Pin], heading: str) -> Iterator[Candidate]:
             yield Candidate(Item("pin", text, _PINNED[pin.scope], pin=pin), "pin", _OWN)
     if text := one_line(heading):
         yield Candidate(Item("heading", text, "your heading"), "heading", _OWN)
+
+
+def _outlived(choices: Choices, keys: set[str]) -> Iterator[Candidate]:
+    """A request or a file that the person ticked stays when newer ones push it out. Its key holds its text."""
+    for key, ticked in choices.ticks.items():
+        kind, _, text = one_line(key).partition(":")
+        if ticked and key not in keys and kind == "file":
+            yield Candidate(Item("file", text, "you ticked it"), "file", _OWN)
+        elif ticked and key not in keys and kind == "latest":
+            yield Candidate(Item("latest", text, "you ticked it"), "earlier", _OWN)
 
 
 def _rule_items(session: Session) -> Iterator[Candidate]:

@@ -85,7 +85,13 @@ def request_in(said: Said) -> Request:
     parts = _from_the_point(found)
     order = any(map(_ORDER.match, parts[:3])) or (said.via == "command" and bool(said.text))
     return Request(
-        said.at, source, parts, about, order, chore=about <= _CHORE, rule=len(parts) == 1 and bool(rules_in(said))
+        said.at,
+        source,
+        parts,
+        about,
+        order,
+        chore=about <= _CHORE,
+        rule=len(parts) == 1 and any(not rule.clear for rule in rules_in(said)),
     )
 
 

@@ -110,13 +110,8 @@ def _statements(reply: str) -> tuple[_Statement, ...]:
             if last:
                 found.append(_question(run[: index + 1]))
         elif _stands_alone(sentence):
-            worth = (
-                64
-                - 10 * (sentence[-1] not in ".!。！")
-                + _detail(sentence)
-                + 12 * bool(_TROUBLE.search(sentence))
-                - 14 * (number > 1 and not last)
-            )
+            fragment, buried = sentence[-1] not in ".!。！", number > 1 and not last
+            worth = 66 + _detail(sentence) + 12 * bool(_TROUBLE.search(sentence)) - 14 * (fragment + buried)
             explained = [sentence, *filter(_REFERS_BACK.match, run[index + 1 : index + 2])]
             if text := clause(_AFTERTHOUGHT.sub("", sentence), 160):
                 found.append(_Statement("finding", text, passage(explained, 320), worth))

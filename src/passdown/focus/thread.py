@@ -92,7 +92,8 @@ def _adds_something(request: Request, *, last: bool) -> bool:
 def _quoted(request: Request, part: Part, weight: float, *, ticked: bool = True) -> Candidate:
     brief = request.sentences[:1] if request.source == "approved plan" else request.sentences
     text, fuller = passage(brief, 240 if part == "latest" else QUOTED), passage(request.sentences, 450)
-    item = Item("goal" if part == "goal" else "latest", text, request.source, request.at, ticked)
+    name = passage(brief, QUOTED)
+    item = Item("goal" if part == "goal" else "latest", text, request.source, request.at, ticked, name=name)
     return Candidate(item, part, weight, fuller)
 
 
@@ -155,7 +156,7 @@ def _old_opener(session: Session, horizon: int) -> Request | None:
         )
         requests = list(islice((r for r in map(request_in, following) if r.says_something), 3))
         if requests:
-            return next((request for request in requests if len(request.terms) >= 2), requests[0])
+            return next((request for request in requests if len(request.terms) >= 2 and not request.rule), requests[0])
     return None
 
 

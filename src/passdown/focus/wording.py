@@ -108,7 +108,8 @@ def passage(parts: Sequence[str], length: int) -> str:
         if part.endswith((":", "：")) and part is parts[-1]:
             break
         text += joint + part
-    return bare(text)
+    # A name and its value may have stood on two lines.
+    return bare(masked(text))
 
 
 def bare(sentence: str) -> str:

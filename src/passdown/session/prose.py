@@ -20,6 +20,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?<!\s\d\.)(?<!^\d\.)\s+"
     r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*"
 )
+_TAG = re.compile(r"^<[a-z_]{4,30}>|</[a-z_]{4,30}>$")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+")
 _TERM = re.compile(r"[^\W\x00-\u2fff]+|[A-Z]+(?![a-z\u00c0-\u024f])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+(?:\.\d+)*")
 _COMMON = frozenset(
@@ -47,11 +48,12 @@ def prose_lines(text: str) -> Iterator[str]:
             fenced ^= line.count("```") < 2
             yield ""
         elif line and not fenced:
+            line = _TAG.sub("", line) if line[0] == "<" else line
             bullet = _BULLET.match(line)
             line = line[bullet.end() :] if bullet else line
             # A run of spaces is where a terminal's lines were pasted into a sentence.
             line, pasted, _ = line.partition("   ")
-            yield line if line and (bullet or not whole.startswith(("  ", "\t"))) and _is_prose(line) else ""
+            yield line if line and (bullet or not whole.startswith(("    ", "\t"))) and _is_prose(line) else ""
             if pasted:
                 yield ""
 
@@ -88,9 +90,15 @@ def covered(text: str, by: frozenset[str]) -> float:
     return len(own & by) / len(own) if own else 0.0
 
 
+def _is_word(word: str) -> bool:
+    if not word.isascii() and (word[0].isalpha() or max(word) >= _FIRST_WIDE):
+        return True
+    return len(word) < 400 and bool(_WORD.fullmatch(word))
+
+
 def _is_prose(line: str) -> bool:
     if _PASTED.match(line) and not re.match(r"@[\w./-]+ \w", line):
         return False
     words = line.split()[:40]
-    plain = sum(max(word) >= _FIRST_WIDE or (len(word) < 400 and bool(_WORD.fullmatch(word))) for word in words)
+    plain = sum(map(_is_word, words))
     return plain * 2 >= len(words) and not line.endswith(("{", "};", ");"))
