@@ -109,6 +109,13 @@ def test_a_boundary_without_metadata(session, projects):
     assert [(handoff.trigger, handoff.pre_tokens) for handoff in handoffs_of(projects)] == [(None, None)]
 
 
+@pytest.mark.parametrize(("written", "tokens"), [(9500.0, 9500), ("9500", 9500), (-1, None), (0.5, None), (True, None)])
+def test_token_counts_in_other_spellings(session, projects, written, tokens):
+    session.prompt("Export invoices").tokens = written
+    session.compact()
+    assert handoffs_of(projects)[0].pre_tokens == tokens
+
+
 def test_a_spaced_transcript_with_a_bom_and_crlf_reads_the_same(session, projects):
     session.prompt("Export invoices as CSV").reply().title("CSV").reply().compact(focus="tests").reply()
     before = [handoff._replace(offset=0) for handoff in handoffs_of(projects)]

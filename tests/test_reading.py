@@ -219,8 +219,12 @@ def test_the_ending_gives_branch_model_and_context(session, projects):
     assert catalog_of(projects).sessions[str(session.path)].tokens == 9_000
 
 
-def test_a_glance_gives_titles_before_the_handoffs(session, library):
-    begun(session).compact().reply().title("CSV exporter")
+@pytest.mark.parametrize("early", [True, False])
+def test_a_glance_gives_titles_before_the_handoffs(session, library, early):
+    begun(session).title("CSV exporter" if early else "First guess").run("cat log", "x" * 100_000).compact()
+    session.run("cat log", "x" * 100_000)
+    if not early:
+        session.title("CSV exporter").reply().reply()
     glanced = library.scanner.scan(glance=True)
     assert (glanced.projects[0].sessions[0].title, glanced.handoffs, glanced.unread) == ("CSV exporter", (), 1)
     assert len(library.scanner.scan().handoffs) == 1

@@ -18,6 +18,7 @@ from tests.tools.scratch import PASSDOWN
 PEER = "claude-compaction-viewer==0.1.0"
 _KEYS, _IDLE_SECONDS = 20, 20
 _HERE = Path(__file__).parent
+_TURNS = r"Primary Request|Bash|Edit|Read\b"
 
 
 def navigator(projects, environment):
@@ -56,11 +57,11 @@ def use_rows(corpus, _repeats):
         yield Row("Open a handoff of the 200 MB session", opened, "claude-compaction-viewer", peer, ratio=0.01)
         keys = _step_through(screen, range(newest - 1, newest - 1 - _KEYS, -1))
         yield Row("Key to painted handoff, median", median(keys), "nine Rich `Markdown` statics", statics, ratio=0.4)
-        yield Row("Open the 200 MB session's transcript", screen.press("t").shows(_TRANSCRIPT))
+        yield Row("Open the 200 MB session's transcript", screen.press("t").shows(_TURNS))
         screen.settle()
         screen.press("\x1b").settle()
         screen.press("/").settle()
-        yield Row("First search, typed to shown", screen.press("ticket7x").shows(_FOUND))
+        yield Row("First search, typed to shown", screen.press(ticket(7)).shows(f"Close {ticket(7)}"))
         screen.settle()
         screen.press("\x1b").settle()
         yield Row("Append to screen, median", median(_appends(corpus, screen)), limit=0.25)
@@ -104,10 +105,6 @@ def writers_rows(records=100_000):
     early = (f"after {records // 5:,}", sizes[0])
     for fifth, size in enumerate(sizes[1:], 2):
         yield Row(f"Memory after {records * fifth // 5:,} appended records", size, *early, ratio=1.1, unit="MB")
-
-
-_TRANSCRIPT = r"Transcript"
-_FOUND = rf"Close {ticket(7)}"
 
 
 def _title(corpus):

@@ -67,7 +67,7 @@ class Talk:
         self.title = f"{self.rng.choice(VERBS).title()} the {' '.join(self.rng.sample(NOUNS, 2))} {seed}"
 
     def opening(self):
-        return self.prompt() + self._note("ai-title", aiTitle=self.title)
+        return self.prompt() + self._titled()
 
     def prompt(self, text=None):
         rng = self.rng
@@ -99,6 +99,8 @@ class Talk:
         if rng.random() < 0.08:
             lines.append(self._reply(f"{reply}e", type="text", text=f"{self._prose(3, 8)}\n\n{self._bullets(4)}"))
             lines += [self._record("system", subtype="turn_duration", durationMs=41_000, isMeta=False), self.prompt()]
+            if rng.random() < 0.5:
+                lines.append(self._titled())
         return b"".join(lines)
 
     def compact(self, *, auto=False):
@@ -131,6 +133,10 @@ class Talk:
             for content in (command, "<local-command-stdout>Compacted</local-command-stdout>"):
                 lines += self._record("user", message={"role": "user", "content": content})
         return lines
+
+    def _titled(self):
+        last = self._note("last-prompt", lastPrompt="ok, go on", leafUuid=self.last)
+        return last + self._note("ai-title", aiTitle=self.title)
 
     def _tool(self):
         rng = self.rng

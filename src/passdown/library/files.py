@@ -11,12 +11,14 @@ from passdown.library.model import Handoff, SessionEntry
 from passdown.session.titles import title_of
 from passdown.times import seconds
 from passdown.transcript.bookmark import Bookmark, Signature
-from passdown.transcript.ending import Ending, read_ending
+from passdown.transcript.ending import Ending, late_titles, read_ending
 from passdown.transcript.outline import Compaction, Outline, summary_at
 from passdown.transcript.records import open_transcript
 
 # A scan comes up for air this often, so that one huge file holds up nothing else.
 _STRIDE = 32 << 20
+# The client itself looks for a title this far from each end.
+_GLANCE = 64 << 10
 
 
 class TranscriptFile:
@@ -46,16 +48,16 @@ class TranscriptFile:
             if self._bookmark and not self._bookmark.holds(file, signature):
                 self._outline, self._sections = Outline(subagent=is_subagent(self.path)), {}
             outline = self._outline
-            until = min(signature.size, outline.cursor.offset + _STRIDE)
-            start = outline.cursor.offset
-            outline.read(file, until, head_only=glance)
-            self.scanned = not glance and (until == signature.size or outline.cursor.offset == start)
+            start, size = outline.cursor.offset, signature.size
+            until = min(size, _GLANCE if glance else start + _STRIDE)
+            outline.read(file, until)
+            self.scanned = until == size or (not glance and outline.cursor.offset == start)
+            late = {} if self.scanned else late_titles(file, max(outline.cursor.offset, size - _GLANCE), size)
             self._describe(file, outline.compactions)
             if changed:
-                self._ending = read_ending(file, signature.size, subagent=outline.subagent)
+                self._ending = read_ending(file, size, subagent=outline.subagent)
             self._bookmark = Bookmark.at(file, signature, outline.cursor.offset)
-        titles = outline.titles | {titled.rank: titled.text for titled in self._ending.titles}
-        self._title = title_of(titles, outline.openings)
+        self._title = title_of(outline.titles | late, outline.openings)
 
     def entry(self, supplied: dict[str, list[tuple[int, str]]]) -> SessionEntry | None:
         """None for a file with no conversation in it. `supplied` is what hooks gave each session, by offset."""

@@ -48,20 +48,24 @@ class Decoder:
 
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
         for record, line, offset in read_records(file, cursor, until=until):
-            yield from self.decode(record, line, offset)
+            if events := self.decode(record, line, offset):
+                yield from events
 
     def decode(self, record: Record, line: int, offset: int) -> list[Event]:
         kind = record.get("type")
         if type(kind) is not str or kind == "progress":
             return []
-        uuid = string(record.get("uuid"))
-        if uuid:
+        uuid, timestamp = record.get("uuid"), record.get("timestamp")
+        if type(uuid) is not str:
+            uuid = ""
+        elif uuid:
             if uuid in self._seen or uuid in self._seen_before:
                 return []
             if len(self._seen) >= _REMEMBERED:
                 self._seen_before, self._seen = self._seen, set()
             self._seen.add(uuid)
-        at = Place(line, offset, uuid, string(record.get("timestamp")))
+        # Half the time of Place(…), which is a Python function.
+        at = tuple.__new__(Place, (line, offset, uuid, timestamp if type(timestamp) is str else ""))
         if kind == "system" and record.get("subtype") == "compact_boundary":
             self._boundary = mapping(record.get("compactMetadata"))
             return []
@@ -89,8 +93,9 @@ class Decoder:
         if model == "<synthetic>" or record.get("isApiErrorMessage"):
             return
         self._boundary = None  # Its summary was lost.
-        for block in blocks(message.get("content")):
-            kind = block.get("type")
+        content = message.get("content")
+        for block in content if type(content) is list else blocks(content):
+            kind = block.get("type") if type(block) is dict else None
             if kind == "tool_use":
                 self._tools.called(block)
             elif kind == "text" and (text := string(block.get("text")).strip()):
@@ -103,10 +108,12 @@ class Decoder:
 
     def _user(self, record: Record, at: Place, events: list[Event]) -> None:
         content = mapping(record.get("message")).get("content")
-        results = [block for block in blocks(content) if block.get("type") == "tool_result"]
-        for result in results:
-            events += self._tools.returned(result, record.get("toolUseResult"), at)
-        if results or record.get("isMeta"):
+        returned = False
+        for block in sequence(content):
+            if type(block) is dict and block.get("type") == "tool_result":
+                returned = True
+                events += self._tools.returned(block, record.get("toolUseResult"), at)
+        if returned or record.get("isMeta"):
             return
         event = hear(text_of(content), at, string(record.get("parentUuid")))
         if isinstance(event, Said):
@@ -175,13 +182,13 @@ def is_summary(record: Record) -> bool:
     """Whether a user record is a compaction's summary. From a client that flags them, a bare lead-in is a quotation."""
     if record.get("isCompactSummary") is True:
         return True
-    if flags_summaries(string(record.get("version"))):
+    if flags_summaries(record.get("version")):
         return False
     return text_of(mapping(record.get("message")).get("content")).startswith(LEAD_IN)
 
 
-def flags_summaries(version: str) -> bool:
-    return bool(version) and not version.startswith("0.")
+def flags_summaries(version: object) -> bool:
+    return type(version) is str and version[:2] not in ("", "0.")
 
 
 def _from_person(record: Record) -> bool:
@@ -190,8 +197,10 @@ def _from_person(record: Record) -> bool:
 
 def _context_size(usage: dict[str, Any]) -> int:
     # With iterations, the top level can be their sum.
-    for iteration in reversed(sequence(usage.get("iterations"))):
+    for iteration in sequence(usage.get("iterations")):
         if type(iteration) is dict and iteration.get("type", "message") == "message":
             usage = iteration
-            break
-    return sum([count(usage.get(key)) or 0 for key in _TOKENS])
+    total = 0
+    for key in _TOKENS:
+        total += count(usage.get(key)) or 0
+    return total

@@ -8,6 +8,7 @@ from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Located, Measured, Summarized, Titled
 from passdown.transcript.fields import string
 from passdown.transcript.records import Cursor, Record, line_starts, read_records
+from passdown.transcript.skim import TITLES, skim
 
 _FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
 _MOST_RECORDS = 400
@@ -18,13 +19,11 @@ class Ending(NamedTuple):
     branch: str = ""
     model: str = ""
     tokens: int | None = None
-    titles: tuple[Titled, ...] = ()
 
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
     timestamp = branch = model = ""
     tokens: int | None = None
-    titles: dict[int, Titled] = {}
     decoder = Decoder(subagent=subagent)
     for record in _from_last_reply(file, size, subagent):
         if record.get("type") in ("user", "assistant"):
@@ -37,9 +36,17 @@ def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
                     tokens, model = event.tokens, event.model
                 case Summarized(sidechain=False):
                     tokens = event.post_tokens
-                case Titled():
-                    titles[event.rank] = event
-    return Ending(timestamp, branch, model, tokens, tuple(titles.values()))
+    return Ending(timestamp, branch, model, tokens)
+
+
+def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
+    """By rank, those written after `start`. The client repeats a title so that it stays near the end."""
+    cursor, titles = Cursor(start), {}
+    for _ in skim(file, cursor, size, TITLES):
+        for event in Decoder().read(file, cursor, until=cursor.offset + 1):
+            if isinstance(event, Titled):
+                titles[event.rank] = event.text
+    return titles
 
 
 def _from_last_reply(file: BinaryIO, size: int, subagent: bool) -> list[Record]:

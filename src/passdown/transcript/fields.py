@@ -16,6 +16,9 @@ def sequence(value: object) -> list[Any]:
 
 
 def count(value: object) -> int | None:
+    if type(value) is not int and isinstance(value, float | str):
+        whole = str(value).removesuffix(".0")
+        value = int(whole) if len(whole) < 20 and whole.isdecimal() else None
     return value if type(value) is int and 0 <= value < 1 << 40 else None
 
 

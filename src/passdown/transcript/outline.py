@@ -20,10 +20,10 @@ from passdown.transcript.events import (
 )
 from passdown.transcript.fields import mapping, string, text_of
 from passdown.transcript.records import Cursor, read_records
-from passdown.transcript.skim import Markers, skim
+from passdown.transcript.skim import TITLES, Markers, skim
 
 # "ompact" serves for the boundary, the summary's flag and the command. Titles and moves are short records.
-_MARKERS = Markers((b"ompact",), (b'-title"', b'"summary"', b'"relocated"'))
+_MARKERS = Markers((b"ompact",), (*TITLES.in_short_lines, b'"relocated"'))
 _UNFLAGGED_MARKERS = _MARKERS._replace(anywhere=(*_MARKERS.anywhere, LEAD_IN.encode()))
 # The first prompts are looked for this far.
 _HEAD_LINES = 200
@@ -64,18 +64,18 @@ class Outline:
         # Set while every line matters: in the head, and from a hit until what belongs to it has been read.
         self._decoder: Decoder | None = Decoder(subagent=subagent)
 
-    def read(self, file: BinaryIO, until: int, *, head_only: bool = False) -> None:
+    def read(self, file: BinaryIO, until: int) -> None:
         """Take in the lines that start before `until`."""
-        self._follow(file, until, head_only=head_only)
-        if head_only or self._decoder:
+        self._follow(file, until)
+        if self._decoder:
             return
         markers = _MARKERS if flags_summaries(self.version) else _UNFLAGGED_MARKERS
         for _ in skim(file, self.cursor, until, markers):
             self._read_line(file, markers)
             self._follow(file, until)
 
-    def _follow(self, file: BinaryIO, until: int, *, head_only: bool = False) -> None:
-        while self._decoder and self.cursor.offset < until and (self._in_head or not head_only):
+    def _follow(self, file: BinaryIO, until: int) -> None:
+        while self._decoder and self.cursor.offset < until:
             if not self._read_line(file):
                 return
 

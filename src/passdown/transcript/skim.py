@@ -17,7 +17,7 @@ except ImportError:
 
 # Small enough to stay in the processor's cache between the passes over it.
 _BLOCK = 1 << 18
-_SHORT_LINE = 400
+_SHORT_LINE = 512
 
 
 class Markers(NamedTuple):
@@ -28,6 +28,9 @@ class Markers(NamedTuple):
 
     def mark(self, line: bytes) -> bool:
         return _holds(line, self.anywhere) or (len(line) < _SHORT_LINE and _holds(line, self.in_short_lines))
+
+
+TITLES = Markers((), (b'-title"', b'"summary"'))
 
 
 def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterator[None]:
