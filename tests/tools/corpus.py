@@ -22,11 +22,11 @@ from tests.tools.scratch import PASSDOWN, scratch_environment
 
 AT_LEAST = {
     "handoffs": {"found": 1, "trigger": 1, "focus": 1, "sections": 1, "body": 1},
-    "pending": {"open_kept": 0.97, "closed_dropped": 0.9},
-    "draft": {"valid": 1, "related": 0.92, "lift": 0.30},
-    "rules": {"recall": 0.65},
+    "pending": {"open_kept": 0.99, "closed_dropped": 0.96},
+    "draft": {"valid": 1, "related": 0.93, "lift": 0.30},
+    "rules": {"recall": 0.85},
 }
-AT_MOST = {"handoffs": {"extra": 0}, "rules": {"false_alarms": 0.05, "ticked_wrongly": 0.01}}
+AT_MOST = {"handoffs": {"extra": 0}, "rules": {"false_alarms": 0.015, "ticked_wrongly": 0.002}}
 RECORDED = {"2.1.358": 14, "2.0.77": 6}
 STATISTICS = {"compactions": 114, "auto": 89, "manual": 21, "focused": 5, "nine_headings": 114}
 SIZES = ((40, 12), (60, 40), (160, 45))

@@ -107,7 +107,7 @@ async def test_pins_added_elsewhere_show_and_their_overflow_is_said(navigator, e
     async with navigator() as screen:
         for letter in "abc":
             library.store.add_pin(f"{letter}word " * 50, "global")
-        await screen.shows("no room for 1 pin")
+        await screen.shows("the line lacks 1 pin")
 
 
 async def test_finished_and_committed_work_is_offered_clear(navigator, session, copied):

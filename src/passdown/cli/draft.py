@@ -43,7 +43,7 @@ def draft(session: str | None, copying: bool, projects: tuple[str, ...], as_json
     if result.trouble:
         warn(f"Pins and edits are left out: {result.trouble}")
     if result.draft.pins_left_out:
-        warn(f"The line has no room for {counted(result.draft.pins_left_out, 'pin')}. See: passdown pin list")
+        warn(f"The line lacks {counted(result.draft.pins_left_out, 'pin')}. See: passdown pin list")
     if result.draft.moved_on:
         warn("This is your edited line, and the session has moved on since")
     if skipped := result.session.damaged + result.session.oversized:

@@ -142,5 +142,5 @@ def _caveat(present: Present) -> str:
     if present.drafted.trouble:
         return f". It lacks your pins and edits: {present.drafted.trouble}"
     if draft.pins_left_out:
-        return f". It has no room for {counted(draft.pins_left_out, 'pin')}"
+        return f". It lacks {counted(draft.pins_left_out, 'pin')}"
     return ". The session has moved on since your edit" if draft.moved_on else ""

@@ -31,6 +31,7 @@ class Composer(Page):
         super().__init__()
         self._list = Picker(title="What the summary should keep")
         self._present: Present | None = None
+        self._order: dict[str, int] = {}
 
     def body(self) -> Iterable[Widget]:
         yield self._list
@@ -50,7 +51,10 @@ class Composer(Page):
             self._list.show([note(self.desk.obstacle(self.desk.target) or "Reading the session…")])
             return
         draft = present.drafted.draft
-        blocks = [Block(partial(_item, item), item.key) for item in draft.items]
+        # Ticking changes an item's rank, and the list must not jump under the cursor.
+        ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in draft.items}
+        items = sorted(draft.items, key=lambda item: (item.kind != "heading", item.kind != "pin", ranks[item.key]))
+        blocks = [Block(partial(_item, item), item.key) for item in items]
         if not present.drafted.choices.heading:
             invitation = paragraph(
                 ("Where are you heading next?", "muted italic"),
@@ -160,7 +164,7 @@ def _as_command(text: str) -> str:
 def _item(item: Item, width: int) -> list[Line]:
     box = ("[x] ", "good") if item.included else ("[-] ", "warn") if item.ticked else ("[ ] ", "muted")
     facts: Line = [
-        ("  no room" if item.ticked and not item.included else "", "warn"),
+        ("  left out" if item.ticked and not item.included else "", "warn"),
         # No-break spaces keep the source and age together.
         ("  " + " · ".join(filter(None, (item.source, item_age(item)))).replace(" ", "\u00a0"), "muted"),
     ]

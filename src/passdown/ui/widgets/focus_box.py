@@ -22,7 +22,7 @@ class FocusBox(Lines):
             text = [(COMMAND, "accent bold"), (draft.line.removeprefix(COMMAND), "")]
             length = f"{'edited · ' * draft.edited}{utf16_length(draft.line)}/{PASTE_LIMIT}"
             if draft.pins_left_out:
-                notes = [f"! no room for {counted(draft.pins_left_out, 'pin')}"]
+                notes = [f"! the line lacks {counted(draft.pins_left_out, 'pin')}"]
             elif draft.moved_on:
                 notes = ["! the session has moved on since your edit"]
         facts = (name, text, length, notes[0])
