@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -47,7 +48,7 @@ class Claude:
         variables = [f"{name}={value}" for name, value in environment.items()]
         asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
         self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, size=(200, 50))
-        self.until(lambda: re.search(r"─\n[❯>]", self.screen) and self._is_idle())
+        self.until(lambda: self._box and self._is_idle())
 
     def passdown(self, *arguments, program=PASSDOWN):
         done = subprocess.run([program, *map(str, arguments)], cwd=self.project, capture_output=True, text=True)
@@ -73,9 +74,15 @@ class Claude:
         self.until(lambda: text[:40].strip() in self.screen)
 
     def enter(self):
-        # The one wait for a time: Claude Code takes an Enter that follows text at once for part of a paste.
-        time.sleep(0.7)
-        self.tmux.press("Enter")
+        """Claude Code takes an Enter that follows text too soon for part of a paste, and gives no sign of when."""
+        typed = self.until(lambda: self._box)
+        for pause in (0.7, 1, 2):
+            time.sleep(pause)
+            self.tmux.press("Enter")
+            with suppress(TimeoutError):
+                # Twice, since a capture can catch the screen half drawn.
+                wait(lambda: self._box != typed and self._box != typed, 5)
+                return
 
     def say(self, prompt, **reply):
         """One whole turn."""
@@ -113,6 +120,11 @@ class Claude:
 
     def handoffs(self):
         return json.loads(self.passdown("list", "--json"))
+
+    @property
+    def _box(self):
+        """The first row of the input box, in a list that is empty when there is no box."""
+        return re.findall(r"─\n([❯>].*)", self.screen)[-1:]
 
     def _written(self, text):
         return any(text in path.read_text() for path in self.folder.glob("projects/*/*.jsonl"))
