@@ -201,10 +201,10 @@ def test_an_unreadable_file_is_named_and_hides_no_other(session, cli, monkeypatc
     closed = session.prompt("Export invoices").compact().path.with_name("closed.jsonl")
     closed.write_bytes(A)
 
-    def refusing(path):
+    def refusing(path, **options):
         if path == str(closed):  # Modes do not stop root, who may be running the tests.
             raise PermissionError(13, "Permission denied")
-        return records.open_transcript(path)
+        return records.open_transcript(path, **options)
 
     monkeypatch.setattr(files, "open_transcript", refusing)
     listed = cli("list", "--json")

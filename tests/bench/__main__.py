@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import sys
+from dataclasses import replace
 
 from tests.bench import commands, navigator
 from tests.bench.corpus import corpus
@@ -22,7 +23,7 @@ def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(_PARTS)}; default: all but writers")
     parser.add_argument("--gigabytes", type=int, default=1, help="the corpus's size, at 1,000 sessions each")
-    parser.add_argument("--repeats", type=int, default=3, help="runs of each start and command; the best counts")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each start and command; the median counts")
     options = parser.parse_args()
     if unknown := set(options.parts) - _PARTS.keys():
         parser.error(f"no such part: {', '.join(unknown)}")
@@ -37,6 +38,8 @@ def main():
     missed = False
     for part in options.parts or [part for part in _PARTS if part != "writers"]:
         for row in _PARTS[part](made, options.repeats):
+            if options.gigabytes > 1 and part != "commands" and row.unit != "MB":
+                row = replace(row, ratio=None, limit=None)  # Those budgets are for 1 GB.
             print(row, flush=True)
             missed |= not row.holds
     sys.exit(missed)

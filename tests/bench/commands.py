@@ -5,6 +5,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 import orjson
 
@@ -37,15 +38,14 @@ def parse_all(files):
 
 
 def rows(corpus, repeats):
-    best = {}
+    times = {}
 
     def note(name, seconds):
-        best[name] = min(seconds, best.get(name, seconds))
+        times.setdefault(name, []).append(seconds)
 
     projects = ("--projects", corpus.projects)
     for _ in range(repeats):
         note("everything", parse_all(Path(corpus.projects).glob("*/*.jsonl")))
-        note("large", parse_all([corpus.large]))
         with scratch_home() as environment:
             for name in ("cold", "indexed"):
                 seconds, listed = run(environment, "list", *projects)
@@ -54,6 +54,8 @@ def rows(corpus, repeats):
             seconds, found = run(environment, "search", "ticket7x", "ledger", *projects)
             assert found
             note("search", seconds)
+            parse_all([corpus.large])  # A larger corpus may have pushed it out of the page cache.
+            note("large", parse_all([corpus.large]))
             note("first", run(environment, "draft", corpus.large)[0])
             talk = corpus.talk()
             corpus.append(talk.step() + talk.prompt("Now rename the exporter to Quokka, and update its callers"))
@@ -61,10 +63,12 @@ def rows(corpus, repeats):
             assert "Quokka" in drafted["line"]
             note("again", seconds)
             corpus.restore()
-    everything = ("`orjson.loads` of every line", best["everything"])
-    large = ("`orjson.loads` of its lines", best["large"])
-    yield Row("`list --json`, no index", best["cold"], *everything, ratio=0.6)
-    yield Row("`list --json`, indexed", best["indexed"], *everything, ratio=0.15)
-    yield Row("`search`", best["search"], *everything, ratio=0.15)
-    yield Row("`draft` on the 200 MB session, first time", best["first"], *large, ratio=3)
-    yield Row("`draft` again after an append", best["again"], *large, ratio=0.8)
+    # The best of several runs would favour the shorter, which more often has the machine to itself.
+    usual = {name: median(seconds) for name, seconds in times.items()}
+    everything = ("`orjson.loads` of every line", usual["everything"])
+    large = ("`orjson.loads` of its lines", usual["large"])
+    yield Row("`list --json`, no index", usual["cold"], *everything, ratio=0.6)
+    yield Row("`list --json`, indexed", usual["indexed"], *everything, ratio=0.15)
+    yield Row("`search`", usual["search"], *everything, ratio=0.15)
+    yield Row("`draft` on the 200 MB session, first time", usual["first"], *large, ratio=3)
+    yield Row("`draft` again after an append", usual["again"], *large, ratio=0.8)

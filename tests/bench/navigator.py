@@ -36,9 +36,9 @@ def start_rows(corpus, repeats):
                 cold.append(screen.shows(_title(corpus)))
             with navigator(corpus.projects, warm) as screen:
                 indexed.append(screen.shows(_title(corpus)))
-    reference = ("bare Textual app with a Tree", min(bare))
-    yield Row("Start to a titled tree, no index", min(cold), *reference, ratio=1.5)
-    yield Row("Start to a titled tree, indexed", min(indexed), *reference, ratio=1.5)
+    reference = ("bare Textual app with a Tree", median(bare))
+    yield Row("Start to a titled tree, no index", median(cold), *reference, ratio=1.5)
+    yield Row("Start to a titled tree, indexed", median(indexed), *reference, ratio=1.5)
 
 
 def use_rows(corpus, _repeats):

@@ -42,7 +42,7 @@ class TranscriptFile:
 
     def update(self, *, glance: bool = False) -> None:
         """Read one stride further, or at a `glance` only the head and tail. Raises OSError."""
-        with open_transcript(self.path) as file:
+        with open_transcript(self.path, skipping=True) as file:
             signature = Signature.of(os.fstat(file.fileno()))
             changed = self._bookmark is None or self._bookmark.signature != signature
             if self._bookmark and not self._bookmark.holds(file, signature):
@@ -123,7 +123,7 @@ class TranscriptFile:
 def read_text(handoff: Handoff) -> str | None:
     """The summary, if its transcript still holds it."""
     try:
-        with open_transcript(handoff.path) as file:
+        with open_transcript(handoff.path, skipping=True) as file:
             return summary_at(file, handoff.offset, handoff.id)
     except OSError:
         return None

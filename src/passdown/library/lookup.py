@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 
 from passdown.errors import PassdownError
-from passdown.host import paths, tmux
-from passdown.host.registry import running_sessions
+from passdown.host import paths
 from passdown.host.repos import project_of
 from passdown.library.discovery import discover, is_subagent, session_id_of
 from passdown.library.library import Library
@@ -26,6 +25,9 @@ def newest_session(catalog: Catalog) -> SessionEntry | None:
 
 def session_next_door(library: Library) -> str | None:
     """The id of the session in this tmux window's last active Claude Code pane."""
+    from passdown.host import tmux
+    from passdown.host.registry import running_sessions
+
     if not tmux.inside() or not (running := running_sessions(library.homes)):
         return None
     return next((session.session_id for session, _ in tmux.next_door(running, tmux.panes())), None)

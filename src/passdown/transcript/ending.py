@@ -8,10 +8,12 @@ from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Located, Measured, Summarized, Titled
 from passdown.transcript.fields import string
 from passdown.transcript.records import Cursor, Record, line_starts, read_records
-from passdown.transcript.skim import TITLES, skim
+from passdown.transcript.skim import TITLES, Markers, skim
 
 _FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
 _MOST_RECORDS = 400
+# Behind the last message, only a reply or a compaction has more to tell.
+_TELLING = Markers((b'"usage"', b"ompact"), ())
 
 
 class Ending(NamedTuple):
@@ -51,12 +53,13 @@ def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
 
 def _from_last_reply(file: BinaryIO, size: int, subagent: bool) -> list[Record]:
     records: list[Record] = []
-    end = size
+    end, dated = size, False
     for start in line_starts(file, size, max(0, size - _FARTHEST)):
-        if 0 < end - start <= _LONGEST_LINE:
-            line = io.BytesIO(os.pread(file.fileno(), end - start, start))
-            found = [record for record, _, _ in read_records(line, Cursor())]
+        line = os.pread(file.fileno(), end - start, start) if end - start <= _LONGEST_LINE else b""
+        if line and (not dated or _TELLING.mark(line)):
+            found = [record for record, _, _ in read_records(io.BytesIO(line), Cursor())]
             records[:0] = found
+            dated = dated or any(record.get("type") == "user" for record in found)
             if len(records) >= _MOST_RECORDS or any(_measures(record, subagent) for record in found):
                 break
         end = start

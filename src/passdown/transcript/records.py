@@ -26,13 +26,16 @@ class Cursor:
     oversized: int = 0
 
 
-def open_transcript(path: str) -> BinaryIO:
-    """Open a regular file. A FIFO or a device raises OSError instead of blocking."""
+def open_transcript(path: str, *, skipping: bool = False) -> BinaryIO:
+    """Open a regular file. A FIFO or a device raises OSError instead of blocking.
+
+    A reader that is `skipping` about gets a small buffer, since each jump fills it anew.
+    """
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError(errno.EINVAL, "Not a regular file", path)
-    return open(descriptor, "rb", buffering=1 << 16)
+    return open(descriptor, "rb", buffering=1 << 13 if skipping else 1 << 16)
 
 
 def read_records(

@@ -60,8 +60,9 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
 
 def _marked(block: bytes, lines: list[bytes], markers: Markers) -> list[tuple[int, int]]:
     """The index and offset of each marked line."""
-    short = b"".join([line for line in lines if len(line) < _SHORT_LINE])
-    present = tuple(marker for marker in markers.in_short_lines if rfind(short, marker) >= 0)
+    short = [line for line in lines if len(line) < _SHORT_LINE]
+    joined = b"".join(short)
+    present = [marker for marker in markers.in_short_lines if rfind(joined, marker) >= 0]
     hits = []
     for marker in markers.anywhere:
         end = len(block)
@@ -72,8 +73,9 @@ def _marked(block: bytes, lines: list[bytes], markers: Markers) -> list[tuple[in
         return []
     offsets = list(accumulate(map(len, lines), initial=0))
     indexes = {bisect_right(offsets, hit) - 1 for hit in hits} - {len(lines)}
-    if present:
-        indexes.update(n for n, line in enumerate(lines) if len(line) < _SHORT_LINE and _holds(line, present))
+    # The client repeats these records, and only the last copy counts.
+    for line in {line for marker in present for line in short if rfind(line, marker) >= 0}:
+        indexes.add(len(lines) - 1 - lines[::-1].index(line))
     return [(index, offsets[index]) for index in sorted(indexes)]
 
 
