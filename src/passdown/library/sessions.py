@@ -16,7 +16,7 @@ from passdown.transcript.records import Cursor, open_transcript
 
 # Reading less than this again is as quick as a checkpoint.
 _WORTH_A_CHECKPOINT = 4 << 20
-_IN_MEMORY = 6
+_IN_MEMORY = 3
 
 
 class _Checkpoint:

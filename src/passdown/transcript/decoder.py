@@ -25,7 +25,7 @@ LEAD_IN = "This session is being continued from a previous conversation"
 _TITLES = {"custom-title": ("customTitle", 3), "ai-title": ("aiTitle", 2), "summary": ("summary", 1)}
 _TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 # A replay is recognised within this many records at least, so that memory does not grow with the file.
-_REMEMBERED = 8192
+_REMEMBERED = 4096
 _QUEUED = 32
 
 
