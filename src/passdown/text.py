@@ -2,6 +2,9 @@
 
 import re
 
+# In UTF-16 units. Claude Code collapses a longer paste and sends it as an ordinary prompt.
+PASTE_LIMIT = 800
+
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 # Controls, the marks that reorder a line, and lone surrogates.

@@ -6,13 +6,14 @@ import platform
 import sys
 from dataclasses import replace
 
-from tests.bench import commands, navigator
+from tests.bench import commands, hook, navigator
 from tests.bench.corpus import corpus
 from tests.bench.table import HEADER
 
 _PARTS = {
     "start": navigator.start_rows,
     "commands": commands.rows,
+    "hook": hook.rows,
     "use": navigator.use_rows,
     "indexing": navigator.indexing_rows,
     "writers": lambda *_: navigator.writers_rows(),

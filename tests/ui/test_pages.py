@@ -5,6 +5,7 @@ import pytest
 from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
 from passdown.ui import keys
+from tests.tools.hooks import Programs
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ async def test_the_palette_runs_what_a_key_does(navigator, exporter):
 
 
 async def test_hooks_are_offered_shown_and_installed_only_when_asked(navigator, exporter, home, monkeypatch):
-    monkeypatch.setenv("PATH", str(home))
+    Programs(home, monkeypatch)
     settings = home / ".claude" / "settings.json"
     async with navigator() as screen:
         await screen.shows("hooks off")

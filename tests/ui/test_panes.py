@@ -41,9 +41,8 @@ async def test_keys_move_between_panes_and_zoom(navigator, exporter):
     async with navigator() as screen:
         await open_handoff(screen)
         steps = [("enter", "Pending"), ("tab", "Current"), ("l", "Next"), ("h", "Current"), ("shift+tab", "Pending")]
-        digits = zip(
-            "123456789", "Request Concepts Files Errors Solving Messages Pending Current Next".split(), strict=True
-        )
+        titles = ["Request", "Concepts", "Files", "Errors", "Solving", "Messages", "Pending", "Current", "Next"]
+        digits = zip("123456789", titles, strict=True)
         for key, title in [*steps, *digits, ("escape", "Sessions"), ("4", "Errors")]:
             await screen.press(key)
             await screen.focuses(title)

@@ -111,6 +111,10 @@ class Stretches:
                 case Summarized(sidechain=False):
                     self._close(event)
 
+    def keep_only(self, count: int) -> None:
+        """Let go of all but the last stretches."""
+        self.closed = dict(list(self.closed.items())[-count:])
+
     def _hear(self, said: Said) -> None:
         if (line := self._rewinds.abandoned_from(said)) is not None:
             self._rewind(line)
@@ -132,7 +136,7 @@ class Stretches:
             self._edits = not_discarded(self._edits, command, self._cwd)
 
     def _rewind(self, line: int) -> None:
-        while self._before and self._before.at.line > line:
+        while self._before and self._before.at.line > line and self._before.at.offset in self.closed:
             self._open(self.closed[self._before.at.offset])
         self._said, self._edits = _above(self._said, line), _above(self._edits, line)
         self._checks, self._handed_off = _above(self._checks, line), _above(self._handed_off, line)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from passdown.focus.candidates import candidates
-from passdown.focus.model import COMMAND, PASTE_LIMIT, Candidate, Choices, Draft, Item, Pin
+from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
 from passdown.focus.render import PINNED, pins_sentence, render
 from passdown.session.model import Session
-from passdown.text import one_line, shorten, utf16_length
+from passdown.text import PASTE_LIMIT, one_line, shorten, utf16_length
 
 _MINOR = 34
 

@@ -6,8 +6,6 @@ from typing import Literal
 
 from passdown.transcript.events import Place
 
-# Claude Code collapses a longer paste and sends it as an ordinary prompt.
-PASTE_LIMIT = 800
 COMMAND = "/compact "
 
 Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]

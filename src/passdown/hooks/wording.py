@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from passdown.focus.model import COMMAND, PASTE_LIMIT, Draft, Pin
-from passdown.text import counted, harmless, one_line, utf16_length
+from passdown.focus.model import COMMAND, Draft, Pin
+from passdown.text import PASTE_LIMIT, counted, harmless, one_line, utf16_length
 
 _ROOM = 2_000
 # Claude Code cuts a hook's output near 10,000 characters.

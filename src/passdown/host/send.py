@@ -8,9 +8,8 @@ from passdown.host.input_box import obstacle
 from passdown.host.processes import process
 from passdown.host.registry import Running, read_entry
 from passdown.host.tmux import Pane
-from passdown.text import one_line, utf16_length
+from passdown.text import PASTE_LIMIT, one_line, utf16_length
 
-_LONGEST_COMMAND = 800
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
 
 
@@ -27,8 +26,8 @@ def send(line: str, running: Running) -> Pane:
     line = one_line(line)
     if not line:
         raise Refused("the line is empty")
-    if utf16_length(line) > _LONGEST_COMMAND:
-        raise Refused(f"a line over {_LONGEST_COMMAND} characters would not run as a command")
+    if utf16_length(line) > PASTE_LIMIT:
+        raise Refused(f"a line over {PASTE_LIMIT} characters would not run as a command")
     if line.endswith("\\"):
         raise Refused("a backslash at the end of the line would swallow Enter")
     pane = _ready_pane(running)

@@ -23,6 +23,7 @@ from passdown.transcript.records import Cursor, open_transcript
 from passdown.transcript.witness import begins_midway, user_side
 
 _IN_MEMORY = 6
+_KEPT_WHEN_SLIM = 2
 _STRIDE = 1 << 20
 _PATIENCE = 0.02
 
@@ -47,10 +48,15 @@ class _Reading:
         self._bookmark: Bookmark | None = None
         self._restart()
 
+    def _restart(self) -> None:
+        self._kept_from = 0
+        self._cursor, self._decoder, self._stretches = Cursor(), Decoder(subagent=is_subagent(self._path)), Stretches()
+
     def stretch(self, file: BinaryIO, handoff: Handoff, cancelled: Callable[[], bool]) -> Stretch | None:
         with self._turn(cancelled):
             signature = Signature.of(os.fstat(file.fileno()))
-            if self._bookmark is None or not self._bookmark.holds(file, signature):
+            let_go = handoff.offset < self._cursor.offset and handoff.offset < self._kept_from
+            if let_go or self._bookmark is None or not self._bookmark.holds(file, signature):
                 self._restart()
             # Should reading fail half-way, the lack of a bookmark starts it afresh.
             cursor, reached, stopped, self._bookmark = self._cursor, -1, False, None
@@ -63,8 +69,13 @@ class _Reading:
             raise Cancelled
         return found if found and summary_id(found.summary) == handoff.id else None
 
-    def _restart(self) -> None:
-        self._cursor, self._decoder, self._stretches = Cursor(), Decoder(subagent=is_subagent(self._path)), Stretches()
+    def slim(self) -> None:
+        """Keep only what the next live handoff needs. Asking for an earlier one then reads the file again."""
+        if self._lock.acquire(blocking=False):
+            if len(self._stretches.closed) > _KEPT_WHEN_SLIM:
+                self._stretches.keep_only(_KEPT_WHEN_SLIM)
+                self._kept_from = min(self._stretches.closed)
+            self._lock.release()
 
     @contextmanager
     def _turn(self, cancelled: Callable[[], bool]) -> Iterator[None]:
@@ -135,6 +146,8 @@ class Audits:
             reading = self._recent[handoff.path] = known or _Reading(handoff.path)
             if len(self._recent) > _IN_MEMORY:
                 del self._recent[next(iter(self._recent))]
+            for other in list(self._recent.values())[:-1]:
+                other.slim()
         try:
             with open_transcript(handoff.path) as file:
                 return reading.stretch(file, handoff, cancelled)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from passdown.focus.draft import draft
-from passdown.focus.model import PASTE_LIMIT, Choices, Draft, Pin
+from passdown.focus.model import Choices, Draft, Pin
 from passdown.host.repos import project_of
 from passdown.library.database import StoreError
 from passdown.library.store import Store
 from passdown.session.model import Session
+from passdown.text import PASTE_LIMIT
 
 
 @dataclass(frozen=True, slots=True)

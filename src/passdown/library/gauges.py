@@ -1,15 +1,18 @@
 """A session's gauge, from everything that bears on it."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from passdown.host.settings import auto_compact
 from passdown.library.library import Library
 from passdown.library.model import Handoff, SessionEntry
 from passdown.session.gauge import Gauge, estimate
-from passdown.session.model import Session
+
+if TYPE_CHECKING:
+    from passdown.session.model import Session
 
 
-def gauge_of(library: Library, session: Session | SessionEntry, handoffs: Iterable[Handoff]) -> Gauge:
+def gauge_of(library: Library, session: "Session | SessionEntry", handoffs: Iterable[Handoff]) -> Gauge:
     """`handoffs` are the person's own, newest first."""
     settings = auto_compact(library.homes[0], session.cwd, session.model)
     own = (h for h in handoffs if h.trigger == "auto" and h.model == session.model and h.model and not h.subagent)

@@ -17,9 +17,9 @@ from passdown.library.model import Catalog, Project, SessionEntry
 from passdown.library.watcher import Watcher
 from passdown.session.gauge import Gauge
 
-_POLL_SECONDS, _SAVE_SECONDS = 0.5, 10
+_POLL_SECONDS, _SAVE_SECONDS = 1, 10
 _SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 15, 1
-_FIRST_SLICE, _SLICE = 0.02, 0.1
+_FIRST_SLICE, _SLICE = 0.01, 0.1
 
 
 @dataclass(frozen=True, slots=True)

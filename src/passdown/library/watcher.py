@@ -4,8 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 
-# watchfiles waits for one quiet step before it reports, and wakes at every step while idle.
-_STEP_MS, _LONGEST_BATCH_MS, _ROOT_CHECK_MS = 40, 80, 1000
+# watchfiles reports one to two steps after a change, and waking at every step is most of what idling costs.
+_STEP_MS, _LONGEST_BATCH_MS, _ROOT_CHECK_MS = 60, 1, 1000
 _RETRY_SECONDS = 30
 
 

@@ -33,6 +33,8 @@ _SHORTEST_OPENER = 12
 _MOST_OPENERS = 24
 _MOST_RULINGS = 60
 _MOST_SAMPLES = 240
+_MOST_CHECKS = 100
+_MOST_UNJUDGED = 3 << 20
 
 
 class Fold:
@@ -48,7 +50,9 @@ class Fold:
         self._committed = True
         self._rulings: list[Rule | Waiver] = []
         self._edits: deque[Edited] = deque(maxlen=300)
-        self._checks: deque[Check] = deque(maxlen=100)
+        self._checks: deque[Check] = deque(maxlen=_MOST_CHECKS)
+        self._unjudged: list[Ran] = []
+        self._unjudged_size = 0
         self._summaries: deque[Summarized] = deque(maxlen=2)
         self._tasks: tuple[tasks.Task, ...] = ()
         self._tasks_at_prompt: deque[tuple[int, tuple[tasks.Task, ...]]] = deque(maxlen=150)
@@ -66,9 +70,7 @@ class Fold:
                     self._replies.append(event._replace(text=_both_ends(event.text)) if long else event)
                     self._last = event.at
                 case Ran():
-                    for check in checks_in(event):
-                        self._checks.append(check)
-                        self._committed |= check.kind == "commit" and check.outcome == "passed"
+                    self._run(event)
                 case Edited():
                     self._edits.append(event)
                 case Said():
@@ -87,6 +89,7 @@ class Fold:
                     self._summaries.append(event._replace(text=event.text[:_LONGEST_SUMMARY]))
                     self._tokens, self._last = event.post_tokens, event.at
                     self._chart.compact(event.post_tokens)
+        self._judge_runs()
 
     def session(self, session_id: str, damaged: int = 0, oversized: int = 0) -> Session:
         oldest = self._said[0].at.line if self._said else float("inf")
@@ -113,8 +116,25 @@ class Fold:
             oversized=oversized,
         )
 
+    def _run(self, ran: Ran) -> None:
+        if not self._committed and "commit" in ran.command:
+            self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in checks_in(ran))
+        self._unjudged.append(ran)
+        self._unjudged_size += len(ran.command) + len(ran.output) + 200
+        if self._unjudged_size > _MOST_UNJUDGED:
+            self._judge_runs()
+
+    def _judge_runs(self) -> None:
+        """Judging is slow and only the last checks are kept, so runs wait, and are judged newest first."""
+        checks: list[Check] = []
+        while self._unjudged and len(checks) < _MOST_CHECKS:
+            checks[:0] = checks_in(self._unjudged.pop())
+        self._checks += checks
+        self._unjudged, self._unjudged_size = [], 0
+
     def _hear(self, said: Said) -> None:
         if (line := self._rewinds.abandoned_from(said)) is not None:
+            self._judge_runs()
             work = (self._replies, self._plans, self._edits, self._checks, self._summaries)
             self._forget(line, said.at.line, self._said, self._rulings, *work)
             self._tasks = next((then for at, then in self._tasks_at_prompt if at == line), self._tasks)

@@ -17,8 +17,9 @@ _PASTED = re.compile(
 )
 _WORD = re.compile(r"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?")
 _SENTENCE_END = re.compile(
+    r"(?<=[.!?*\"”)。！？।])(?:"  # Rules out most positions at once.
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?<!\s\d\.)(?<!^\d\.)\s+"
-    r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*"
+    r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*)"
 )
 _TAG = re.compile(r"^<[a-z_]{4,30}>|</[a-z_]{4,30}>$")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)])\s+")
@@ -91,6 +92,8 @@ def covered(text: str, by: frozenset[str]) -> float:
 
 
 def _is_word(word: str) -> bool:
+    if word.isalpha() and len(word) < 400:
+        return True
     if not word.isascii() and (word[0].isalpha() or max(word) >= _FIRST_WIDE):
         return True
     return len(word) < 400 and bool(_WORD.fullmatch(word))

@@ -5,7 +5,8 @@ import re
 
 def _either(*patterns: str) -> str:
     """Not compiled here: that takes longer than some commands that never look for a rule."""
-    return "|".join(patterns)
+    # No cue begins inside a word, and saying so first spares most positions every alternative.
+    return rf"(?!(?<=[a-z])[a-z])(?:{'|'.join(patterns)})"
 
 
 # Where an order can begin: after these, a verb has no subject.
@@ -97,7 +98,7 @@ FOR_NOW = _either(
 )
 
 FORBIDS = _either(
-    r"\b(?:not|never|no|dont|avoid|stop|nunca|jamás|não|jamais|pas|nie|niemals|nicht|keine?|не)\b|n't\b",
+    r"\b(?:not|never|no|dont|avoid|stop|nunca|jamás|não|jamais|pas|nie|niemals|nicht|keine?|не)\b|'t\b",
     r"不|别|別|禁|ない|지\s?마|말\s?것",
 )
 

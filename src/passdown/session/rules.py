@@ -41,6 +41,8 @@ def rules_in(said: Said) -> list[Rule]:
 def rulings_in(said: Said) -> list[Rule | Waiver]:
     """The rules that a message lays down or takes back."""
     found: list[Rule | Waiver] = []
+    if not _hinted(said.text.lower()):
+        return found
     budget = _MOST_SENTENCES
     for line in prose_lines(said.text):
         for sentence in split_sentences(line)[:budget]:
@@ -86,9 +88,13 @@ def least_needed(rulings: list[Rule | Waiver]) -> Rule | Waiver:
     return next((rule for rule in rulings if isinstance(rule, Rule) and not rule.clear), rulings[0])
 
 
+def _hinted(lower: str) -> bool:
+    return not lower.isascii() or not cues.HINTS.isdisjoint(_WORD.findall(lower))
+
+
 def _ruling(sentence: str, said: Said) -> Rule | Waiver | None:
     lower = sentence.lower().replace("’", "'")
-    if lower.isascii() and cues.HINTS.isdisjoint(_WORD.findall(lower)):
+    if not _hinted(lower):
         return None
     asked = lower.endswith(("?", "？", "吗", "嗎"))
     if lower.startswith("#") or (asked and not re.search(cues.ASKED, lower)):

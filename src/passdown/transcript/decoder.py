@@ -113,9 +113,10 @@ class Decoder:
             if type(block) is dict and block.get("type") == "tool_result":
                 returned = True
                 events += self._tools.returned(block, record.get("toolUseResult"), at)
-        if returned or record.get("isMeta"):
+        if record.get("isMeta") or (returned and len(sequence(content)) == 1):
             return
-        event = hear(text_of(content), at, string(record.get("parentUuid")))
+        # Words beside a tool's result were typed at its prompt. Parallel results share a parent, so it tells no rewind.
+        event = hear(text_of(content), at, "" if returned else string(record.get("parentUuid")))
         if isinstance(event, Said):
             if _from_person(record):
                 self._say(event, events)
@@ -202,5 +203,6 @@ def _context_size(usage: dict[str, Any]) -> int:
             usage = iteration
     total = 0
     for key in _TOKENS:
-        total += count(usage.get(key)) or 0
+        tokens = usage.get(key)
+        total += tokens if type(tokens) is int and 0 <= tokens < 1 << 30 else count(tokens) or 0
     return total

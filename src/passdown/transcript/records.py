@@ -35,7 +35,7 @@ def open_transcript(path: str, *, skipping: bool = False) -> BinaryIO:
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError(errno.EINVAL, "Not a regular file", path)
-    return open(descriptor, "rb", buffering=1 << 13 if skipping else 1 << 16)
+    return open(descriptor, "rb", buffering=1 << 13 if skipping else 1 << 18)
 
 
 def read_records(

@@ -1,6 +1,7 @@
 """The app: it wires the pages to the library."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
@@ -24,7 +25,8 @@ from passdown.ui.theme import DARK, LIGHT, TERMINAL, Inks, recall_theme, remembe
 if TYPE_CHECKING:
     from passdown.ui.errands import Errands
 
-_NOTICE_SECONDS, _WARNING_SECONDS, _CLOCK_SECONDS = 4, 12, 30
+_NOTICE_SECONDS, _WARNING_SECONDS, _CLOCK_SECONDS = 4, 12, 60
+_FIRST_TITLES_SECONDS = 0.25
 
 
 class PassdownApp(App[None]):
@@ -45,6 +47,7 @@ class PassdownApp(App[None]):
         self._live = Live(library, self._published)
         self._announcer = Announcer(self.desk, self.say)
         self._latest: Snapshot | None = None
+        self._heard = threading.Event()
         self._notice_timer: Timer | None = None
         self.animation_level = "none"
         self.set_keymap(keys.keymap(library.config))
@@ -64,12 +67,16 @@ class PassdownApp(App[None]):
         return self.navigator
 
     def on_load(self) -> None:
+        """A brief wait for the newest titles is quicker than painting without them and again with them."""
         self._live.start()
+        self._heard.wait(_FIRST_TITLES_SECONDS)
+        if self._latest:
+            self.desk.take(self._latest)
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._restyle())
         self.set_interval(_CLOCK_SECONDS, self._tick)
-        self._take_latest()
+        self.call_after_refresh(self._painted)
 
     def on_unmount(self) -> None:
         self.stop_threads()
@@ -127,17 +134,15 @@ class PassdownApp(App[None]):
     def _published(self, snapshot: Snapshot) -> None:
         # Snapshots that come faster than they are shown merge into the last.
         self._latest = snapshot
+        self._heard.set()
         self._deliver(self._take_latest)
 
     def _take_latest(self) -> None:
         snapshot = self._latest
-        if snapshot is None or snapshot is self.desk.snapshot:
-            return
-        first = not self.desk.heard
-        self.desk.take(snapshot)
-        self._announcer.take(snapshot)
-        if first:
-            self.call_after_refresh(self._painted)
+        if snapshot is not None:
+            if snapshot is not self.desk.snapshot:
+                self.desk.take(snapshot)
+            self._announcer.take(snapshot)
 
     def _painted(self) -> None:
         self.desk.wake()

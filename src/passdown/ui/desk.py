@@ -39,7 +39,7 @@ class Desk:
     ) -> None:
         self.library, self._changed, self._complain = library, changed, complain
         self.lanes: defaultdict[str, Lane] = defaultdict(lambda: Lane(deliver, complain))
-        self.snapshot, self.heard = Snapshot(), False
+        self.snapshot = Snapshot()
         self.selected: SessionEntry | None = None
         self.following: Following | None = None
         self.hooks = ""
@@ -92,7 +92,7 @@ class Desk:
         self.reload()
 
     def take(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.heard = snapshot, True
+        self.snapshot = snapshot
         if self.selected:
             self.selected = snapshot.catalog.sessions.get(self.selected.path, self.selected)
         if self.following and self.following.pid:

@@ -115,7 +115,7 @@ class Errands:
 
     def _install(self, plan: install.Plan) -> None:
         def done(_: object) -> None:
-            self._app.say("Installed the hooks. Sessions that start from now on use them", "good")
+            self._app.say("Installed the hooks. If a running Claude Code ignores them, restart it", "good")
             self._desk.check_hooks()
 
         self._lane.submit(partial(install.apply, plan), done)

@@ -17,13 +17,12 @@ def launch(library: Library) -> None:
     # Textual reads these as it is imported. A frame waits for the next tick, and Escape for a sequence to follow.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     os.environ.setdefault("ESCDELAY", "30")
-    # Starting up makes many objects and no garbage.
-    gc.disable()
     from passdown.ui.app import PassdownApp
 
     app = PassdownApp(library)
+    # What start-up made lives on. From here, garbage has to be collected as it comes.
     gc.freeze()
-    gc.enable()
+    gc.set_threshold(5_000, 10, 10)
     sys.setswitchinterval(_SWITCH_SECONDS)
 
     async def run() -> None:

@@ -6,9 +6,10 @@ from functools import partial
 
 from textual.widget import Widget
 
-from passdown.focus.model import COMMAND, PASTE_LIMIT, Choices, Item
+from passdown.focus.model import COMMAND, Choices, Item
 from passdown.library.model import SessionEntry
 from passdown.library.present import Present
+from passdown.text import PASTE_LIMIT
 from passdown.ui import keys
 from passdown.ui.draw.now import advice_block, item_age
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, wrap

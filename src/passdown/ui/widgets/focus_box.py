@@ -1,7 +1,7 @@
 """The focus line, with its target and length."""
 
-from passdown.focus.model import COMMAND, PASTE_LIMIT
-from passdown.text import counted, utf16_length
+from passdown.focus.model import COMMAND
+from passdown.text import PASTE_LIMIT, counted, utf16_length
 from passdown.ui.desk import Desk
 from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
 from passdown.ui.widgets.pager import Lines

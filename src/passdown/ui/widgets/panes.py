@@ -31,15 +31,27 @@ class Panes(Widget):
         self.zoomed = False
         self.subject: Hashable = None
         self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
-        self._panes = [Pane() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
+        self._panes: list[Pane] = []
         self._shown: dict[int, Pane] = {}
         self._places: dict[int, Position] = {}
         self._shape: object = None
 
     def compose(self) -> ComposeResult:
         yield self._tabs
-        with self._grid:
-            yield from self._panes
+        yield self._grid
+
+    def on_mount(self) -> None:
+        self._tabs.display = False
+        self.call_after_refresh(self._add_panes)
+
+    async def _add_panes(self) -> None:
+        """After the first paint, which they would hold up."""
+        panes = [Pane() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
+        for pane in panes:
+            pane.display = False
+        await self._grid.mount_all(panes)
+        self._panes = panes
+        self.arrange_panes()
 
     @property
     def sheet(self) -> Sheet | None:
@@ -68,7 +80,7 @@ class Panes(Widget):
             pane.reveal_match(found)
 
     def arrange_panes(self, *, focus: bool = False) -> None:
-        if not self.sheets or not self.size.height:
+        if not (self.sheets and self._panes and self.size.height):
             return
         focus = focus or self.screen.focused in self._panes
         self._places |= {index: pane.top for index, pane in self._shown.items()}
