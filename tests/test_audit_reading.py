@@ -123,3 +123,10 @@ def test_the_json_keeps_to_the_contract(session, projects, cli):
 def test_an_audit_of_nothing_is_not_called_clean(session, cli):
     session.compact().reply()
     assert "nothing could be checked" in cli("audit").out
+
+
+def test_an_early_handoff_is_still_audited_after_another_transcript_was(session, projects, audits, handoff_of):
+    session.prompt("Go").edit("one.py").compact().compact().compact().compact()
+    audits.of(handoff_of(session))
+    audits.of(handoff_of(Writer(projects).prompt("Other work").compact()))
+    assert found(audits.of(handoff_of(session, 0))) == [("file", "missing", "one.py")]

@@ -142,3 +142,9 @@ def test_a_request_after_a_long_paste_is_kept(session, fold):
     folded = fold(session)
     assert len(folded.said[0].text) < 7000
     assert [rule.text for rule in folded.rules] == ["Never log the totals."]
+
+
+def test_words_typed_beside_a_tools_result_are_the_persons(session, fold):
+    result = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "ok"}
+    session.prompt("Export invoices").prompt([result, {"type": "text", "text": "and keep the header row"}])
+    assert [said.text for said in fold(session).said] == ["Export invoices", "and keep the header row"]
