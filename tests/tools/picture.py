@@ -3,6 +3,7 @@
 Needs the DejaVu fonts, and Noto Sans CJK for CJK text.
 """
 
+from contextlib import suppress
 from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
@@ -12,14 +13,17 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 SIZE, CELL_WIDTH, CELL_HEIGHT, MARGIN = 20, 12, 23, 12
+FALLBACKS = ("DejaVuSansMono.ttf", "DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "Symbola_hint.ttf")
 GROUND, INK = (22, 24, 31), (211, 215, 224)
 
 
 @cache
 def font_for(character, bold):
-    names = [f"DejaVuSansMono{'-Bold' * bold}.ttf", "DejaVuSansMono.ttf", "DejaVuSans.ttf", "NotoSansCJK-Regular.ttc"]
-    for name in names:
-        font = ImageFont.truetype(name, SIZE)
+    fonts = [ImageFont.truetype(f"DejaVuSansMono{'-Bold' * bold}.ttf", SIZE)]
+    for name in FALLBACKS:
+        with suppress(OSError):
+            fonts.append(ImageFont.truetype(name, SIZE))
+    for font in fonts:
         if bytes(font.getmask(character)) != bytes(font.getmask("\U000f0001")):
             break
     return font

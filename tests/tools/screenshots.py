@@ -30,7 +30,7 @@ def save(tmux, name):
         time.sleep(0.5)
         return before if before == tmux("capture-pane", "-p", "-e", "-N") else None
 
-    picture(wait(still)).quantize(128).save(FOLDER / f"{name}.png", optimize=True)
+    picture(wait(still)).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def shoot(environment, name, size, keys, ready):

@@ -93,7 +93,11 @@ def _marks(pattern: re.Pattern[str] | None, audit: Audit | None) -> Marks:
     findings = audit.findings if audit else ()
     return Marks(
         pattern,
-        tuple((f.quote, (f"[{verdict_tag(f.verdict)[0]}]", VERDICTS[f.verdict][1])) for f in findings if f.quote),
+        tuple(
+            (f.quote, (f"[{VERDICTS[f.verdict][0]}\u00a0{f.verdict}]", VERDICTS[f.verdict][1]))
+            for f in findings
+            if f.quote
+        ),
     )
 
 

@@ -1,10 +1,15 @@
 """The focus line, with its target and length."""
 
+from textual.content import Content
+
 from passdown.focus.model import COMMAND
 from passdown.text import PASTE_LIMIT, counted, utf16_length
 from passdown.ui.desk import Desk
 from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
 from passdown.ui.widgets.pager import Lines
+
+# The stretch between the name and the length is drawn as the border is.
+_RULE = "$foreground 25%"
 
 
 class FocusBox(Lines):
@@ -40,8 +45,8 @@ class FocusBox(Lines):
         room = self.outer_size.width - 6
         tail = name[1:] if room > 44 else []
         title = fit(name[:1], room - len(length) - 3 - sum(len(part) for part, _ in tail)) + tail
-        ends = spread([*title, (" ", "")], [(f" {length}", "")], room, ("─", "")) if length else title
-        self.entitle("".join(part for part, _ in ends))
+        ends = spread([*title, (" ", "")], [(f" {length}", "")], room, ("─", _RULE)) if length else title
+        self.border_title = Content.assemble(*((part, role if role == _RULE else "") for part, role in ends))
         self.show([Block(lambda width: _clipped(wrap(text, width), self.size.height, width))])
 
     async def on_click(self) -> None:  # type: ignore[override]

@@ -12,13 +12,13 @@ from passdown.library.live import Snapshot
 from passdown.library.model import Handoff, Project, SessionEntry
 from passdown.text import counted
 from passdown.times import age, when
-from passdown.ui.draw.spans import Block, Line, spread
+from passdown.ui.draw.spans import Block, Line, spread, width_of
 from passdown.ui.draw.status import status
 from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
 _RECENT_SECONDS = 24 * 3600
-_ROOMY = 54
+_ROOMY, _SHORTEST_BRANCH = 54, 10
 
 
 class Row(NamedTuple):
@@ -131,7 +131,11 @@ class SessionTree(Picker):
     def _draw(self, row: Row, width: int) -> list[Line]:
         arrow = {True: "▸ ", False: "▾ ", None: "  "}[row.folded]
         left, right = self._session_label(row, width) if row.kind == "session" else self._label(row)
-        return [spread([("  " * row.depth + arrow, "muted"), *left], right, width)]
+        left = [("  " * row.depth + arrow, "muted"), *left]
+        branch = row.session.branch if row.kind == "session" and not row.session.subagent else ""
+        if branch and width - width_of([*left, *right]) > min(len(branch), _SHORTEST_BRANCH) + 2:
+            left.append((f"  {branch}", "muted"))
+        return [spread(left, right, width)]
 
     def _label(self, row: Row) -> tuple[Line, Line]:
         if row.kind == "project":
@@ -149,8 +153,6 @@ class SessionTree(Picker):
     def _session_label(self, row: Row, width: int) -> tuple[Line, Line]:
         entry = row.session
         left: Line = [("agent " * entry.subagent, "muted"), (entry.title, "muted" if entry.archived else "")]
-        if entry.branch and not entry.subagent:
-            left.append((f"  {entry.branch}", "muted"))
         if not entry.subagent and (running := self._snapshot.running.get(entry.id)):
             gauge = self._snapshot.gauges.get(entry.id)
             return left, [status(running), (f" {gauge.share:.0%}" if gauge and gauge.share else "", "muted")]
