@@ -10,7 +10,7 @@ demo: .venv/.run  ## Open it on made-up sessions
 	@$(BIN)/passdown demo
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n 4 $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -51,7 +51,7 @@ def test_a_scratch_file_outside_the_worktree_needs_no_commit(edited, advice):
 
 def test_a_discussion_is_not_cleared(session, advice):
     session.prompt("Which tax rules apply to exports?").reply("It depends on the buyer's country.")
-    assert advice() == Advice(False, ("nothing has been committed",))
+    assert advice() == Advice(False, ("no commit has closed the work",))
 
 
 def test_a_new_request_after_the_commit_keeps_the_context(edited, advice):

@@ -194,3 +194,33 @@ def test_export_refuses_the_projects_directory_and_explains_a_failure(seen, home
     assert "never writes" in cli("export", projects / "notes").err
     (home / "file").touch()
     assert cli("export", home / "file" / "notes").err.startswith("passdown: Cannot write ~/file/notes/")
+
+
+@pytest.mark.parametrize("wanted", ["nosuchproject", "docs", "."])
+def test_forgetting_a_project_never_takes_a_folder_in_it_for_the_whole(projects, home, cli, monkeypatch, wanted):
+    worktree = home / "app/.claude/worktrees/x"
+    (worktree / "docs").mkdir(parents=True)
+    session = Writer(projects, str(home / "app")).prompt("Export invoices").compact()
+    cli("list")
+    session.path.unlink()
+    monkeypatch.chdir(worktree)
+    assert cli("forget", "--project", wanted).status == 1
+    assert len(cli("list", "--json").json) == 1
+    assert cli("forget", "--project", "../../..").out == "Forgot 1 handoff of 1 session in ~/app\n"
+
+
+def test_a_session_that_left_only_a_pin_can_be_forgotten(session, cli):
+    cli("pin", "add", "Keep the cents", "--session", session.prompt("Export invoices").id)
+    session.path.unlink()
+    assert cli("forget", "--session", session.id[:8]).status == 0
+    assert cli("pin", "list", "--json").json == []
+
+
+def test_a_fork_that_outlives_its_original_keeps_the_hooks_focus(session, projects, library, cli):
+    size = session.prompt("Export invoices").reply().path.stat().st_size
+    library.store.supply(session.id, size, "Keep the cents")
+    Writer(projects).write(session.compact().path.read_bytes()[size:])
+    cli("list")
+    session.path.unlink()
+    assert [(h["hook_focus"], h["archived"]) for h in cli("list", "--json").json] == [("Keep the cents", False)]
+    assert cli("forget", "--session", session.id, "--json").json["handoffs"] == session.handoffs

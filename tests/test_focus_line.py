@@ -78,7 +78,7 @@ def test_a_ticked_request_and_file_stay_when_newer_ones_push_them_out(session, f
 
 def test_the_heading_leads_the_line(small):
     line = draft(small, choices=Choices(heading="Next I add\nPDF export")).line
-    assert line.startswith("/compact Next I add PDF export. In the summary, keep")
+    assert line.startswith('/compact Where I am heading next: "Next I add PDF export". In the summary, keep')
 
 
 def test_pins_go_in_word_for_word_before_anything_else(crowded):

@@ -93,12 +93,24 @@ def test_every_ending_leaves_the_terminal_clean_and_nothing_behind(tmux, home, e
         assert tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}").strip() == "001"
 
 
+def test_the_demo_sends_nothing_to_any_pane(tmux):
+    tmux.start(PASSDOWN, "demo", size=(120, 40))
+    tmux.shows("/800")
+    tmux.press("s")
+    tmux.shows("Not sent: the demo has no Claude Code beside it")
+
+
 def test_no_color_has_none(tmux, working):
     tmux.start("env", "NO_COLOR=1", PASSDOWN)
     tmux.shows("Match the rounding")
     painted = tmux("capture-pane", "-p", "-e")
     assert "38;" not in painted and "48;" not in painted and "[34m" not in painted
     assert "▌" in painted
+    tmux.press("C-p")
+    tmux.shows("Audit the handoff")
+    painted = tmux("capture-pane", "-p", "-e")
+    tmux.press("Down", "Down")
+    wait(lambda: tmux("capture-pane", "-p", "-e") != painted)
 
 
 def test_a_crash_reports_no_transcript_text(tmux, working):
@@ -117,3 +129,49 @@ def test_without_a_terminal_it_says_so(cli):
     result = cli()
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert "needs a terminal" in result.err
+
+
+def test_keys_that_arrive_together_take_effect_in_order(tmux, working, library):
+    tmux.start(PASSDOWN)
+    tmux.shows("/800")
+    tmux.press("-l", "pkeep the cents\r\r/rounding")
+    tmux.shows("│ rounding")
+    assert [pin.text for pin in wait(library.store.pins)] == ["keep the cents"]
+
+
+def test_quitting_right_after_y_still_copies(tmux, working):
+    tmux.start("sh", "-c", f"{shlex.quote(PASSDOWN)}; echo over; exec cat")
+    tmux.shows("CSV exporter")
+    tmux.press("-l", "yq")
+    tmux.shows("over")
+    assert "Match the rounding" in tmux("show-buffer")
+
+
+def test_a_double_click_answers_a_dialog_once(tmux, working, library):
+    tmux.start(PASSDOWN)
+    tmux.shows("/800")
+    tmux.press("-l", "pcents\r")
+    tmux.shows("everywhere")
+    row = next(n for n, line in enumerate(tmux.screen().split("\n"), 1) if "everywhere" in line)
+    tmux.press("-l", f"\x1b[<0;6;{row}M\x1b[<0;6;{row}m" * 2)
+    tmux.shows("Pinned everywhere")
+    assert len(library.store.pins()) == 1
+
+
+def test_of_two_processes_with_one_session_the_one_next_door_is_the_target(tmux, working):
+    tmux.start("cat", size=(200, 40))
+    near = tmux.split("cat")
+    far = tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "cat").strip()
+    for pane in (near, far):
+        register(working, pid=tmux.pid(pane), pane=pane)
+    own = tmux.split("-l", 70, PASSDOWN)
+    tmux.shows("Focus for CSV exporter · pane 1", own)
+
+
+def test_a_neighbour_from_another_projects_directory_is_not_followed(tmux, working, home):
+    pane = tmux.start("cat", size=(200, 40))
+    register(working, pid=tmux.pid(pane), pane=pane)
+    other = Writer(home / "copies").title("Old work").prompt("Translate the pricing page")
+    own = tmux.split("sh", "-c", f"{shlex.quote(PASSDOWN)} draft --projects {other.path}; exec cat")
+    tmux.shows("Translate the pricing page", own)
+    tmux.shows("Focus for Old work", tmux.split("-l", 60, PASSDOWN, "--projects", home / "copies"))

@@ -4,6 +4,10 @@
 class PassdownError(Exception):
     """A failure with a one-line message that names the cause and the way out."""
 
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause}. {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause, remedy
+
 
 def describe_crash(error: BaseException) -> str:
     """An unexpected error's type and place. Its message is left out: it may quote a transcript."""

@@ -63,6 +63,7 @@ class Seen:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+        await self.until(lambda: self.app.typeahead.idle)
 
     async def type(self, text):
         await self.until(lambda: isinstance(self.app.focused, Input | TextArea), "a text field")

@@ -57,6 +57,8 @@ async def test_an_edit_survives_live_updates_and_says_when_the_session_moves_on(
         await screen.press("enter")
         await screen.shows("edited ·", "moved on")
         assert await line(screen, copied) == f"{drafted} yes"
+        await screen.press("h")
+        await screen.shows("Your edited line would not change")
 
 
 async def test_an_edit_past_the_limit_is_not_taken(navigator, exporter, copied):
@@ -76,9 +78,9 @@ async def test_an_item_can_be_pinned_for_the_project_and_unpinned(navigator, exp
         await screen.press("c")
         await move_to(screen, "Document the flags")
         await screen.press("p")
-        await screen.shows("For this project")
+        await screen.shows("for the project invoices")
         await screen.press("j", "enter")
-        await screen.shows("Pinned for this project", "[x] pin Document the flags")
+        await screen.shows("Pinned for the project invoices", "[x] pin Document the flags")
         sibling = Writer(projects, clock=1e9).prompt("Other work")
         assert "Document the flags" in cli("draft", sibling.path).out
         await move_to(screen, "[x] pin")
@@ -97,7 +99,7 @@ async def test_own_words_can_be_pinned_from_the_tree_and_the_composer(navigator,
             await screen.press(*keys)
             await screen.type(words)
             await screen.press("enter")
-            await screen.shows("Everywhere")
+            await screen.shows("everywhere")
             await screen.press(*choice, "enter")
         await screen.shows("Pinned everywhere")
         assert [(pin.text, pin.scope) for pin in library.store.pins()] == [("one", "session"), ("two", "global")]

@@ -31,7 +31,7 @@ async def test_a_finding_opens_its_evidence_and_a_loss_can_be_pinned_and_copied(
         await screen.selects("Bash pytest | tail")
         await screen.shows("1 failed, 3 passed")
         await screen.press("escape", "j", "p")
-        await screen.shows("Pinned for this session")
+        await screen.shows("Pinned for the session")
         assert "download.py" in library.store.pins()[0].text
         await screen.press("Y")
         await screen.shows("Copied the note")

@@ -54,7 +54,7 @@ async def test_keys_move_between_panes_and_zoom(navigator, exporter):
         await screen.press("backspace", "z")
         await screen.lacks("Handoff 2")
         await screen.press("z", "0")
-        await screen.shows("Handoff 2", "There is no pane 0 here")
+        await screen.shows("Handoff 2", "was given no focus")
 
 
 async def test_older_and_newer_stay_on_the_same_section(navigator, exporter):
@@ -94,7 +94,7 @@ async def test_a_summary_with_no_headings_shows_its_text(navigator, session):
     session.prompt("Export invoices").compact("You've hit your limit · resets 3pm")
     async with navigator() as screen:
         await open_handoff(screen)
-        await screen.shows("You've hit your limit", "1 gap")
+        await screen.shows("You've hit your limit", "1 auto · no sections", "broken summary")
 
 
 async def test_sections_past_the_ninth_can_be_reached(navigator, session):

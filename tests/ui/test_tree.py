@@ -79,7 +79,7 @@ async def test_sessions_and_projects_come_move_and_go(navigator, projects, expor
 
 async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(navigator, projects):
     async with navigator(archive=False) as screen:
-        await screen.shows("no transcripts in ~/.claude/projects", "passdown demo")
+        await screen.shows("~/.claude/projects does not exist", "passdown demo")
         for key in "ycsadtrfpYv[":
             screen.app.say("")
             await screen.press(key)
@@ -145,7 +145,7 @@ async def test_nearing_auto_compaction_warns_once(navigator, exporter):
     async with navigator() as screen:
         exporter.model = "claude-sonnet-5"
         exporter.reply(tokens=300_000)
-        await screen.shows("about 82% of the way", "! 300k of ~367k")
+        await screen.shows("CSV exporter is nearing auto-compaction", "! 300k of ~367k")
         screen.app.say("")
         exporter.reply(tokens=310_000)
         await screen.shows("310k")
@@ -159,7 +159,9 @@ async def test_f_holds_the_target_and_follows_it_through_clear(navigator, projec
         await screen.press("f", "G")
         await screen.selects("Fix login")
         await screen.shows("Focus for CSV exporter · followed")
-        register(Writer(projects).title("After clearing").prompt("Something else"))
+        register(cleared := Writer(projects))
+        await screen.shows("Focus for New session · followed", "began another session", "Now · Fix login")
+        cleared.title("After clearing").prompt("Something else")
         await screen.shows("Focus for After clearing")
         await screen.press("f")
         await screen.shows("Focus for Fix login · followed")

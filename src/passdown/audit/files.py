@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from passdown.audit.model import Finding
 from passdown.audit.summary import Summary
 from passdown.session.shell import steps_of
+from passdown.session.worktree import inside
 from passdown.transcript.events import Edited
 
 _CLIENT_FILE = re.compile(r"/\.claude[\w-]*/(?:plans|projects)/")
@@ -21,14 +22,13 @@ _MOST_PATTERNS = 50
 
 def work_edits(edits: Iterable[Edited], cwd: str) -> list[Edited]:
     """Less scratch files and the client's own, with paths relative to the session's folder where they lie in it."""
-    root = cwd.replace("\\", "/").rstrip("/") + "/"
     found = []
     for edit in edits:
         path = edit.path.replace("\\", "/")
-        inside = bool(cwd) and path.startswith(root)
+        relative = inside(cwd, path)
         # A path that was shortened for sharing has lost the name to look for.
-        if not (_CLIENT_FILE.search(path) or " … " in path or (_SCRATCH.search(path) and not inside)):
-            found.append(edit._replace(path=path[len(root) :] if inside else path))
+        if not (_CLIENT_FILE.search(path) or " … " in path or (_SCRATCH.search(path) and not relative)):
+            found.append(edit._replace(path=relative or path))
     return found
 
 

@@ -1,16 +1,14 @@
 """`export` and `forget`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from passdown.cli.common import open_library, print_json, printable_path, reading_options, say, scan
+from passdown.cli.common import open_library, print_json, reading_options, say, scan
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
-from passdown.library.discovery import session_id_of
-from passdown.library.grouping import arrange
-from passdown.library.lookup import find_project, only_match
+from passdown.library import forgetting
+from passdown.library.discovery import storable
 from passdown.text import counted
 
 
@@ -31,7 +29,7 @@ def export(folder: Path, projects: tuple[str, ...], as_json: bool) -> None:
         raise PassdownError(f"{tilde(folder)} is inside a projects directory, where passdown never writes")
     files = write_all(scan(library), library.text, folder)
     if as_json:
-        print_json([printable_path(str(file)) for file in files])
+        print_json([storable(str(file)) for file in files])
     else:
         say(f"Wrote {counted(len(files), 'handoff')} to {tilde(folder)}")
 
@@ -57,25 +55,12 @@ def forget(
     if sum(given is not None for given in (identity, session, project)) != 1:
         raise click.UsageError("Give one of a handoff's ID, --session and --project.")
     library = open_library(projects)
-    # The whole archive counts, whichever projects directory a handoff came from.
-    live = [entry._replace(subagents=()) for entry in scan(library).sessions.values() if not entry.archived]
-    catalog = arrange(live, library.archive.handoffs())
-    chosen = find_project(catalog, project) if project is not None else None
-    sessions = {entry.id for entry in chosen.sessions} if chosen else set()
-    if session is not None:
-        wanted = session_id_of(session) if os.sep in session or session.endswith(".jsonl") else session
-        sessions = {only_match(wanted, list({entry.id for entry in catalog.sessions.values()}), "session")}
-    if identity is not None:
-        identity = only_match(identity, [handoff.id for handoff in catalog.handoffs], "handoff")
-    handoffs = [handoff for handoff in catalog.handoffs if handoff.id == identity or handoff.session_id in sessions]
-    library.archive.forget(handoffs, sessions, chosen.path if chosen else None)
-    library.index.erase()
-    remaining = sum(not handoff.archived for handoff in handoffs)
+    erased = forgetting.forget(library, scan(library), handoff=identity, session=session, project=project)
     if as_json:
-        print_json({"handoffs": [h.id for h in handoffs], "sessions": sorted(sessions), "in_transcripts": remaining})
+        print_json({"handoffs": erased.handoffs, "sessions": erased.sessions, "in_transcripts": erased.in_transcripts})
         return
-    say(
-        f"Forgot {counted(len(handoffs), 'handoff')}" + (f" of {counted(len(sessions), 'session')}" if sessions else "")
-    )
-    if remaining:
-        say(f"Claude Code's own transcripts still hold {remaining}, which stay listed until those are deleted")
+    whose = f" of {counted(len(erased.sessions), 'session')}" if erased.sessions else ""
+    whose += f" in {tilde(erased.project)}" if erased.project else ""
+    say(f"Forgot {counted(len(erased.handoffs), 'handoff')}{whose}")
+    if erased.in_transcripts:
+        say(f"Claude Code's transcripts still hold {erased.in_transcripts}, which stay listed until those are gone")

@@ -14,7 +14,7 @@ from passdown.text import counted, one_line
 @click.argument("identity", metavar="[ID]", required=False)
 @reading_options
 def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> None:
-    """Check a handoff against its transcript: what it dropped, and what it claims.
+    """Check what a handoff dropped, and what it claims.
 
     ID is a handoff's id or a unique prefix. The default is the current session's last handoff.
 

@@ -73,8 +73,3 @@ def print_json(value: object) -> None:
     # JSON may hold C1 controls as they are, and some terminals obey them.
     encoded = orjson.dumps(value, option=orjson.OPT_INDENT_2)
     click.echo(re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded))
-
-
-def printable_path(path: str) -> str:
-    """A file's name need not be UTF-8, and JSON must be."""
-    return os.fsencode(path).decode(errors="replace")

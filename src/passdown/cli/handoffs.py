@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from passdown.cli.common import open_library, print_json, printable_path, reading_options, say, scan, warn
+from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.errors import PassdownError
 from passdown.handoff.sections import KEYS, body_of, split_sections
 from passdown.host.paths import tilde
+from passdown.library.discovery import storable
 from passdown.library.lookup import find_handoff, nothing_found
 from passdown.library.model import Catalog, Handoff
 from passdown.text import counted, one_line
@@ -20,8 +21,8 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
         "id": handoff.id,
         "session_id": handoff.session_id,
         "title": handoff.title,
-        "project": printable_path(handoff.project),
-        "path": printable_path(handoff.path),
+        "project": storable(handoff.project),
+        "path": storable(handoff.path),
         "line": handoff.line,
         "timestamp": handoff.timestamp or None,
         "version": handoff.version or None,
@@ -48,6 +49,7 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
 def _row(handoff: Handoff, names: dict[str, str]) -> str:
     stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
     marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
+    marks += " (no sections)" * handoff.headless
     where = one_line(f"{names.get(handoff.project, handoff.project)} › {handoff.title}{marks}")
     return f"{one_line(handoff.id[:8])}  {stamp:16}  {handoff.kind:13}  {where}"
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from passdown.cli.common import json_option, print_json, printable_path, say
+from passdown.cli.common import json_option, print_json, say
 from passdown.host.paths import tilde, working_dir
+from passdown.library.discovery import storable
 from passdown.text import one_line
 
 if TYPE_CHECKING:
@@ -91,8 +92,7 @@ def status(project: Path | None, as_json: bool) -> None:
             {
                 "state": found.state,
                 "files": [
-                    {"path": printable_path(str(path)), "events": [*map(one_line, names)]}
-                    for path, names in events.items()
+                    {"path": storable(str(path)), "events": [*map(one_line, names)]} for path, names in events.items()
                 ],
                 "problems": [{"text": text, "remedy": remedy} for text, remedy in problems],
             }

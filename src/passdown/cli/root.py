@@ -7,9 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from passdown import __version__
-from passdown.cli.common import open_library, projects_option
+from passdown.cli.common import open_library, projects_option, warn
 from passdown.errors import PassdownError
-from passdown.text import one_line
 
 # Each command's module and function, in the order of the help.
 _COMMANDS = {
@@ -59,7 +58,7 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"passdown: {one_line(message)}", err=True)
+    warn(message)
     sys.exit(status)
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from passdown.focus.model import Item
 from passdown.focus.requests import request_in
-from passdown.focus.work import inside, last_passed
+from passdown.focus.work import last_passed
 from passdown.session.model import Session
+from passdown.session.worktree import inside
 from passdown.text import counted
 
 
@@ -24,7 +25,7 @@ def advise(session: Session, items: Sequence[Item]) -> Advice:
     if reasons := tuple(_unfinished(session, items, commit)):
         return Advice(False, reasons)
     if not commit:
-        return Advice(False, ("nothing has been committed",) if session.said or session.summary else ())
+        return Advice(False, ("no commit has closed the work",) if session.said or session.summary else ())
     pushed = last_passed(session, "push") >= commit
     return Advice(True, ("nothing is open", "the work is committed and pushed" if pushed else "the work is committed"))
 

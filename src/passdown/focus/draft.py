@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from passdown.focus.candidates import candidates
 from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
-from passdown.focus.render import PINNED, pins_sentence, render
+from passdown.focus.render import HEADED, PINNED, pins_sentence, render
 from passdown.session.model import Session
 from passdown.text import PASTE_LIMIT, one_line, shorten, utf16_length
 
@@ -22,10 +22,11 @@ def draft(session: Session, pins: Sequence[Pin] = (), choices: Choices | None = 
     items = [replace(chosen[i].item, included=True) if i in chosen else c.item for i, c in enumerate(ranked)]
     edit = one_line(choices.edited or "")
     if edit:
-        line = _with_new_pins(_as_command(edit, room), ranked, choices.edited_from, room)
+        line = _with_new_pins(_fitted(edit, room), ranked, choices.edited_from, room)
         items = [_as_in(line, item) for item in items]
     left_out = sum(item.kind == "pin" and item.ticked and not item.included for item in items)
-    return Draft(line, drafted, tuple(items), bool(edit), bool(edit) and drafted != choices.edited_from, left_out)
+    moved_on = bool(edit and session.last and session.last.line > choices.edited_at and drafted != choices.edited_from)
+    return Draft(line, drafted, tuple(items), bool(edit), moved_on, left_out)
 
 
 def _choose(ranked: Sequence[Candidate], room: int) -> dict[int, Candidate]:
@@ -41,7 +42,7 @@ def _choose(ranked: Sequence[Candidate], room: int) -> dict[int, Candidate]:
     ticked = [(place, candidate) for place, candidate in enumerate(ranked) if candidate.item.ticked]
     for place, candidate in ticked:
         if candidate.part == "heading":
-            candidate = _reworded(candidate, _cut(candidate.item.text, room - used - 2))
+            candidate = _reworded(candidate, _cut(candidate.item.text, room - used - len(HEADED) - 4))
         if candidate.item.text and candidate.weight >= _MINOR:
             offer(place, candidate)
     for place, candidate in list(chosen.items()):
@@ -58,8 +59,13 @@ def _reworded(candidate: Candidate, text: str) -> Candidate:
     return replace(candidate, item=replace(item, text=text, name=item.name or item.text))
 
 
-def _as_command(edit: str, room: int) -> str:
-    focus = f"{edit} ".removeprefix(COMMAND).strip()
+def as_command(edit: str) -> str:
+    """The person's edit, with the command in front if they took it away."""
+    return COMMAND + f"{edit} ".removeprefix(COMMAND).strip()
+
+
+def _fitted(edit: str, room: int) -> str:
+    focus = as_command(edit).removeprefix(COMMAND)
     # A backslash at the end would swallow the Enter.
     return COMMAND + _cut(focus, room - len(COMMAND)).rstrip("\\ ")
 

@@ -7,6 +7,7 @@ from typing import Literal
 from passdown.transcript.events import Place
 
 COMMAND = "/compact "
+OPENING = "In the summary, keep the following."
 
 Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
@@ -69,6 +70,7 @@ class Choices:
     heading: str = ""
     edited: str | None = None
     edited_from: str = ""
+    edited_at: int = 0  # The transcript's last line at that time.
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from passdown.focus.model import COMMAND, Candidate, Part
+from passdown.focus.model import COMMAND, OPENING, Candidate, Part
 
 
 class _Sentence(NamedTuple):
@@ -14,7 +14,8 @@ class _Sentence(NamedTuple):
 
 
 PINNED = "Word for word: "
-_OPENING = "In the summary, keep the following."
+# Framed, since the bare words would be obeyed as an order after the compaction.
+HEADED = "Where I am heading next: "
 _SENTENCES: dict[Part, _Sentence] = {
     "goal": _Sentence("The goal: ", quoted=True),
     "earlier": _Sentence("Along the way I said: ", quoted=True, in_order=True),
@@ -38,10 +39,11 @@ def render(chosen: Sequence[Candidate]) -> str:
     for candidate in chosen:
         parts.setdefault(candidate.part, []).append(candidate)
     body = [_sentence(sentence, parts[part]) for part, sentence in _SENTENCES.items() if part in parts]
-    heading, note = ([_ended(c.item.text) for c in parts.get(part, [])] for part in ("heading", "note"))
+    heading = [_sentence(_Sentence(HEADED, quoted=True), parts["heading"])] if "heading" in parts else []
+    note = [_ended(candidate.item.text) for candidate in parts.get("note", [])]
     if not body and note:
         note = [f"In the summary, keep the goal and what is still open. {note[0]}"]
-    return COMMAND + " ".join([*heading, *([_OPENING, *body] if body else []), *note])
+    return COMMAND + " ".join([*heading, *([OPENING, *body] if body else []), *note])
 
 
 def pins_sentence(pins: Sequence[Candidate]) -> str:

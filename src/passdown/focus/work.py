@@ -1,6 +1,5 @@
 """What the tools show: the files in play, and the checks that still fail."""
 
-import posixpath
 from collections.abc import Iterator
 
 from passdown.focus.model import Candidate, Item
@@ -8,6 +7,7 @@ from passdown.focus.secrets import masked
 from passdown.focus.thread import Thread
 from passdown.session.checks import Check, Kind
 from passdown.session.model import Session
+from passdown.session.worktree import inside
 from passdown.text import one_line, shorten
 
 _UNCHECKED: dict[Kind, int] = {"test": 50, "lint": 30}
@@ -69,14 +69,6 @@ def unchecked_items(session: Session, thread: Thread) -> Iterator[Candidate]:
 def last_passed(session: Session, kind: Kind) -> int:
     """Its line, or 0."""
     return max((c.at.line for c in session.checks if c.kind == kind and c.outcome == "passed"), default=0)
-
-
-def inside(cwd: str, path: str) -> str:
-    """The path relative to the worktree, or nothing if it lies outside. Either may be a Windows path."""
-    root, path = cwd.replace("\\", "/").rstrip("/") + "/", posixpath.normpath(path.replace("\\", "/"))
-    if not path.startswith(("/", "../", "~")) and path[1:2] != ":":
-        return path
-    return path[len(root) :] if cwd and path.lower().startswith(root.lower()) else ""
 
 
 def _command(check: Check) -> str:

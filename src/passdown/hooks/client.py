@@ -9,7 +9,8 @@ import orjson
 
 from passdown.host.paths import claude_dir
 from passdown.library.discovery import discover, is_subagent
-from passdown.transcript.records import Cursor, line_start, open_transcript, read_records
+from passdown.transcript.ending import read_ending
+from passdown.transcript.records import open_transcript
 
 Version = tuple[int, ...]
 
@@ -19,7 +20,6 @@ BLOCKING_SINCE = (2, 1, 105)
 
 _VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,6})")
 _PACKAGE = "@anthropic-ai/claude-code"
-_TAIL = 256 << 10
 _TRANSCRIPTS_TRIED = 5
 
 
@@ -62,14 +62,9 @@ def _last_used() -> Version | None:
     for path in newest[:_TRANSCRIPTS_TRIED]:
         try:
             with open_transcript(path) as file:
-                cursor = Cursor(line_start(file, max(0, files[path].size - _TAIL)))
-                seen = [
-                    found
-                    for record, *_ in read_records(file, cursor)
-                    if (found := parse_version(record.get("version")))
-                ]
+                version = parse_version(read_ending(file, files[path].size, subagent=False).version)
         except OSError:
             continue
-        if seen:
-            return seen[-1]
+        if version:
+            return version
     return None

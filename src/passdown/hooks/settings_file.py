@@ -52,7 +52,7 @@ def read_settings(path: Path) -> Settings:
     raw = read_bytes(path)
 
     def refuse(problem: str, remedy: str = "Mend it first") -> NoReturn:
-        raise PassdownError(f"{tilde(path)} {problem}, and is untouched. {remedy}") from None
+        raise PassdownError(f"{tilde(path)} {problem}, and is untouched", remedy) from None
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         table: dict[str, Any] = {}

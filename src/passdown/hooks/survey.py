@@ -65,8 +65,7 @@ def survey(cwd: str) -> Survey:
         try:
             settings = read_settings(path)
         except PassdownError as error:
-            text, _, remedy = str(error).replace(", and is untouched", "").rpartition(". ")
-            problem = Problem(text, remedy) if text else Problem(remedy, "Make it readable")
+            problem = Problem(error.cause, error.remedy or "Make it readable")
             (problems if _names_passdown(path) else warnings).append(problem)
             continue
         if isinstance(settings.values.get("disableAllHooks"), bool):

@@ -2,7 +2,9 @@
 
 import os
 import re
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from passdown.host.processes import process
 _ENTRY = re.compile(r"[0-9]+\.json")
 _PANE = re.compile(r"%[0-9]+\Z")
 _CLOCK_SLACK = 5
+_RETRIES, _RETRY_SECONDS = 5, 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +43,7 @@ def running_sessions(homes: Iterable[Path]) -> tuple[Running, ...]:
 
 def read_entry(path: Path) -> Running | None:
     """The entry as it is now, if its process is still the one that wrote it."""
-    try:
-        entry = orjson.loads(path.read_bytes()) if path.is_file() else None
-    except (OSError, ValueError):
-        return None
+    entry = _parsed(path)
     if not isinstance(entry, dict):
         return None
     pid, session_id = entry.get("pid"), entry.get("sessionId")
@@ -56,3 +56,17 @@ def read_entry(path: Path) -> Running | None:
         return None
     pane = _PANE.search(str(entry.get("tmux")))
     return Running(pid, session_id, str(entry.get("cwd", "")), str(entry.get("status", "")), pane and pane[0], path)
+
+
+def _parsed(path: Path) -> object:
+    """An entry that was written a moment ago may be caught half-written, and must not pass for an ended session."""
+    try:
+        for _ in range(_RETRIES if path.is_file() else 0):
+            with suppress(ValueError):
+                return orjson.loads(path.read_bytes())
+            if time.time() - path.stat().st_mtime > 1:
+                break
+            time.sleep(_RETRY_SECONDS)
+    except OSError:
+        pass
+    return None

@@ -96,7 +96,7 @@ class Database:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise StoreError(
-                f"{tilde(str(self.path))} was written by a newer passdown and is untouched. Upgrade passdown"
+                f"{tilde(str(self.path))} was written by a newer passdown and is untouched", "Upgrade passdown"
             )
         return version
 
@@ -106,5 +106,5 @@ class Database:
             return StoreError(f"Cannot use {where}: {error.strerror}")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if isinstance(error, JSONDecodeError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            return StoreError(f"{where} is damaged and is untouched. Restore it from a backup, or move it away")
+            return StoreError(f"{where} is damaged and is untouched", "Restore it from a backup, or move it away")
         return StoreError(f"Cannot use {where}: {error}. Nothing stored was changed")

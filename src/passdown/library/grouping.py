@@ -17,9 +17,16 @@ def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Cat
         for handoff in entry.handoffs:
             if (rival := owners.get(handoff.id)) is None or (rival.inherited and not handoff.inherited):
                 owners[handoff.id] = handoff
+    archived = list(archived)
+    # A hook's focus is known by the session that it was given to, which a fork's copy is not.
+    hooked = {handoff.id: handoff.hook_focus for handoff in archived if handoff.hook_focus}
     for entry in compacted:
-        own = tuple(handoff for handoff in entry.handoffs if owners[handoff.id] is handoff)
-        if len(own) < len(entry.handoffs):
+        own = tuple(
+            handoff._replace(hook_focus=hooked[handoff.id]) if handoff.inherited and handoff.id in hooked else handoff
+            for handoff in entry.handoffs
+            if owners[handoff.id] is handoff
+        )
+        if own != entry.handoffs:
             sessions[entry.path] = entry._replace(handoffs=own)
     _add_archived(sessions, {handoff.id: handoff for handoff in archived if handoff.id not in owners}.values())
     newest_first = sorted(_nested(sessions), key=lambda entry: (entry.updated, entry.path), reverse=True)

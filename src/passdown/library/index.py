@@ -28,7 +28,11 @@ def _code_version() -> int:
     """Entries are pickled objects, so they are good only for the very code that made them."""
     package, checksum = Path(__file__).parent.parent, 0
     sources = [file for name in ("transcript", "handoff", "session") for file in sorted(package.glob(f"{name}/*.py"))]
-    for source in [*sources, *(package / "library" / name for name in ("files.py", "sessions.py"))]:
+    for source in [
+        *sources,
+        *(package / "library" / name for name in ("files.py", "sessions.py")),
+        package / "text.py",
+    ]:
         with suppress(OSError):
             checksum = zlib.crc32(source.read_bytes(), checksum)
     return checksum

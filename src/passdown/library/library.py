@@ -18,6 +18,7 @@ from passdown.library.scanner import Scanner
 from passdown.library.store import Store
 
 if TYPE_CHECKING:
+    from passdown.host.registry import Running
     from passdown.library.sessions import Sessions
     from passdown.session.model import Session
 
@@ -42,6 +43,10 @@ class Library:
         from passdown.library.sessions import Sessions
 
         return Sessions(self.index, self._may_store)
+
+    def will_hold(self, running: "Running") -> bool:
+        """Whether that session writes its transcript under one of these roots."""
+        return os.path.realpath(running.entry.parents[1] / "projects") in self.roots
 
     def text(self, handoff: Handoff) -> str:
         """The summary as stored, from its transcript or else the archive."""

@@ -3,7 +3,7 @@
 import queue
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from passdown.errors import describe_crash
@@ -20,6 +20,8 @@ from passdown.session.gauge import Gauge
 _POLL_SECONDS, _SAVE_SECONDS = 1, 10
 _SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 15, 1
 _FIRST_SLICE, _SLICE = 0.01, 0.1
+
+_Located = tuple[Running, tmux.Pane | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Live(threading.Thread):
         self._stopping, self._painted = threading.Event(), threading.Event()
         self._snapshot, self._catalog = Snapshot(), Catalog()
         self._seen: object = None
+        self._located: tuple[tuple[Running, ...], Sequence[_Located], Sequence[_Located]] = ((), (), ())
         self._running_paths: set[str] = set()
         self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
         self._unsaved = False
@@ -82,8 +85,10 @@ class Live(threading.Thread):
 
     def _turn(self, seconds: float) -> None:
         changed = self._look() or self._scanner.busy or self._seen is None
-        self._scanner.work(seconds)
         running = running_sessions(self._library.homes)
+        if self._seen is None:
+            self._scanner.prefer({session.session_id for session in running})
+        self._scanner.work(seconds)
         seen = (running, self._library.database.stamp(), self._watcher.trouble, self._scanner.trouble)
         if changed or seen != self._seen:
             started = time.thread_time()
@@ -123,16 +128,20 @@ class Live(threading.Thread):
 
     def _snap(self, sessions: tuple[Running, ...]) -> Snapshot:
         catalog, before = self._catalog, self._snapshot
-        running = {session.session_id: session for session in sessions}
-        panes, next_door = before.panes, before.next_door
-        if running != before.running:
-            listed = tmux.panes() if running and not self._library.sandboxed else []
-            panes = {s.session_id: pane for s in sessions if (pane := tmux.pane_of(s, listed))}
-            next_door = tuple(s.session_id for s, _ in tmux.next_door(sessions, listed)) if panes else ()
-        entries = {identity: catalog.session(identity) for identity in running}
+        if sessions != self._located[0]:
+            listed = tmux.panes() if sessions and not self._library.sandboxed else []
+            found = [(session, tmux.pane_of(session, listed)) for session in sessions]
+            self._located = (sessions, found, tmux.next_door(sessions, listed) if listed else [])
+        # Two processes can hold one session. Then the one next door counts.
+        _, elsewhere, neighbours = self._located
+        located = {session.session_id: (session, pane) for session, pane in [*elsewhere, *reversed(neighbours)]}
+        entries = {identity: catalog.session(identity) for identity in located}
         self._running_paths = {entry.path for entry in entries.values() if entry}
-        for identity in next_door:
-            catalog = catalog if entries[identity] else _with_unwritten(catalog, running[identity])
+        running = {key: s for key, (s, _) in located.items() if entries[key] or self._library.will_hold(s)}
+        panes = {key: pane for key, (_, pane) in located.items() if pane}
+        next_door = tuple(session.session_id for session, _ in neighbours if session.session_id in running)
+        for identity, session in running.items():
+            catalog = catalog if entries[identity] else _with_unwritten(catalog, session)
         watching = self._watcher.trouble and f"Looking for changes by polling: {self._watcher.trouble}"
         return Snapshot(
             catalog,

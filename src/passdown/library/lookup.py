@@ -1,7 +1,7 @@
 """Finding the session or handoff that the person means."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from passdown.errors import PassdownError
 from passdown.host import paths
@@ -23,18 +23,23 @@ def newest_session(catalog: Catalog) -> SessionEntry | None:
     return max(entries, key=lambda e: (not e.archived, not e.subagent, e.project == here, e.updated), default=None)
 
 
-def session_next_door(library: Library) -> str | None:
-    """The id of the session in this tmux window's last active Claude Code pane."""
+def is_path(session: str) -> bool:
+    return os.sep in session or session.endswith(".jsonl")
+
+
+def session_next_door(library: Library, known: Callable[[str], object]) -> str | None:
+    """The id of the session in this tmux window's last active Claude Code pane, if it is one of this library's."""
     from passdown.host import tmux
     from passdown.host.registry import running_sessions
 
     if not tmux.inside() or not (running := running_sessions(library.homes)):
         return None
-    return next((session.session_id for session, _ in tmux.next_door(running, tmux.panes())), None)
+    neighbours = (session for session, _ in tmux.next_door(running, tmux.panes()))
+    return next((s.session_id for s in neighbours if known(s.session_id) or library.will_hold(s)), None)
 
 
 def current_session(library: Library, catalog: Catalog) -> SessionEntry:
-    entry = catalog.session(session_next_door(library) or "") or newest_session(catalog)
+    entry = catalog.session(session_next_door(library, catalog.session) or "") or newest_session(catalog)
     if entry is None:
         raise nothing_found(library)
     return entry
@@ -42,15 +47,17 @@ def current_session(library: Library, catalog: Catalog) -> SessionEntry:
 
 def transcript_of(library: Library, session: str | None) -> str:
     """The path for a session's id, a prefix of one or a path; by default the current session's."""
-    if session and (os.sep in session or session.endswith(".jsonl")):
+    if session and is_path(session):
         return os.path.realpath(session)
-    if wanted := session or session_next_door(library):
-        files = discover(library.roots)
-        oldest_first = sorted(files, key=lambda path: files[path].modified)
-        by_id = {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
-        if session or wanted in by_id:
-            return by_id[only_match(wanted, list(by_id), "session")]
-        raise PassdownError("The session next door has no transcript yet. Name another: passdown draft SESSION")
+    files = discover(library.roots)
+    oldest_first = sorted(files, key=lambda path: files[path].modified)
+    by_id = {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
+    if session:
+        return by_id[only_match(session, list(by_id), "session")]
+    if neighbour := session_next_door(library, by_id.get):
+        if neighbour not in by_id:
+            raise PassdownError("The session next door has no transcript yet. Give another's id or path")
+        return by_id[neighbour]
     entry = newest_session(library.scanner.scan(glance=True))
     if entry is None or entry.archived:
         raise nothing_found(library)
@@ -68,13 +75,17 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
     return entry.handoffs[-1]
 
 
-def find_project(catalog: Catalog, wanted: str) -> Project:
-    """By its name, its path, or any folder in it."""
+def find_project(catalog: Catalog, wanted: str, *, exactly: bool = False) -> Project:
+    """By its name or its path; or unless it must match `exactly`, by any folder in it."""
     if not wanted:  # An unset shell variable must not stand for the current folder.
         raise PassdownError("No project was named. Give its name or its folder")
-    for paths_or_names in ((wanted,), (project_of(os.path.abspath(wanted)), project_of(wanted))):
-        if found := [p for p in catalog.projects if p.path in paths_or_names or p.name in paths_or_names]:
-            return found[0]
+    folder = os.path.realpath(wanted)
+    around = project_of(folder) if os.path.isdir(folder) else folder
+    for name in (wanted, folder, around):
+        if found := next((p for p in catalog.projects if name in (p.path, p.name)), None):
+            if exactly and name not in (wanted, folder):
+                raise PassdownError(f"{wanted} is only a part of {paths.tilde(name)}. For all of it, give that path")
+            return found
     namesakes = [project.path for project in catalog.projects if project.name.startswith(f"{wanted} (")]
     if namesakes:
         raise PassdownError(f"Several projects are called {wanted}. Give one's path: {', '.join(namesakes)}")

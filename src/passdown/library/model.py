@@ -32,6 +32,11 @@ class Handoff(NamedTuple):
     archived: bool = False
 
     @property
+    def headless(self) -> bool:
+        """Whether it has none of the usual sections, as when an error notice was stored for a summary."""
+        return all(key == "other" for key, _ in self.sections)
+
+    @property
     def kind(self) -> str:
         """How it came about, in a word or two."""
         if self.focus:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from passdown.focus.advice import Advice, advise
+from passdown.focus.model import Item
 from passdown.library.drafts import Drafted, drafted
 from passdown.library.gauges import gauge_of
 from passdown.library.library import Library
@@ -16,6 +17,11 @@ class Present:
     drafted: Drafted
     gauge: Gauge
     advice: Advice
+
+    @property
+    def open_items(self) -> list[Item]:
+        """Tasks that have faded, or that the person unticked, are no longer open."""
+        return [item for item in self.drafted.draft.items if item.kind in ("task", "problem") and item.ticked]
 
 
 def present_of(library: Library, entry: SessionEntry, catalog: Catalog) -> Present:

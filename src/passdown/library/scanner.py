@@ -2,12 +2,12 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from passdown.library.archive import Archive, Forgotten, same_facts
 from passdown.library.database import Database, StoreError
-from passdown.library.discovery import discover, holds, is_subagent, signature
+from passdown.library.discovery import discover, holds, is_subagent, session_id_of, signature
 from passdown.library.files import TranscriptFile, read_text
 from passdown.library.grouping import arrange
 from passdown.library.index import Index
@@ -82,6 +82,13 @@ class Scanner:
             if path not in self._files:
                 self._to_glance.append(path)
         return changed or bool(gone or fresh)
+
+    def prefer(self, session_ids: Collection[str]) -> None:
+        """Take these sessions first, however old their files are."""
+        for path in [path for path in self._to_glance if session_id_of(path) in session_ids] if session_ids else ():
+            self._to_glance.remove(path)
+            self._to_glance.append(path)
+            self._to_scan.move_to_end(path)
 
     def work(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

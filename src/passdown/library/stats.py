@@ -92,12 +92,12 @@ def figures(stats: Stats) -> list[tuple[str, str]]:
         ("  hook's focus", share(stats.hook_focused)),
         ("Failed attempts", f"{stats.failed:,}"),
         ("Client versions", f"{stats.versions:,}"),
-        ("Nine headings", share(stats.nine_headings)),
-        ("Pending tasks", share(stats.with_pending)),
-        ("A next step", share(stats.with_next_step)),
+        ("All 9 sections", share(stats.nine_headings)),
+        ("With open tasks", share(stats.with_pending)),
+        ("With a next step", share(stats.with_next_step)),
         ("Median length", amount(stats.median_length, "characters")),
-        ("Median before", amount(stats.median_pre_tokens, "tokens")),
-        ("Median after", amount(stats.median_post_tokens, "tokens")),
+        ("Median context", amount(stats.median_pre_tokens, "tokens before")),
+        ("", amount(stats.median_post_tokens, "tokens after")),
     ]
 
 

@@ -49,7 +49,8 @@ class Store:
         """Change them in one transaction, so that two navigators keep each other's."""
         with self._database.transaction(write=True) as connection:
             new = change(_choices(connection.execute(_CHOICES, (session_id, epoch)).fetchone()))
-            stored = {"ticks": dict(new.ticks), "heading": new.heading, "edited": new.edited, "from": new.edited_from}
+            edit = {"edited": new.edited, "from": new.edited_from, "line": new.edited_at}
+            stored = {"ticks": dict(new.ticks), "heading": new.heading, **edit}
             row = (session_id, epoch, orjson.dumps(stored).decode())
             connection.execute("INSERT OR REPLACE INTO choices VALUES (?, ?, ?)", row)
 
@@ -66,6 +67,13 @@ class Store:
             for session_id, offset, text in connection.execute("SELECT * FROM supplied ORDER BY session_id, offset"):
                 sessions.setdefault(session_id, []).append((offset, text))
         return sessions
+
+    def sessions(self) -> set[str]:
+        """The ids of those that have something stored here."""
+        query = """SELECT session_id FROM choices UNION SELECT session_id FROM supplied
+            UNION SELECT owner FROM pins WHERE scope = 'session' """
+        with self._database.transaction() as connection:
+            return {identity for (identity,) in connection.execute(query)}
 
     def preference(self, name: str) -> str | None:
         with self._database.transaction() as connection:
@@ -84,4 +92,4 @@ def _choices(row: tuple[str] | None) -> Choices:
     if row is None:
         return Choices()
     stored = orjson.loads(row[0])
-    return Choices(stored["ticks"], stored["heading"], stored["edited"], stored["from"])
+    return Choices(stored["ticks"], stored["heading"], stored["edited"], stored["from"], stored.get("line", 0))

@@ -21,10 +21,11 @@ class Ending(NamedTuple):
     branch: str = ""
     model: str = ""
     tokens: int | None = None
+    version: str = ""
 
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
-    timestamp = branch = model = ""
+    timestamp = branch = model = version = ""
     tokens: int | None = None
     decoder = Decoder(subagent=subagent)
     for record in _from_last_reply(file, size, subagent):
@@ -33,12 +34,12 @@ def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
         for event in decoder.decode(record, 0, 0):
             match event:
                 case Located():
-                    branch = event.branch
+                    branch, version = event.branch, event.version
                 case Measured():
                     tokens, model = event.tokens, event.model
                 case Summarized(sidechain=False):
                     tokens = event.post_tokens
-    return Ending(timestamp, branch, model, tokens)
+    return Ending(timestamp, branch, model, tokens, version)
 
 
 def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:

@@ -9,6 +9,8 @@ from typing import Any, BinaryIO
 
 import orjson
 
+from passdown.text import counted
+
 Record = dict[str, Any]
 
 LINE_LIMIT = 64 << 20
@@ -24,6 +26,13 @@ class Cursor:
     line: int = 1
     damaged: int = 0
     oversized: int = 0
+
+
+def skipped_lines(damaged: int, oversized: int) -> str:
+    """In words; empty when there are none."""
+    faults = [counted(damaged, "damaged line")] if damaged else []
+    faults += [f"{counted(oversized, 'line')} over {LINE_LIMIT >> 20} MB"] if oversized else []
+    return " and ".join(faults)
 
 
 def open_transcript(path: str, *, skipping: bool = False) -> BinaryIO:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from passdown.library.live import Snapshot
 from passdown.library.model import Handoff
-from passdown.text import counted, shorten
+from passdown.text import shorten
 from passdown.ui.desk import Desk
-from passdown.ui.draw.status import is_near
+from passdown.ui.draw.status import audit_verdict, is_near
 
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
@@ -44,9 +44,10 @@ class Announcer:
             self._desk.lanes["audit"].submit(audit, announce, key="arrival", failed=lambda _: announce(None))
 
     def _announce(self, handoff: Handoff, audit: "Audit | None") -> None:
-        gaps = f": {counted(audit.gaps, 'gap')}" if audit and (audit.gaps or audit.checked) else ""
+        verdict, role = audit_verdict(audit)
         self._say(
-            f"New handoff in {shorten(handoff.title, _TITLE)}{gaps}", "warn" if audit and audit.gaps else "accent"
+            f"New handoff in {shorten(handoff.title, _TITLE)}{verdict and ': '}{verdict}",
+            role.replace("muted", "") or "accent",
         )
 
     def _warn(self, snapshot: Snapshot) -> None:
@@ -55,8 +56,5 @@ class Announcer:
             entry = snapshot.catalog.session(session_id) if near else None
             if entry and (stretch := (session_id, len(entry.handoffs))) not in self._warned:
                 self._warned.add(stretch)
-                title = shorten(entry.title, _TITLE)
-                self._say(
-                    f"{title} is about {gauge.share:.0%} of the way to auto-compaction. Compact it with a focus", "warn"
-                )
+                self._say(f"{shorten(entry.title, _TITLE)} is nearing auto-compaction. Compact it with a focus", "warn")
                 return

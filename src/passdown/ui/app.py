@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -21,12 +22,13 @@ from passdown.ui.draw.spans import Span
 from passdown.ui.pages.navigator import Navigator
 from passdown.ui.pages.page import Page
 from passdown.ui.theme import DARK, LIGHT, TERMINAL, Inks, recall_theme, remember_theme
+from passdown.ui.typeahead import Typeahead
 
 if TYPE_CHECKING:
     from passdown.ui.errands import Errands
 
-_NOTICE_SECONDS, _WARNING_SECONDS, _CLOCK_SECONDS = 4, 12, 60
-_FIRST_TITLES_SECONDS = 0.25
+_NOTICE_SECONDS, _WARNING_SECONDS, _CLOCK_SECONDS = 4, 10, 60
+_FIRST_TITLES_SECONDS, _QUIT_SECONDS = 0.25, 8
 
 
 class PassdownApp(App[None]):
@@ -43,6 +45,7 @@ class PassdownApp(App[None]):
         self.desk = Desk(library, self._deliver, self.redraw, self.complain)
         self.notice: Span | None = None
         self.navigator = Navigator()
+        self.typeahead = Typeahead(self)
         self.crash = ""
         self._live = Live(library, self._published)
         self._announcer = Announcer(self.desk, self.say)
@@ -81,8 +84,21 @@ class PassdownApp(App[None]):
     def on_unmount(self) -> None:
         self.stop_threads()
 
+    async def on_event(self, event: events.Event) -> None:
+        if not self.typeahead.holds(event):
+            if self.notice and isinstance(event, events.Key) and not event.is_forwarded:
+                self.say("")
+            await super().on_event(event)
+
+    def leave(self, patience: float = _QUIT_SECONDS) -> None:
+        """Quit, once a copy or a send that was asked for has been made."""
+        if patience > 0 and any(self.desk.lanes[name].owed for name in ("target", "outside")):
+            self.set_timer(0.02, partial(self.leave, patience - 0.02))
+        else:
+            self.exit()
+
     def stop_threads(self) -> None:
-        self.desk.lanes["target"].finish(seconds=6)
+        self.desk.lanes["target"].finish(_QUIT_SECONDS)
         self._live.stop()
 
     def redraw(self) -> None:
@@ -92,7 +108,7 @@ class PassdownApp(App[None]):
                 page.redraw()
 
     def say(self, text: str, role: str = "") -> None:
-        """Show a notice in the last row for a while."""
+        """Show a notice in the last row, for a while or until the next key."""
         if self._notice_timer:
             self._notice_timer.stop()
         self.notice = (text, f"{role} bold") if text else None

@@ -50,7 +50,6 @@ class Desk:
 
     @cached_property
     def audits(self) -> "Audits":
-        """For the audit lane alone."""
         from passdown.library.audits import Audits
 
         return Audits(self.library)
@@ -68,11 +67,9 @@ class Desk:
         catalog = self.snapshot.catalog
         if self.following and (followed := catalog.session(self.following.session_id)):
             return followed
-        return (
-            (catalog.session(self.selected.id) or self.selected)
-            if self.selected and self.selected.subagent
-            else self.selected
-        )
+        if self.selected and self.selected.subagent:
+            return catalog.session(self.selected.id) or self.selected
+        return self.selected
 
     def present(self, entry: SessionEntry | None) -> "Present | None":
         return None if entry is None or self.obstacle(entry) else self.presents.get(entry.id)
@@ -97,7 +94,11 @@ class Desk:
             self.selected = snapshot.catalog.sessions.get(self.selected.path, self.selected)
         if self.following and self.following.pid:
             alive = next((r for r in snapshot.running.values() if r.pid == self.following.pid), None)
+            if alive and alive.session_id != self.following.session_id:
+                self._complain("Claude Code began another session, and the line is now for that one")
             self.following = Following(alive.session_id, alive.pid) if alive else None
+        elif self.following and not snapshot.catalog.session(self.following.session_id):
+            self.following = None
         if self.following is None and self._follows_by_itself and snapshot.next_door:
             self.following = Following(snapshot.next_door[0], snapshot.running[snapshot.next_door[0]].pid)
         self._changed()

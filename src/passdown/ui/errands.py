@@ -1,25 +1,29 @@
 """What the person asks for that reaches outside: copying, sending, resuming, pinning and installing hooks."""
 
+import os
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, cast, get_args
 
 from passdown.errors import PassdownError
 from passdown.focus.model import Scope
 from passdown.hooks import install
 from passdown.host import clipboard, tmux
 from passdown.host.paths import tilde
+from passdown.host.repos import path_parts
 from passdown.host.resume import resume_command, resume_in_window
 from passdown.host.send import NotFocused, Refused, send
 from passdown.library.model import SessionEntry
 from passdown.library.present import Present
 from passdown.text import counted, harmless, shorten
 from passdown.ui.draw.markdown import markdown
-from passdown.ui.draw.spans import note
+from passdown.ui.draw.spans import BLANK, note, paragraph
 from passdown.ui.pages.choose import Choose
 from passdown.ui.pages.selectable import Selectable
 
 if TYPE_CHECKING:
     from passdown.ui.app import PassdownApp
+
+_HOOKS = "Claude Code will then ask passdown for a focus before every compaction, and for your pins after it."
 
 
 class Errands:
@@ -46,6 +50,8 @@ class Errands:
 
             def work() -> tuple[bool, str]:
                 try:
+                    if self._desk.library.sandboxed:
+                        raise Refused("the demo has no Claude Code beside it")
                     if running is None:
                         raise Refused("this session is not running")
                     pane = send(present.drafted.draft.line, running)
@@ -61,19 +67,19 @@ class Errands:
                 else:
                     self._copy_line(present, outcome[1])
 
-            self._lane.submit(work, report, key="send")
+            self._lane.submit(work, report)
 
         self._desk.with_present(attempt)
 
     def pin(self, entry: SessionEntry, text: str) -> None:
         """Ask how widely, then pin."""
-        scopes = {"session": "For this session", "project": "For this project", "global": "Everywhere"}
+        scopes = {scope: _reach(entry, scope) for scope in get_args(Scope)}
         dialog = Choose("Pin", scopes, [note(shorten(text, 200))])
         self._app.push_screen(dialog, lambda scope: self.pin_for(entry, text, cast(Scope, scope)) if scope else None)
 
     def pin_for(self, entry: SessionEntry, text: str, scope: Scope) -> None:
         owner = entry.id if scope == "session" else entry.project
-        said = "Pinned everywhere" if scope == "global" else f"Pinned for this {scope}"
+        said = f"Pinned {_reach(entry, scope)}"
         self._desk.write(
             partial(self._desk.library.store.add_pin, text, scope, owner), lambda: self._app.say(said, "good")
         )
@@ -85,7 +91,9 @@ class Errands:
         self._app.push_screen(dialog, lambda text: self.pin(entry, text) if text else None)
 
     def resume(self, entry: SessionEntry) -> None:
-        if running := self._desk.snapshot.running.get(entry.id):
+        if self._desk.library.sandboxed:
+            self._app.complain("The demo's sessions are made up, and cannot be resumed")
+        elif running := self._desk.snapshot.running.get(entry.id):
 
             def go() -> None:
                 pane = tmux.pane_of(running, tmux.panes())
@@ -93,10 +101,8 @@ class Errands:
                     raise PassdownError(f"It is already running, as process {running.pid}, outside this tmux")
 
             self._lane.submit(go, lambda _: self._app.say("It is already running: moved to its pane", "good"))
-        elif entry.archived or self._desk.library.sandboxed:
-            self._app.complain(
-                "Its transcript is gone, so it cannot be resumed" if entry.archived else "This session is made up"
-            )
+        elif entry.archived:
+            self._app.complain("Its transcript is gone, so it cannot be resumed")
         else:
             self._lane.submit(partial(resume_command, entry.id, entry.cwd), partial(self._offer_resume, entry))
 
@@ -105,7 +111,7 @@ class Errands:
             if not plan.diff:
                 self._app.say(f"The hooks are already in {tilde(plan.path)}", "good")
                 return
-            body = [*map(note, plan.notes), *markdown(f"```diff\n{plan.diff.rstrip()}\n```")]
+            body = [paragraph(_HOOKS), *map(note, plan.notes), BLANK, *markdown(f"```diff\n{plan.diff.rstrip()}\n```")]
             dialog = Choose(
                 f"Change {tilde(plan.path)}?", {"no": "Leave it as it is", "yes": "Install the hooks"}, body
             )
@@ -130,11 +136,19 @@ class Errands:
             elif way:
                 self.copy(command, "the resume command")
 
-        if tmux.inside():
+        if tmux.inside() and os.path.isdir(entry.cwd):
             ways = {"window": "Open it in a new tmux window", "copy": "Copy the command"}
             self._app.push_screen(Choose("Resume", ways, [note(command)]), chosen)
         else:
             chosen("copy")
+
+
+def _reach(entry: SessionEntry, scope: Scope) -> str:
+    """By name, since the target need not be the selected session."""
+    project = "".join(path_parts(entry.project)[-1:])
+    return {"session": f"for the session {shorten(entry.title, 30)}", "project": f"for the project {project}"}.get(
+        scope, "everywhere"
+    )
 
 
 def _caveat(present: Present) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from passdown.errors import PassdownError, describe_crash
 
 _Result = TypeVar("_Result")
-_Job = tuple[Callable[[], Any], Callable[[Any], object] | None, Callable[[str], object]]
+_Job = tuple[Callable[[], Any], Callable[[Any], object] | None, Callable[[str], object], bool]
 
 
 class Lane:
@@ -22,6 +22,8 @@ class Lane:
         self._waiting: dict[Hashable, _Job] = {}
         self._changed = threading.Condition()
         self._working = False
+        # The jobs without a key whose outcome the UI thread has yet to see.
+        self.owed = 0
 
     def submit(
         self,
@@ -32,9 +34,10 @@ class Lane:
         failed: Callable[[str], object] | None = None,
     ) -> None:
         """A job with a `key` replaces a waiting one with the same key. An error's message goes to `failed`."""
+        self.owed += key is None
         with self._changed:
             self._waiting.pop(key, None)
-            self._waiting[key or object()] = (work, then, failed or self._complain)
+            self._waiting[key or object()] = (work, then, failed or self._complain, key is None)
             if not self._working:
                 self._working = True
                 threading.Thread(target=self._run, daemon=True).start()
@@ -46,16 +49,21 @@ class Lane:
 
     def _run(self) -> None:
         while job := self._next():
-            work, then, failed = job
+            work, then, failed, owed = job
+            outcome: Callable[[], object] | None
             try:
                 result = work()
+                outcome = partial(then, result) if then else None
             except PassdownError as error:
-                self._deliver(partial(failed, str(error)))
+                outcome = partial(failed, str(error))
             except Exception as error:
-                self._deliver(partial(failed, f"A bug stopped that: {describe_crash(error)}"))
-            else:
-                if then:
-                    self._deliver(partial(then, result))
+                outcome = partial(failed, f"A bug stopped that: {describe_crash(error)}")
+            self._deliver(partial(self._conclude, outcome, owed))
+
+    def _conclude(self, outcome: Callable[[], object] | None, owed: bool) -> None:
+        self.owed -= owed
+        if outcome:
+            outcome()
 
     def _next(self) -> _Job | None:
         with self._changed:

@@ -5,12 +5,23 @@ import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 
 from passdown.errors import PassdownError
 from passdown.library.library import Library
 
 # A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
 _SWITCH_SECONDS = 0.0005
+_M_ARENA_MAX = -8
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, which under the GIL costs 10 MB and gains nothing."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def launch(library: Library) -> None:
@@ -19,6 +30,7 @@ def launch(library: Library) -> None:
     os.environ.setdefault("ESCDELAY", "30")
     from passdown.ui.app import PassdownApp
 
+    _share_one_heap()
     app = PassdownApp(library)
     # What start-up made lives on. From here, garbage has to be collected as it comes.
     gc.freeze()

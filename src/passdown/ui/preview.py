@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
+from os.path import exists
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.host.paths import tilde
@@ -123,7 +124,7 @@ class Preview:
         _trim(self._ready)
 
     def _now(self, row: Row) -> Shown:
-        self._asked, entry = None, row.session
+        self._asked, entry, target = None, row.session, self._desk.target
         present, obstacle = self._desk.present(entry), self._desk.obstacle(entry)
         if present is None:
             waiting = partial(
@@ -133,14 +134,18 @@ class Preview:
         from passdown.ui.draw.now import now_heading, now_sheets
 
         sheets = self._cached(present, partial(now_sheets, present, self._desk.library.config.warn_percent))
-        return Shown(entry.id, Block(partial(now_heading, entry, present)), sheets)
+        return Shown(
+            entry.id, Block(partial(now_heading, entry, present, target is None or target.id == entry.id)), sheets
+        )
 
     def _nothing(self) -> Sequence[Sheet]:
         if not self._desk.snapshot.indexed:
             return [message_sheet("Loading", "Looking for sessions…")]
-        where = ", ".join(f"`{tilde(root)}`" for root in self._desk.library.roots)
         paragraphs = (
-            f"There are no transcripts in {where}.",
+            *(
+                f"`{tilde(root)}` {'holds no transcripts' if exists(root) else 'does not exist'}."
+                for root in self._desk.library.roots
+            ),
             "Start Claude Code, and its session appears here by itself.",
             "- To look elsewhere: `passdown --projects PATH`\n- To try it on made-up sessions: `passdown demo`",
         )

@@ -12,7 +12,7 @@ from passdown.library.database import StoreError
 from passdown.library.discovery import discover
 from passdown.library.library import Library
 from passdown.text import counted
-from passdown.transcript.records import LINE_LIMIT, Cursor, open_transcript, read_records
+from passdown.transcript.records import Cursor, open_transcript, read_records, skipped_lines
 
 _FILES_NAMED = 5
 _ELSEWHERE = "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR or pass --projects PATH"
@@ -53,9 +53,7 @@ def transcripts(library: Library) -> Iterator[Finding]:
     damaged.sort(reverse=True)
     remedy = "passdown reads the whole records around them. Only a backup of the file can bring back the rest"
     for broken, oversized, path in damaged[:_FILES_NAMED]:
-        faults = [counted(broken, "damaged line")] if broken else []
-        faults += [f"{counted(oversized, 'line')} over {LINE_LIMIT >> 20} MB"] if oversized else []
-        yield Finding("warning", f"{' and '.join(faults)} in {tilde(path)}", remedy)
+        yield Finding("warning", f"{skipped_lines(broken, oversized)} in {tilde(path)}", remedy)
     if rest := damaged[_FILES_NAMED:]:
         skipped = counted(sum(broken + oversized for broken, oversized, _ in rest), "more such line")
         yield Finding("warning", f"{skipped} in {counted(len(rest), 'other file')}", remedy)
@@ -69,8 +67,7 @@ def store(library: Library) -> Iterator[Finding]:
             sound = connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
         held = f"{counted(len(library.archive.handoffs()), 'handoff')} and {counted(len(library.store.pins()), 'pin')}"
     except StoreError as error:
-        detail, _, remedy = str(error).rpartition(". ")
-        yield Finding("problem", detail or remedy, remedy if detail else "Check its permissions and the free space")
+        yield Finding("problem", error.cause, error.remedy or "Check its permissions and the free space")
         return
     if not sound:
         yield Finding("problem", f"{tilde(path)} is damaged", "Restore it from a backup, or move it away")

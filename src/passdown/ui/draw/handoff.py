@@ -8,11 +8,11 @@ from passdown.handoff.pending import pending_items
 from passdown.handoff.sections import KEYS, Section, split_sections
 from passdown.library.export import token_change
 from passdown.library.model import Handoff, SessionEntry
-from passdown.text import counted
 from passdown.times import when
 from passdown.ui.draw.markdown import Marks, markdown, verbatim
 from passdown.ui.draw.sheets import Sheet, message_sheet, most_that_fits
 from passdown.ui.draw.spans import BLANK, Line, Span, note
+from passdown.ui.draw.status import audit_verdict
 
 # The forward-looking three come first, since they are what a person came for.
 _ORDER = ("pending", "current", "next", "intent", "concepts", "files", "errors", "solving", "messages", "other")
@@ -72,11 +72,7 @@ def raw_sheets(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) 
 def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, width: int) -> list[Line]:
     """`Handoff 3 of 3 · auto · today 14:02 · 367k → 9k tokens · 2 gaps`, less what does not fit."""
     number = next((n for n, other in enumerate(entry.handoffs, 1) if other.id == handoff.id), 1)
-    gaps: Span = ("", "")
-    if audit and audit.gaps:
-        gaps = (counted(audit.gaps, "gap"), "warn bold @audit")
-    elif audit and audit.checked:
-        gaps = ("0 gaps", "muted @audit")
+    verdict, role = audit_verdict(audit)
     parts: list[tuple[int, Span]] = [
         (0, (f"Handoff {number} of {len(entry.handoffs)}", "bold")),
         (2, (handoff.kind, "good" if handoff.focus or handoff.hook_focus else "")),
@@ -84,7 +80,7 @@ def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, 
         (3, (when(handoff.time), "")),
         (4, (token_change(handoff).removesuffix(" tokens" if width < 80 else ""), "")),
         (5, (handoff.version and f"v{handoff.version}", "muted")),
-        (0, gaps),
+        (0, (verdict, f"{role} bold @audit")),
     ]
     return [most_that_fits(parts, width)]
 

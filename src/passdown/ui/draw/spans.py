@@ -80,9 +80,9 @@ def spread(left: Sequence[Span], right: Sequence[Span], width: int, filler: Span
     return [*left, (filler[0] * (room - width_of(left)), filler[1]), *right]
 
 
-def joined(parts: Sequence[Span], separator: str = " · ") -> Line:
+def joined(parts: Sequence[Span]) -> Line:
     """The parts that have text, with a quiet separator between them."""
-    return [span for part in parts if part[0] for span in ((separator, "muted"), part)][1:]
+    return [span for part in parts if part[0] for span in ((" · ", "muted"), part)][1:]
 
 
 def highlighted(spans: Sequence[Span], pattern: re.Pattern[str] | None) -> Line:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from passdown.host.registry import Running
 from passdown.session.gauge import Gauge
-from passdown.text import thousands
+from passdown.text import counted, thousands
 from passdown.ui.draw.spans import Line, Span
 
 if TYPE_CHECKING:
+    from passdown.audit.model import Audit
     from passdown.session.model import Sample
 
 _STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn")}
@@ -19,6 +20,15 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 def status(running: Running) -> Span:
     sign, role = _STATUSES.get(running.status, ("●", "muted"))
     return f"{sign} {running.status if running.status in _STATUSES else 'running'}", role
+
+
+def audit_verdict(audit: "Audit | None") -> Span:
+    """Empty when there is no audit, or it could check nothing."""
+    if audit is None or not (audit.gaps or audit.checked):
+        return "", ""
+    if any(finding.verdict == "broken" for finding in audit.findings):
+        return "broken summary", "bad"
+    return counted(audit.gaps, "gap"), "warn" if audit.gaps else "muted"
 
 
 def is_near(gauge: Gauge, warn_percent: int) -> bool:

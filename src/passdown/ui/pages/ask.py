@@ -26,15 +26,15 @@ class Ask(Dialog):
         self.on_text_area_changed()
 
     def on_text_area_changed(self) -> None:
-        box, length = self.query_one("#dialog"), utf16_length(self._answer())
+        box, length = self.query_one("#dialog"), utf16_length(self._finished())
         over = length - self._limit if self._limit else 0
         counter = f"{length}/{self._limit} · " if self._limit else ""
         box.set_class(over > 0, "-over")
         box.border_subtitle = f"{counter}{f'{over} too long' if over > 0 else 'enter done'} · esc cancel"
 
     def action_accept(self) -> None:
-        if not self._limit or utf16_length(self._answer()) <= self._limit:
-            self.dismiss(self._answer())
+        if not self._limit or utf16_length(self._finished()) <= self._limit:
+            self.answer(self._finished())
 
-    def _answer(self) -> str:
+    def _finished(self) -> str:
         return self._finish(one_line(self._field.text))

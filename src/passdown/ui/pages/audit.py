@@ -8,11 +8,11 @@ from textual.widget import Widget
 from passdown.audit.model import Audit, Finding
 from passdown.audit.note import recovery_note
 from passdown.library.model import Handoff, SessionEntry
-from passdown.text import counted
 from passdown.ui import keys
 from passdown.ui.draw.handoff import verdict_tag
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, wrap
+from passdown.ui.draw.status import audit_verdict
 from passdown.ui.pages.page import Page
 from passdown.ui.pages.transcript import TranscriptPage
 from passdown.ui.widgets.picker import Picker
@@ -32,20 +32,23 @@ class AuditPage(Page):
     def body(self) -> Iterable[Widget]:
         yield self._list
 
+    def hint_ids(self) -> tuple[str, ...]:
+        return self.HINTS if self._audit and self._audit.findings else Page.HINTS
+
     def on_mount(self) -> None:
         work = partial(self.desk.audits.of, self._handoff, lambda: self.closed)
         self.work("audit", work, self._show, failed=lambda message: self._list.show([note(message)]))
 
     def _show(self, audit: Audit) -> None:
         self._audit = audit
-        if audit.checked or audit.gaps:
-            self._list.entitle(f"{self._name_of} · {counted(audit.gaps, 'gap')}")
+        self._list.entitle(f"{self._name_of} · {audit_verdict(audit)[0] or 'nothing could be checked'}")
         blocks = [b for n, f in enumerate(audit.findings) for b in (Block(partial(_finding, f), n), BLANK)]
         if audit.checked and not audit.gaps:
             blocks[:0] = [paragraph(("No gap was found.", "good bold")), BLANK]
         if audit.checked:
             blocks.append(note(f"Checked: {', '.join(audit.checked)}. That does not show that the rest is right."))
         blocks += [paragraph((limit, "warn")) for limit in audit.limits]
+        self.update_hints()
         self._list.show(blocks or [note("The stretch that it replaced holds nothing to check it against.")])
 
     def _finding(self) -> Finding | None:

@@ -28,7 +28,9 @@ class Choose(Dialog):
 
     def compose(self) -> ComposeResult:
         self._about.can_focus = False
-        yield self.boxed(self._title, self._about, self._options)
+        self._box = self.boxed(self._title, self._about, self._options)
+        self.on_resize()
+        yield self._box
 
     def on_mount(self) -> None:
         self._options.show([paragraph(f" {label}", key=answer) for answer, label in self._labels.items()])
@@ -39,7 +41,7 @@ class Choose(Dialog):
         room = height - len(self._labels) - 2
         self._about.styles.height, self._options.styles.height = min(needed, room), len(self._labels)
         if needed > room + 1:
-            self.query_one("#dialog").border_subtitle = "space more · enter choose · esc cancel"
+            self._box.border_subtitle = "space more · enter choose · esc cancel"
 
     def on_picker_clicked(self) -> None:
         self.action_accept()
@@ -48,4 +50,4 @@ class Choose(Dialog):
         self._about.scroll_lines(direction * max(1, self._about.size.height - 1))
 
     def action_accept(self) -> None:
-        self.dismiss(str(self._options.key))
+        self.answer(str(self._options.key))

@@ -6,7 +6,9 @@ from functools import partial
 
 from textual.widget import Widget
 
+from passdown.focus.draft import as_command
 from passdown.focus.model import COMMAND, Choices, Item
+from passdown.library.drafts import Drafted
 from passdown.library.model import SessionEntry
 from passdown.library.present import Present
 from passdown.text import PASTE_LIMIT
@@ -38,16 +40,19 @@ class Composer(Page):
         yield self._list
 
     def fit_body(self) -> None:
-        """Here the whole line shows, where there is room for it."""
+        """Here the whole line shows, where the items still have room."""
         width, height = self.app.size
-        rows = min(PASTE_LIMIT // max(1, width - 10) + 1, height // 3 + 2)
-        self.focus_box.styles.height = None if self.has_class("-short") else rows + 2
+        line = self._present.drafted.draft.line if self._present else ""
+        # Rounded up to fours, so that a tick seldom moves the border.
+        rows = -(-len(wrap([(line, "")], width - 4)) // 4) * 4
+        self.focus_box.styles.height = None if self.has_class("-short") else min(rows, max(3, height - 24)) + 2
 
     def update_body(self) -> None:
         present = self.desk.present(self.desk.target)
         if present is self._present:
             return
         self._present = present
+        self.fit_body()
         if present is None:
             self._list.show([note(self.desk.obstacle(self.desk.target) or "Reading the session…")])
             return
@@ -64,14 +69,13 @@ class Composer(Page):
             )
             blocks.insert(0, invitation)
         advice = advice_block(present.advice, f"{self.key_for('copy_clear')} copies it.")
-        above = [advice, BLANK] if present.advice.clear else []
+        above = [advice, BLANK]
         if draft.edited:
             moved = ", and the session has moved on since" if draft.moved_on else ""
             above += [paragraph((f"You edited the line{moved}. Reset it for ticks to count again.", "warn")), BLANK]
         if present.drafted.trouble:
             above += [paragraph((present.drafted.trouble, "bad")), BLANK]
-        below = [BLANK, *([] if present.advice.clear else [advice]), note(_ONLY_YOU)]
-        self._list.show([*above, *blocks, *below], keep_place=True)
+        self._list.show([*above, *blocks, BLANK, note(_ONLY_YOU)], keep_place=True)
 
     def on_picker_clicked(self, message: Picker.Clicked) -> None:
         if message.again or message.x < 3:
@@ -81,43 +85,46 @@ class Composer(Page):
         self.action_back()
 
     def action_tick(self) -> None:
-        item, entry = self._item(), self.desk.target
+        item = self._item()
         if item is None or item.kind == "heading":
             self.action_heading()
         elif item.pin:
             self.shell.complain(f"A pin is always kept. {self.key_for('pin_item')} unpins it")
-        elif entry:
+        elif ready := self._ready(unedited=True):
 
             def toggle(choices: Choices) -> Choices:
                 return replace(choices, ticks={**choices.ticks, item.key: not choices.ticks.get(item.key, item.ticked)})
 
-            self.desk.choose(entry, toggle)
+            self.desk.choose(ready[0], toggle)
 
     def action_heading(self) -> None:
         def save(entry: SessionEntry, heading: str | None) -> None:
             if heading is not None:
                 self.desk.choose(entry, lambda choices: replace(choices, heading=heading))
 
-        if self._present and self.desk.target:
-            dialog = Ask("Where are you heading next?", self._present.drafted.choices.heading, limit=PASTE_LIMIT // 2)
-            self.app.push_screen(dialog, partial(save, self.desk.target))
+        if ready := self._ready(unedited=True):
+            dialog = Ask("Where are you heading next?", ready[1].choices.heading, limit=PASTE_LIMIT // 2)
+            self.app.push_screen(dialog, partial(save, ready[0]))
 
     def action_edit(self) -> None:
-        if self._present is None or (entry := self.desk.target) is None:
+        if not (ready := self._ready()):
             return
-        draft = self._present.drafted.draft
+        entry, drafted = ready
+        draft, at = drafted.draft, drafted.session.last.line if drafted.session.last else 0
 
         def save(line: str | None) -> None:
             if line is not None and line != draft.line:
-                edited = None if line in (draft.drafted, COMMAND.strip()) else line
-                self.desk.choose(entry, lambda choices: replace(choices, edited=edited, edited_from=draft.drafted))
+                edited = None if line in (draft.drafted, COMMAND) else line
+                self.desk.choose(
+                    entry, lambda choices: replace(choices, edited=edited, edited_from=draft.drafted, edited_at=at)
+                )
 
-        self.app.push_screen(Ask("Edit the line", draft.line, limit=PASTE_LIMIT, finish=_as_command), save)
+        self.app.push_screen(Ask("Edit the line", draft.line, limit=PASTE_LIMIT, finish=as_command), save)
 
     def action_reset(self) -> None:
-        if self._present is None or (entry := self.desk.target) is None:
+        if not (ready := self._ready()):
             return
-        made = self._present.drafted.choices
+        entry, made = ready[0], ready[1].choices
 
         def reset(answer: str | None) -> None:
             if answer == "reset":
@@ -153,13 +160,19 @@ class Composer(Page):
     def action_copy_clear(self) -> None:
         self.shell.errands.copy("/clear", "/clear")
 
+    def _ready(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
+        """The target and its draft, or a word on why they cannot be changed."""
+        if self._present is None or self.desk.target is None:
+            self.shell.complain(self.desk.obstacle(self.desk.target) or "The session is still being read")
+        elif unedited and self._present.drafted.draft.edited:
+            self.shell.complain(f"Your edited line would not change. {self.key_for('reset')} resets it")
+        else:
+            return self.desk.target, self._present.drafted
+        return None
+
     def _item(self) -> Item | None:
         items = self._present.drafted.draft.items if self._present else ()
         return next((item for item in items if item.key == self._list.key), None)
-
-
-def _as_command(text: str) -> str:
-    return f"{COMMAND}{text.removeprefix(COMMAND.strip()).strip()}".strip()
 
 
 def _item(item: Item, width: int) -> list[Line]:
@@ -167,6 +180,6 @@ def _item(item: Item, width: int) -> list[Line]:
     facts: Line = [
         ("  left out" if item.ticked and not item.included else "", "warn"),
         # No-break spaces keep the source and age together.
-        ("  " + " · ".join(filter(None, (item.source, item_age(item)))).replace(" ", "\u00a0"), "muted"),
+        (" " + " · ".join(filter(None, (f"— {item.source}", item_age(item)))).replace(" ", "\u00a0"), "muted"),
     ]
     return wrap([(item.text, "" if item.ticked else "muted"), *facts], width, [box, (f"{item.kind:8}", "accent")])

@@ -24,5 +24,9 @@ class Dialog(ModalScreen[str | None], inherit_bindings=False):
         box.border_title, box.border_subtitle = Content(shown(title)), "enter choose · esc cancel"
         return box
 
+    def answer(self, answer: str | None) -> None:
+        if self.is_active:  # Two clicks can come before the first has closed it.
+            self.dismiss(answer)
+
     def action_cancel(self) -> None:
-        self.dismiss(None)
+        self.answer(None)

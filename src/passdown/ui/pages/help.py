@@ -14,6 +14,7 @@ _SIGNS = (
     ("3≡", "A session with three handoffs"),
     ("~367k", "Where auto-compaction should fire: an estimate"),
     ("gaps", "What the audit found missing or unsupported"),
+    ("hooks off", "Automatic compactions get no focus. The palette installs the hooks"),
     ("+ hook", "A hook gave that compaction its focus"),
 )
 

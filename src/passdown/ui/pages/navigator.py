@@ -39,8 +39,8 @@ class Navigator(Page):
         self._opened_on = ""
         self._rested_on: object = None
         self._rest_timers: list[Timer] = []
-        # After a search: the handoff and the section to go to once they are read.
-        self._bound_for: tuple[str, int | None] | None = None
+        # After a search: the section to go to once the handoff is read.
+        self._bound_for: int | None = None
 
     @cached_property
     def preview(self) -> Preview:
@@ -68,9 +68,7 @@ class Navigator(Page):
 
     def update_body(self) -> None:
         desk, tree = self.desk, self.sessions
-        counts = {
-            key: sum(i.kind in ("task", "problem") for i in p.drafted.draft.items) for key, p in desk.presents.items()
-        }
+        counts = {key: len(present.open_items) for key, present in desk.presents.items()}
         if desk.snapshot is not self._snapshot or counts != tree.open_tasks:
             self._snapshot, tree.open_tasks = desk.snapshot, counts
             tree.take(desk.snapshot)
@@ -90,7 +88,7 @@ class Navigator(Page):
     ) -> None:
         self._touched = True
         self.preview.pattern, self.preview.raw = pattern, False
-        self._bound_for = handoff and (handoff.id, section)
+        self._bound_for = section
         self.sessions.take(self.desk.snapshot)
         self.sessions.reveal(entry, handoff)
         self._zoom(False, tree=True)
@@ -122,7 +120,7 @@ class Navigator(Page):
     def _arrive(self) -> None:
         if self._bound_for is None or self.preview.pattern is None:
             return
-        (_, section), pattern, self._bound_for = self._bound_for, self.preview.pattern, None
+        section, pattern, self._bound_for = self._bound_for, self.preview.pattern, None
         sheets = list(enumerate(self.panes.sheets))
         index = next((n for n, sheet in sheets if sheet.section == section and pattern.search(sheet.text)), None)
         self.panes.go_to(index or 0)
@@ -156,7 +154,7 @@ class Navigator(Page):
     def action_section(self, digit: str) -> None:
         index = next((n for n, sheet in enumerate(self.panes.sheets) if sheet.digit == digit), None)
         if index is None:
-            self.shell.complain(f"There is no pane {digit} here")
+            self.shell.complain("This was given no focus" if digit == "0" else f"There is no section {digit} here")
         else:
             self.action_sheet(index)
 
@@ -257,7 +255,9 @@ class Navigator(Page):
                 return
             self._touched = True
             self.desk.follow(None if stopping else entry)
-            self.shell.say("The line is for the selected session" if stopping else "The line stays with this session")
+            self.shell.say(
+                "Stopped following" if stopping else "Following: the line stays with this session as you browse"
+            )
 
     def action_pin_text(self) -> None:
         if self._entry() and self.desk.target:

@@ -135,11 +135,12 @@ class Page(Screen[None], inherit_bindings=False):
 
         if obstacle := self.desk.obstacle(self.desk.target):
             self.shell.complain(obstacle)
-        elif not isinstance(self, Composer):
+        elif self.is_active:
             self.app.push_screen(Composer())
 
     def action_back(self) -> None:
-        self.app.pop_screen()
+        if self.is_active:  # Two clicks can come before the first has closed it.
+            self.app.pop_screen()
 
     def action_help(self) -> None:
         from passdown.ui.pages.help import Help
@@ -152,4 +153,4 @@ class Page(Screen[None], inherit_bindings=False):
         self.app.push_screen(CommandPalette(placeholder="Type a command…"))
 
     def action_quit(self) -> None:
-        self.app.exit()
+        self.shell.leave()

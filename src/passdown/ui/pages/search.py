@@ -117,7 +117,11 @@ class SearchPage(Page):
 def _result(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] | None, width: int) -> list[Line]:
     session, handoff = match.session, match.handoff
     name = highlighted([(f"{''.join(path_parts(session.project)[-1:])} › ", "muted"), (session.title, "bold")], pattern)
-    facts = f"{'archived · ' * handoff.archived}{when(handoff.time, brief=True)}" if handoff else "no handoff"
+    facts = (
+        f"{'archived · ' * handoff.archived}#{session.handoffs.index(handoff) + 1} · {when(handoff.time, brief=True)}"
+        if handoff
+        else "no handoff"
+    )
     first = spread(name, [(facts, "muted")], width)
     if handoff is None or pattern is None:
         return [first]

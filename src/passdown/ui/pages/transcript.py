@@ -36,6 +36,9 @@ class TranscriptPage(Page):
     def body(self) -> Iterable[Widget]:
         yield self._list
 
+    def hint_ids(self) -> tuple[str, ...]:
+        return ("next_match", "previous_match", *self.HINTS) if self._words else self.HINTS
+
     def on_mount(self) -> None:
         self._snapshot = self.desk.snapshot
         self.call_after_refresh(self._jump, self._start, unfold=True)
@@ -61,6 +64,11 @@ class TranscriptPage(Page):
 
     def _turn(self) -> Turn | None:
         return self._turns.get(self._list.key)
+
+    def _chosen(self) -> Turn | None:
+        if self._turn() is None:
+            self.shell.complain("There is no turn here yet")
+        return self._turn()
 
     def _slide(self) -> None:
         """Read the window again around what is in view, which stays where it is."""
@@ -116,7 +124,7 @@ class TranscriptPage(Page):
             """Words queued mid-turn are written twice, and shown once."""
             return wanted(turn) and not (here and turn.offset == here.result_offset)
 
-        if here := self._turn():
+        if here := self._chosen():
             jumps = self._jumps = self._jumps + 1
             work = partial(
                 next_turn,
@@ -156,6 +164,7 @@ class TranscriptPage(Page):
             if words is not None and self._list.window:
                 self._words, self._marks = words, Marks(highlighter(words))
                 self._show(self._list.window)
+                self.update_hints()
                 if words:
                     self._match(backwards=self._list.following)
 
@@ -178,7 +187,7 @@ class TranscriptPage(Page):
             self.shell.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")
 
     def action_copy_turn(self) -> None:
-        if turn := self._turn():
+        if turn := self._chosen():
             self.shell.errands.copy(turn_text(turn), "the turn")
 
     def action_tail(self) -> None:

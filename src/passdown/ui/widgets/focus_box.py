@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from passdown.focus.model import COMMAND
+from passdown.focus.model import COMMAND, OPENING
 from passdown.text import PASTE_LIMIT, counted, utf16_length
 from passdown.ui.desk import Desk
 from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
@@ -34,7 +34,7 @@ class FocusBox(Lines):
         if facts != self._facts:
             self._facts = facts
             self.set_class(notes[0].startswith("!"), "-warning")
-            self.subtitle(notes[0])
+            self.border_subtitle = Content(notes[0]) if notes[0] else None
             self.on_resize()
 
     def on_resize(self) -> None:
@@ -42,6 +42,8 @@ class FocusBox(Lines):
         # With no lower border, a warning has only the upper one.
         if self.screen.has_class("-short") and remark.startswith("!"):
             name = [(remark, "")]
+        if self.size.height == 1 and len(text) > 1:  # One row is too little to spend on the fixed wording.
+            text = [text[0], (text[1][0].replace(OPENING, "…", 1), "")]
         room = self.outer_size.width - 6
         tail = name[1:] if room > 44 else []
         title = fit(name[:1], room - len(length) - 3 - sum(len(part) for part, _ in tail)) + tail

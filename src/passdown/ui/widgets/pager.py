@@ -39,6 +39,7 @@ class Lines(Widget):
         self._room, self._base = Size(), Style()
         self._view: list[Position] | None = None
         self._title = self._subtitle = ""
+        self._written = ("", "")
         self.entitle(title)
 
     def show(self, blocks: Sequence[Block], *, keep_place: bool = False) -> None:
@@ -46,12 +47,20 @@ class Lines(Widget):
         self.go(self.top if keep_place else (0, 0))
 
     def entitle(self, title: str) -> None:
-        if title != self._title:
-            self._title, self.border_title = title, Content(shown(title))
+        self._title = title
+        self._write_borders()
 
     def subtitle(self, subtitle: str) -> None:
-        if subtitle != self._subtitle:
-            self._subtitle, self.border_subtitle = subtitle, Content(shown(subtitle)) if subtitle else None
+        self._subtitle = subtitle
+        self._write_borders()
+
+    def _write_borders(self) -> None:
+        """With no lower border, the subtitle goes into the upper one."""
+        footless = self._subtitle and self.gutter.top > self.gutter.bottom
+        labels = (f"{self._title} · {self._subtitle}", "") if footless else (self._title, self._subtitle)
+        if labels != self._written:
+            self._written = labels
+            self.border_title, self.border_subtitle = (Content(shown(label)) if label else None for label in labels)
 
     def go(self, top: Position) -> None:
         self.top, self._view = top, None

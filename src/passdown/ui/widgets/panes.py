@@ -4,17 +4,18 @@ import re
 from collections.abc import Hashable, Sequence
 from itertools import islice
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
 from passdown.ui.draw.sheets import Sheet
-from passdown.ui.draw.spans import Block, Line, fit, width_of
+from passdown.ui.draw.spans import Block, Line, fit
 from passdown.ui.widgets.pager import Lines, Pager, Position
 
 _MOST_COLUMNS, _MOST_ROWS = 3, 3
 # The least in which a pane is readable, borders included.
-_PANE_WIDTH, _TIGHT_PANE_WIDTH, _PANE_HEIGHT, _SHORT_PANE_HEIGHT = 38, 30, 7, 5
+_PANE_WIDTH, _TIGHT_PANE_WIDTH, _PANE_HEIGHT = 38, 30, 7
 
 
 class Pane(Pager):
@@ -68,9 +69,9 @@ class Panes(Widget):
         self.current = next((n for n, sheet in enumerate(sheets) if sheet.tab == tab), 0)
         self.arrange_panes()
 
-    def go_to(self, index: int, *, zoomed: bool | None = None) -> None:
+    def go_to(self, index: int) -> None:
         """Bring a sheet on show and focus it."""
-        self.current, self.zoomed = index, self.zoomed if zoomed is None else zoomed
+        self.current = index
         self.arrange_panes(focus=True)
 
     def reveal(self, pattern: re.Pattern[str]) -> None:
@@ -117,7 +118,7 @@ class Panes(Widget):
         if columns == 1:
             return self._stacked_page()
         rows = max(1, min(_MOST_ROWS, (height - 1) // _PANE_HEIGHT))
-        if count == 4 and height >= 2 * _SHORT_PANE_HEIGHT:
+        if count == 4 and rows > 1:
             columns = rows = 2
         first = self.current - self.current % (columns * rows)
         page = range(first, min(first + columns * rows, count))
@@ -166,13 +167,16 @@ def _shares(least: list[int], needs: list[int], total: int) -> tuple[int, ...]:
 
 
 def _tabs(sheets: Sequence[Sheet], page: range, current: int, width: int) -> Line:
-    """With every name if they fit; else with those on show, the current one, or none."""
-    for named in (range(len(sheets)), page, (current,), ()):
-        line: Line = []
-        for index, sheet in enumerate(sheets):
-            text = f"{sheet.digit} {sheet.tab}" if index in named else sheet.digit
-            role = "accent bold underline" if index == current else "accent" if index in page else "muted"
-            line += [(text, f"{role} @sheet({index})"), ("  " if named else " ", "")]
-        if width_of(line[:-1]) <= width:
+    """With as many names as fit: the current one's, then those on show, then the rest."""
+    room, named = width + 2 - 3 * len(sheets), set[int]()
+    for index in dict.fromkeys((current, *page, *range(len(sheets)))):
+        if (room := room - 1 - cell_len(sheets[index].tab)) < 0 and named:
             break
+        named.add(index)
+    gap = " " if len(named) == 1 and 3 * len(sheets) + cell_len(sheets[current].tab) > width else "  "
+    line: Line = []
+    for index, sheet in enumerate(sheets):
+        role = "accent bold underline" if index == current else "accent" if index in page else "muted"
+        text = f"{sheet.digit} {sheet.tab}" if index in named else sheet.digit
+        line += [(text, f"{role} @sheet({index})"), (gap, f"@sheet({index})")]
     return fit(line[:-1], width)

@@ -18,7 +18,7 @@ from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
 _RECENT_SECONDS = 24 * 3600
-_ROOMY, _SHORTEST_BRANCH = 54, 10
+_ROOMY, _SHORTEST_BRANCH = 44, 10
 
 
 class Row(NamedTuple):
@@ -147,7 +147,12 @@ class SessionTree(Picker):
         role = "good" if handoff.focus or handoff.hook_focus else ""
         marks = " · subagent" * (handoff.subagent and not row.session.subagent)
         marks += " · archived" * (handoff.archived and not row.session.archived)
-        left: Line = [(f"{number} ", "muted"), (handoff.kind, role), (marks, "muted")]
+        left: Line = [
+            (f"{number} ", "muted"),
+            (handoff.kind, role),
+            (" · no sections" * handoff.headless, "bad"),
+            (marks, "muted"),
+        ]
         return left, [(when(handoff.time, brief=True), "muted")]
 
     def _session_label(self, row: Row, width: int) -> tuple[Line, Line]:

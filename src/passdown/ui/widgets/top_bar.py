@@ -28,6 +28,7 @@ class TopBar(Lines):
                 right = [("context ", "muted"), *right]
             state: Line = [("  ", ""), status(running)] if running else []
             name: Line = [(f"{project} › ", "muted"), (entry.title, "bold")]
+            state += [("  demo", "muted italic")] * (desk.library.sandboxed and width >= 50)
             room = width - width_of(right) - width_of(state) - 2
             crowded = width_of(name) > room and room - width_of(name[:1]) < 16
             return [spread([*fit(name[1:] if crowded else name, room), *state], right, width)]
