@@ -68,3 +68,9 @@ def test_commands_read_the_configured_projects_and_report_a_mistake_in_one_line(
     path.write_text("archive = 1")
     result = cli("list")
     assert (result.status, result.err) == (1, f"passdown: {path}: archive must be true or false\n")
+
+
+@pytest.mark.parametrize(("text", "key"), [('theme = "Nord"', "theme"), ('[keys]\ncpy = "y"', "keys.cpy")])
+def test_doctor_also_finds_the_mistakes_that_only_stop_the_navigator(path, cli, text, key):
+    path.write_text(text)
+    assert f"problem  config       {path}: {key} " in cli("doctor").out

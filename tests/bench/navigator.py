@@ -82,7 +82,7 @@ def indexing_rows(corpus, _repeats):
 
 
 def writers_rows(records=100_000):
-    """Five sessions written at once. The first fifth of the records fills every bounded buffer."""
+    """Five sessions written at once: `records` to fill the bounded buffers, and as many again to show it flat."""
     with scratch_home() as environment, ExitStack() as stack:
         projects = Path(environment["CLAUDE_CONFIG_DIR"], "projects")
         (projects / "-home-dev-app").mkdir(parents=True)
@@ -93,8 +93,8 @@ def writers_rows(records=100_000):
         screen = stack.enter_context(navigator(projects, environment))
         screen.shows(talks[0].title[:8])
         written, sizes = 0, []
-        for fifth in range(1, 6):
-            while written < records * fifth // 5:
+        for step in range(1, 11):
+            while written < records * step // 5:
                 for talk, file in zip(talks, files, strict=True):
                     data = talk.compact() if talk.tokens > 367_000 else talk.step()
                     file.write(data)
@@ -102,9 +102,11 @@ def writers_rows(records=100_000):
                 screen.drain(0.01)
             screen.settle()
             sizes.append(screen.megabytes("VmRSS"))
-    early = (f"after {records // 5:,}", sizes[0])
-    for fifth, size in enumerate(sizes[1:], 2):
-        yield Row(f"Memory after {records * fifth // 5:,} appended records", size, *early, ratio=1.1, unit="MB")
+    for step in (1, 3, 5):
+        yield Row(f"Memory after {records * step // 5:,} appended records", sizes[step - 1], unit="MB")
+    filled = (f"after {records:,}", sizes[4])
+    for step in (7, 10):
+        yield Row(f"Memory after {records * step // 5:,} appended records", sizes[step - 1], *filled, 1.1, unit="MB")
 
 
 def _title(corpus):

@@ -41,15 +41,19 @@ def _findings(projects: list[str]) -> Iterator[tuple[str, "Finding"]]:
     from passdown.config import Config, load_config
     from passdown.host.paths import config_file, tilde
     from passdown.library.library import Library
+    from passdown.ui.keys import keymap
+    from passdown.ui.theme import configured_theme
 
     path = config_file()
     try:
         config = load_config(path)
+        configured_theme(config)
+        keymap(config)
     except PassdownError as error:
         config = Config(path)
         yield (
             "config",
-            Finding("problem", str(error), "Mend or remove it. Until then commands stop and hooks are silent"),
+            Finding("problem", str(error), "Mend or remove it"),
         )
     else:
         yield "config", Finding("ok", tilde(path) if os.path.exists(path) else f"Defaults; no {tilde(path)}")

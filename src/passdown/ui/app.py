@@ -56,7 +56,7 @@ class PassdownApp(App[None]):
         self.set_keymap(keys.keymap(library.config))
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        theme = recall_theme(library, self.available_themes)
+        theme = recall_theme(library)
         self.theme = self._first_theme = TERMINAL if colourless else theme
         self.inks = Inks(self.get_css_variables())
 
@@ -85,7 +85,8 @@ class PassdownApp(App[None]):
         self.stop_threads()
 
     async def on_event(self, event: events.Event) -> None:
-        if not self.typeahead.holds(event):
+        too_late = isinstance(event, events.InputEvent) and not self.screen_stack  # Typed while quitting.
+        if not (too_late or self.typeahead.holds(event)):
             if self.notice and isinstance(event, events.Key) and not event.is_forwarded:
                 self.say("")
             await super().on_event(event)

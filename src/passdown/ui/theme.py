@@ -1,12 +1,12 @@
 """Themes, and the style that each role has in them."""
 
-from collections.abc import Collection
 from functools import cache
 
 from rich.style import Style
 from textual.color import Color
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
+from passdown.config import Config
 from passdown.library.database import StoreError
 from passdown.library.library import Library
 
@@ -39,18 +39,23 @@ LIGHT = Theme(
 )
 # It uses the terminal's own colours, so with NO_COLOR it has none.
 TERMINAL = "ansi-dark"
+_NAMES = sorted([DARK.name, LIGHT.name, *BUILTIN_THEMES])
 
 
-def recall_theme(library: Library, available: Collection[str]) -> str:
+def configured_theme(config: Config) -> str | None:
+    if config.theme is not None and config.theme not in _NAMES:
+        raise config.mistake("theme", f"must be one of {', '.join(_NAMES)}")
+    return config.theme
+
+
+def recall_theme(library: Library) -> str:
     """The one last chosen in the palette, unless the config's has been changed since."""
-    configured = library.config.theme
-    if configured is not None and configured not in available:
-        raise library.config.mistake("theme", f"must be one of {', '.join(sorted(available))}")
+    configured = configured_theme(library.config)
     try:
         chosen, _, instead_of = (library.store.preference("theme") or "").partition(" ")
     except StoreError:
         chosen = instead_of = ""
-    return chosen if chosen in available and instead_of == (configured or "") else configured or DARK.name
+    return chosen if chosen in _NAMES and instead_of == (configured or "") else configured or DARK.name
 
 
 def remember_theme(library: Library, name: str) -> None:
