@@ -41,6 +41,8 @@ class _Placed(Protocol):
 
 
 _P = TypeVar("_P", bound=_Placed)
+_K = TypeVar("_K")
+_V = TypeVar("_V")
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +115,7 @@ class Stretches:
 
     def keep_only(self, count: int) -> None:
         """Let go of all but the last stretches."""
-        self.closed = dict(list(self.closed.items())[-count:])
+        self.closed = _last(self.closed, count)
 
     def _hear(self, said: Said) -> None:
         if (line := self._rewinds.abandoned_from(said)) is not None:
@@ -149,7 +151,8 @@ class Stretches:
         self._checks, self._handed_off = list(stretch.checks), list(stretch.handed_off)
 
     def _close(self, summary: Summarized) -> None:
-        self._commits = dict(list(self._commits.items())[-_MOST_COMMITS:])
+        self._commits = _last(self._commits, _MOST_COMMITS)
+        self._tasks_at_prompt = _last(self._tasks_at_prompt, _MOST_CARRIED)
         stretch = self.closed[summary.at.offset] = Stretch(
             summary,
             self._before,
@@ -171,6 +174,10 @@ class Stretches:
         self._open(replace(stretch, before=summary, conversed=False, said=said, edits=edits, handed_off=()))
         del self._checks[:-_MOST_CARRIED]
         self._earlier_edits = (*stretch.earlier_edits, *stretch.edits)[-_MOST_CARRIED:]
+
+
+def _last(values: dict[_K, _V], count: int) -> dict[_K, _V]:
+    return dict(list(values.items())[-count:])
 
 
 def _above(values: list[_P], line: int) -> list[_P]:

@@ -23,7 +23,7 @@ from passdown.transcript.records import Cursor, open_transcript
 from passdown.transcript.witness import begins_midway, user_side
 
 _IN_MEMORY = 6
-_KEPT_WHEN_SLIM = 2
+_KEPT_WHEN_SLIM = 1
 _STRIDE = 1 << 20
 _PATIENCE = 0.02
 

@@ -18,7 +18,7 @@ from passdown.library.watcher import Watcher
 from passdown.session.gauge import Gauge
 
 _POLL_SECONDS, _SAVE_SECONDS = 1, 10
-_SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 15, 1
+_SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 30, 1
 _FIRST_SLICE, _SLICE = 0.01, 0.1
 
 _Located = tuple[Running, tmux.Pane | None]

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 # watchfiles reports one to two steps after a change, and waking at every step is most of what idling costs.
-_STEP_MS, _LONGEST_BATCH_MS, _ROOT_CHECK_MS = 60, 1, 1000
+_STEP_MS, _LONGEST_BATCH_MS, _ROOT_CHECK_MS = 80, 1, 1000
 _RETRY_SECONDS = 30
 
 
