@@ -16,7 +16,9 @@ from tests.bench.terminal import Terminal
 from tests.tools.scratch import PASSDOWN
 
 PEER = "claude-compaction-viewer==0.1.0"
-_KEYS, _IDLE_SECONDS = 20, 20
+_KEYS, _IDLE_SECONDS = 20, 30
+# After an append, the index is saved and the notice goes within this time.
+_AFTERMATH_SECONDS = 12
 _HERE = Path(__file__).parent
 _TURNS = r"Primary Request|Bash|Edit|Read\b"
 
@@ -65,6 +67,7 @@ def use_rows(corpus, _repeats):
         screen.settle()
         screen.press("\x1b").settle()
         yield Row("Append to screen, median", median(_appends(corpus, screen)), limit=0.25)
+        screen.drain(_AFTERMATH_SECONDS)
         screen.settle(1)
         yield Row("Idle CPU", screen.cpu_share(_IDLE_SECONDS), "bare Textual app", bare_idle, limit=0.5, unit="%")
         limit = 100 if corpus.size < 2e9 else 200

@@ -26,11 +26,11 @@ class Row:
     def __str__(self):
         budget = f"≤ {self.ratio:g}×" if self.ratio else f"≤ {self._amount(self.limit)}" if self.limit else ""
         reference = f"{self.reference}: {self._amount(self.reference_value)}" if self.reference else ""
-        ratio = f"{self.value / self.reference_value:.2g}×" if self.reference_value else ""
+        ratio = f"{self.value / self.reference_value:.3g}×" if self.reference_value else ""
         verdict = ("yes" if self.holds else "**no**") if budget else ""
         return f"| {self.work} | {self._amount(self.value)} | {reference} | {ratio} | {budget} | {verdict} |"
 
     def _amount(self, value):
         if self.unit == "s":
             return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.0f} ms"
-        return f"{value:.1f}%" if self.unit == "%" else f"{value:.0f} {self.unit}"
+        return f"{value:.2f}%" if self.unit == "%" else f"{value:.0f} {self.unit}"
