@@ -5,8 +5,8 @@ import re
 
 def _either(*patterns: str) -> str:
     """Not compiled here: that takes longer than some commands that never look for a rule."""
-    # No cue begins inside a word, and saying so first spares most positions every alternative.
-    return rf"(?!(?<=[a-z])[a-z])(?:{'|'.join(patterns)})"
+    # No cue begins inside a word or at the space before one. Saying so first spares most positions every alternative.
+    return rf"(?!(?<=[a-z])[a-z]|(?<=.) \w)(?:{'|'.join(patterns)})"
 
 
 # Where an order can begin: after these, a verb has no subject.
@@ -55,12 +55,20 @@ CLEAR = _either(
     r"^ne \w+ jamais\b|^\w+ (?:toujours|niemals)\b",
 )
 
+_ORDER = "|".join(
+    (
+        rf"(?:{_DO_NOT}|always|never) {_REMARK}",
+        r"(?:avoid|prefer|stop \w+ing|only (?:use|ever|run|edit|touch|commit|change)|no more)\b",
+        r"ask (?:me )?(?:before|first)\b",
+        r"use \S+(?: \S+){0,5},? (?:not|instead of|rather than|for (?:all|every\w*))\b",
+        r"keep (?:\w+ ){0,4}(?:short|small|simple|minimal|consistent|compatib\w+|in sync|up to date)\b",
+        r"(?:remember (?:to|that)|(?:make|be) sure (?:to|you|we)|no need to|leave \S+(?: \S+){0,3} alone)\b",
+    )
+)
+
 LIKELY = _either(
-    rf"{_START}(?:{_DO_NOT}|always|never) {_REMARK}",
-    rf"{_START}(?:avoid|prefer|stop \w+ing|only (?:use|ever|run|edit|touch|commit|change)|no more"
-    rf"|ask (?:me )?(?:before|first))\b",
-    rf"{_START}use \S+(?: \S+){{0,5}},? (?:not|instead of|rather than|for (?:all|every\w*))\b|\bplease (?:only )?use\b",
-    rf"{_START}keep (?:\w+ ){{0,4}}(?:short|small|simple|minimal|consistent|compatib\w+|in sync|up to date)\b",
+    rf"{_START}(?:{_ORDER})",
+    r"\bplease (?:only )?use\b",
     r"\b(?:stick (?:to|with)|(?:better|best) (?:not to|to not|to avoid)|(?:can|could) (?:we|you) not"
     r"|let'?s not (?!worry))\b",
     r"\b(?:match|follow|respect|keep)(?: \w+){0,3} (?:style|conventions?|patterns?|guidelines|workflow)\b",
@@ -73,7 +81,6 @@ LIKELY = _either(
     r"|don'?t (?:ever )?want (?:you|any))\b",
     r"\b(?:as a rule|rule of thumb|going forward|^in (?:the )?future)\b",
     r"\b(?:(?:the|our|my) (?:\w+ )?(?:rule|directive|principle|policy|convention) is)",
-    rf"{_START}(?:remember (?:to|that)|(?:make|be) sure (?:to|you|we)|no need to|leave \S+(?: \S+){{0,3}} alone)\b",
     r"\bi(?:'d| would) (?:prefer|rather)\b|\bwe (?:always|never|don'?t (?:want|use|do))\b|\bshould(?:n'?t"
     r"| not) be \w+(?:ed|ing)\b",
     r"^(?:and |also,? )?(?:all|every|any|each) (?:\S+ ){1,8}(?:should|must|needs? to|ha(?:s|ve) to)\b",
