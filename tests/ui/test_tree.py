@@ -91,6 +91,15 @@ async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(na
             await screen.shows("No sessions yet")
 
 
+async def test_a_directory_that_goes_before_it_was_ever_watched_leaves_the_tree(navigator, projects, monkeypatch):
+    monkeypatch.setattr("passdown.library.watcher.Watcher._identities", lambda _: {})
+    async with navigator(archive=False) as screen:
+        Writer(projects).title("Brief visit").prompt("Start the work")
+        await screen.shows("Focus for Brief visit")
+        shutil.rmtree(projects)
+        await screen.shows("No sessions yet")
+
+
 async def test_changes_still_show_when_the_watch_limit_is_reached(navigator, exporter, monkeypatch):
     def refuse(*_, **__):
         raise OSError("OS file watch limit reached")

@@ -44,6 +44,7 @@ class Watcher(threading.Thread):
         """Until a root appears, vanishes or is replaced."""
         roots = self._identities()
         if not roots:
+            self._hint(None)  # A sweep may have seen a root that came and went between two checks.
             self._stopping.wait(_ROOT_CHECK_MS / 1000)
             return
         import watchfiles
