@@ -12,7 +12,7 @@ from passdown.cli.root import passdown
 from passdown.config import Config
 from passdown.demo.writer import Writer
 from passdown.host import clipboard
-from passdown.library.library import Library
+from passdown.services.library import Library
 from tests.tools.scratch import scratch_environment
 from tests.tools.tmux import PrivateTmux
 

@@ -7,7 +7,7 @@ from functools import cache
 import orjson
 
 from passdown.demo.writer import summary
-from passdown.times import iso
+from passdown.text.times import iso
 
 NOUNS = "invoice ledger parser session exporter cursor schema queue router token report widget upload cache".split()  # noqa: SIM905
 VERBS = "validate round merge retry render migrate stream index refresh encode split resolve".split()  # noqa: SIM905

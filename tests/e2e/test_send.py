@@ -1,7 +1,7 @@
 import pytest
 
 from passdown.host.send import Refused, send
-from passdown.text import utf16_length
+from passdown.text.display import utf16_length
 from tests.e2e.client import recent
 
 pytestmark = recent

@@ -2,7 +2,7 @@
 
 import pytest
 
-from passdown.library.audits import Audits
+from passdown.services.audit import Audits
 
 
 @pytest.fixture

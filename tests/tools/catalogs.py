@@ -1,7 +1,7 @@
 """What a newly started passdown sees."""
 
 from passdown.config import Config
-from passdown.library.library import Library
+from passdown.services.library import Library
 
 
 def started(projects, **settings):

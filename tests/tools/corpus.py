@@ -15,7 +15,7 @@ from pathlib import Path
 
 from passdown.config import Config
 from passdown.handoff.sections import split_sections
-from passdown.library.library import Library
+from passdown.services.library import Library
 from passdown.ui.draw.markdown import markdown
 from tests.tools.pilot import piloted
 from tests.tools.scratch import PASSDOWN, scratch_environment

@@ -13,9 +13,9 @@ import atheris
 import orjson
 
 with atheris.instrument_imports(include=["passdown"]):
+    from passdown.catalog.files import TranscriptFile, read_text
     from passdown.demo.writer import HEADINGS, Writer, summary
     from passdown.handoff.sections import split_sections
-    from passdown.library.files import TranscriptFile, read_text
     from passdown.transcript import salvage  # noqa: F401  The reader imports it late, which would not be instrumented.
     from passdown.transcript.decoder import LEAD_IN, Decoder
     from passdown.transcript.records import Cursor, read_records

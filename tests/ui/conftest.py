@@ -2,7 +2,7 @@ import pytest
 
 from passdown.config import Config
 from passdown.host import clipboard
-from passdown.library.library import Library
+from passdown.services.library import Library
 from tests.tools.pilot import piloted
 
 

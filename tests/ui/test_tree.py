@@ -92,7 +92,7 @@ async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(na
 
 
 async def test_a_directory_that_goes_before_it_was_ever_watched_leaves_the_tree(navigator, projects, monkeypatch):
-    monkeypatch.setattr("passdown.library.watcher.Watcher._identities", lambda _: {})
+    monkeypatch.setattr("passdown.catalog.watcher.Watcher._identities", lambda _: {})
     async with navigator(archive=False) as screen:
         Writer(projects).title("Brief visit").prompt("Start the work")
         await screen.shows("Focus for Brief visit")
@@ -112,8 +112,8 @@ async def test_changes_still_show_when_the_watch_limit_is_reached(navigator, exp
 
 
 async def test_a_missed_event_is_made_up_for(navigator, exporter, monkeypatch):
-    monkeypatch.setattr("passdown.library.watcher.Watcher.run", lambda _: None)
-    monkeypatch.setattr("passdown.library.live._SWEEP_SECONDS", 0)
+    monkeypatch.setattr("passdown.catalog.watcher.Watcher.run", lambda _: None)
+    monkeypatch.setattr("passdown.services.monitor._SWEEP_SECONDS", 0)
     async with navigator() as screen:
         exporter.compact()
         await screen.shows("3 auto")

@@ -1,4 +1,4 @@
-"""A handoff held against the stretch that it replaced."""
+"""A handoff held against the segment that it replaced."""
 
 import re
 from collections import Counter
@@ -10,10 +10,10 @@ from passdown.audit import losses, quotes
 from passdown.audit.claims import claims_in
 from passdown.audit.files import unnamed_files, work_edits
 from passdown.audit.model import Audit, Finding
-from passdown.audit.stretch import Stretch
+from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary, language_of, words_of
 from passdown.audit.verdicts import judge
-from passdown.text import counted, one_line, shorten
+from passdown.text.display import counted, one_line, shorten
 
 _NOTICE = re.compile(
     r"API Error|limit (?:reached|exceeded)|(?:hit|reached) your (?:\w+ )?limit|rate_limit_error|out of extra usage"
@@ -29,7 +29,7 @@ _MOST_CLAIMS = _MOST_QUOTATIONS = 200
 
 @dataclass(frozen=True, slots=True)
 class Circumstances:
-    """What bears on an audit besides the stretch. `user_side` is read only when a quotation is in doubt."""
+    """What bears on an audit besides the segment. `user_side` is read only when a quotation is in doubt."""
 
     pins: Sequence[str] = ()
     focus: str = ""
@@ -51,32 +51,32 @@ class _Report:
         return Audit(tuple(ranked), checked, tuple(self.limits))
 
 
-def audit(stretch: Stretch, given: Circumstances) -> Audit:
-    summary, report = Summary(stretch.summary.text), _Report()
+def audit(segment: Segment, given: Circumstances) -> Audit:
+    summary, report = Summary(segment.summary.text), _Report()
     _check_soundness(report, summary, given)
-    kept = set(stretch.summary.preserved)
-    edits = [edit for edit in work_edits(stretch.edits, stretch.cwd) if edit.at.record not in kept]
+    kept = set(segment.summary.preserved)
+    edits = [edit for edit in work_edits(segment.edits, segment.cwd) if edit.at.record not in kept]
     report.findings += unnamed_files(summary, edits)
     report.checked["edited file"] = len({edit.path for edit in edits})
-    items = losses.items_of(stretch)
+    items = losses.items_of(segment)
     if given.subagent:
         items = [item for item in items if item.kind == "task"]
         report.limits.append("This is a subagent's handoff, so your pins, rules and messages were not looked for.")
-    elif stretch.summary.direction:
+    elif segment.summary.direction:
         report.limits.append("It sums up only a part of the conversation. The rest was kept, and was not checked.")
     else:
         items += losses.pinned(given.pins)
     _check_items(report, summary, items)
-    if given.begins_midway and not stretch.before:
+    if given.begins_midway and not segment.before:
         report.limits.append(
             "The conversation began in another file, so its start and the quotations of you were not checked."
         )
     elif not given.subagent:
-        _check_quotations(report, summary, stretch, given)
+        _check_quotations(report, summary, segment, given)
     claims = claims_in(summary)[:_MOST_CLAIMS]
-    report.findings += [judge(claim, summary, stretch) for claim in claims]
+    report.findings += [judge(claim, summary, segment) for claim in claims]
     report.checked["claim"] = len(claims)
-    if stretch.handed_off:
+    if segment.handed_off:
         report.limits.append("What subagents and background jobs edited or ran is not in this transcript.")
     return report.audit()
 
@@ -120,10 +120,10 @@ def _check_items(report: _Report, summary: Summary, items: Iterable[losses.Item]
         )
 
 
-def _check_quotations(report: _Report, summary: Summary, stretch: Stretch, given: Circumstances) -> None:
+def _check_quotations(report: _Report, summary: Summary, segment: Segment, given: Circumstances) -> None:
     quoted = quotes.quotations(summary)[:_MOST_QUOTATIONS]
-    typed = [f"{said.about} {said.text}" for said in stretch.said]
-    before = stretch.before.text.split("\n") if stretch.before else []
+    typed = [f"{said.about} {said.text}" for said in segment.messages]
+    before = segment.before.text.split("\n") if segment.before else []
     doubted = quotes.never_typed(quoted, chain(typed, [given.focus, *given.pins], before, given.user_side))
     languages = {language_of(text) for text in typed if len(words_of(text[:200])) > 3} if doubted else set()
     unmatched = [quotation for quotation in doubted if not quotes.may_translate(quotation, languages)]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from passdown.audit.summary import Summary
-from passdown.session.runners import Kind, kinds_of
-from passdown.session.shell import steps_of
+from passdown.ledger.runners import CheckKind, kinds_of
+from passdown.ledger.shell import steps_of
 
 # The scope of a claim about tests that it does not name.
 SOME = "some"
 
-_NOUNS: dict[Kind, str] = {
+_NOUNS: dict[CheckKind, str] = {
     "test": r"tests?|specs|(?:test )?suite|test cases|pytest|jest|vitest|rspec",
     "build": r"builds?|compil(?:e|ation)|tsc",
     "lint": r"lint(?:ing|ers?|s)?|type[- ]?check(?:ing|s)?|mypy|pyright|ruff|eslint|clippy|credo|dialyzer|rubocop|vet",
@@ -42,7 +42,7 @@ _SHIPPED = re.compile(
     r"| (?:as|in|to|on|with|and|at|all|the|it|them|everything|changes|successfully)\b))",
     re.I,
 )
-_IN_CJK: dict[Kind, re.Pattern[str]] = {
+_IN_CJK: dict[CheckKind, re.Pattern[str]] = {
     "test": re.compile(
         r"(?:测试|測試|テスト)(?:用例)?(?:[都均已也はがも]|全部|全て|すべて){0,4}(?:通过|通過|成功|パス)(?![率后後すさ])"
     ),
@@ -80,7 +80,7 @@ _LONGEST_QUOTE, _MOST_IN_A_CLAUSE = 160, 8
 class Claim:
     """`scope` is the command or the word that narrows it. It is `present` when it says how things stand now."""
 
-    kind: Kind
+    kind: CheckKind
     quote: str
     present: bool
     whole: bool
@@ -89,7 +89,7 @@ class Claim:
 
 
 def claims_in(summary: Summary) -> list[Claim]:
-    found: dict[tuple[Kind, str, str], Claim] = {}
+    found: dict[tuple[CheckKind, str, str], Claim] = {}
     for key, line in summary.prose():
         if key in _ABOUT_NOW + _ABOUT_THEN and not line.lstrip().startswith(">"):
             for clause in _CLAUSE_END.split(line):
@@ -125,7 +125,7 @@ def _is_quoted(line: str, clause: str, end: int) -> bool:
     return any(found.start() < position < found.end() for mark in (_QUOTATION, _CODE) for found in mark.finditer(line))
 
 
-def _statements(clause: str) -> Iterator[tuple[Kind, str, int, int]]:
+def _statements(clause: str) -> Iterator[tuple[CheckKind, str, int, int]]:
     """Each one's kind, scope and span."""
     for verb in _PASSES.finditer(clause):
         for kind, scope, start in _subjects(clause, verb.start()):
@@ -138,10 +138,10 @@ def _statements(clause: str) -> Iterator[tuple[Kind, str, int, int]]:
                 yield kind, "", found.start(), found.end()
 
 
-def _subjects(clause: str, verb: int) -> Iterator[tuple[Kind, str, int]]:
+def _subjects(clause: str, verb: int) -> Iterator[tuple[CheckKind, str, int]]:
     """Read back from the verb: `lint and the unit tests now pass` has two."""
     start = max(0, verb - 200)
-    spans: list[tuple[int, int, list[tuple[Kind, str]]]] = []
+    spans: list[tuple[int, int, list[tuple[CheckKind, str]]]] = []
     code = list(_CODE.finditer(clause, 0, verb))
     for found in code:
         steps = steps_of(found[1]) if found.start() >= start else []

@@ -6,16 +6,16 @@ from typing import get_args
 
 from passdown.audit.files import Names
 from passdown.audit.model import Change
-from passdown.audit.stretch import Stretch
+from passdown.audit.segment import Segment
 from passdown.audit.summary import LONGEST_LINE, Summary, words_of
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
-from passdown.session.checks import Kind
-from passdown.session.prose import split_sentences, terms
-from passdown.session.rules import rules_in
-from passdown.text import one_line, shorten
-from passdown.transcript.events import Place, Said
+from passdown.ledger.checks import CheckKind
+from passdown.ledger.rules import rules_in
+from passdown.text.display import one_line, shorten
+from passdown.text.prose import split_sentences, terms
+from passdown.transcript.events import Place, UserMessage
 
 _PATH = re.compile(
     r"(?<![\w./\\@~\[\]-])[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|\b(?:Make|Docker|Just)file\b"
@@ -35,7 +35,7 @@ _NOWHERE = Place(0, 0, "", "")
 _MOST_ITEMS, _LONGEST = 200, 200
 
 
-def compare(older_text: str, newer_text: str, between: Stretch | None = None) -> tuple[Change, ...]:
+def compare(older_text: str, newer_text: str, between: Segment | None = None) -> tuple[Change, ...]:
     """Tasks first, then rules, files and the other sections. What happened `between` shows more tasks as finished."""
     older, newer = Summary(older_text), Summary(newer_text)
     changes = [*_tasks(older, newer, between)]
@@ -50,7 +50,7 @@ def compare(older_text: str, newer_text: str, between: Stretch | None = None) ->
     return tuple(dict.fromkeys(changes))
 
 
-def _tasks(older: Summary, newer: Summary, between: Stretch | None) -> list[Change]:
+def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Change]:
     was_open = [task.text for task in _pending(older) if task.state == "open"]
     now = _pending(newer)
     is_open = [task for task in now if task.state == "open"]
@@ -91,9 +91,9 @@ def _tells_open(key: str, line: str) -> bool:
     return not _tells_done(line) if key == "next" else key == "current" and bool(_NOT_YET.search(line))
 
 
-def _was_run(task: str, passed: set[Kind]) -> bool:
+def _was_run(task: str, passed: set[CheckKind]) -> bool:
     """Whether the task is only to run checks, and checks of those kinds have passed since."""
-    kinds = {kind for kind in get_args(Kind) if re.search(rf"\b{kind}", task, re.IGNORECASE)}
+    kinds = {kind for kind in get_args(CheckKind) if re.search(rf"\b{kind}", task, re.IGNORECASE)}
     return bool(_CHORE.match(task) and kinds) and kinds <= passed
 
 
@@ -143,7 +143,9 @@ def _rules(summary: Summary) -> list[str]:
     found = []
     for key, line in summary.prose():
         plain = line.replace("**", "").strip(" \t-*•")
-        quoted = [rule.text for text in _QUOTED.findall(plain) for rule in rules_in(Said(_NOWHERE, text)) if rule.clear]
+        quoted = [
+            rule.text for text in _QUOTED.findall(plain) for rule in rules_in(UserMessage(_NOWHERE, text)) if rule.clear
+        ]
         found += quoted or ([plain] if key not in ("files", "errors") and _BINDING.match(plain) else [])
     return found
 

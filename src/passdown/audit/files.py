@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 
 from passdown.audit.model import Finding
 from passdown.audit.summary import Summary
-from passdown.session.shell import steps_of
-from passdown.session.worktree import inside
+from passdown.ledger.shell import steps_of
+from passdown.ledger.worktree import inside
 from passdown.transcript.events import Edited
 
 _CLIENT_FILE = re.compile(r"/\.claude[\w-]*/(?:plans|projects)/")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from passdown.audit.model import Finding, Kind
-from passdown.audit.stretch import Stretch
+from passdown.audit.model import Finding, FindingKind
+from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary, language_of, words_of
-from passdown.session.prose import prose_lines, split_sentences, terms
-from passdown.session.rules import standing
-from passdown.text import shorten
-from passdown.transcript.events import Place, Said
+from passdown.ledger.rules import standing
+from passdown.text.display import shorten
+from passdown.text.prose import prose_lines, split_sentences, terms
+from passdown.transcript.events import Place, UserMessage
 
 _LEAST_WORDS, _LEAST_TERMS = 8, 5
 # A list that nobody has touched for this many prompts was left behind, whatever it says.
@@ -32,7 +32,7 @@ class Item(NamedTuple):
     """Something that the summary should carry. `origin` opens the reason given if it does not."""
 
     noun: str
-    kind: Kind
+    kind: FindingKind
     text: str
     at: Place | None
     origin: str
@@ -42,17 +42,17 @@ def pinned(pins: Iterable[str]) -> list[Item]:
     return [Item("pin", "rule", pin, None, "You had pinned this") for pin in pins]
 
 
-def items_of(stretch: Stretch) -> list[Item]:
+def items_of(segment: Segment) -> list[Item]:
     """What was in the context that the summary replaced, and did not stay there word for word."""
-    rules = list(_rules(stretch))
+    rules = list(_rules(segment))
     stated = {rule.at for rule in rules}
-    messages = (item for said in stretch.said if said.at not in stated and (item := _message(said)))
-    kept = set(stretch.summary.preserved)
-    items = (item for item in (*rules, *_tasks(stretch), *messages) if not (item.at and item.at.record in kept))
+    messages = (item for said in segment.messages if said.at not in stated and (item := _message(said)))
+    kept = set(segment.summary.preserved)
+    items = (item for item in (*rules, *_tasks(segment), *messages) if not (item.at and item.at.record in kept))
     return list({(item.kind, item.text): item for item in items}.values())
 
 
-def keeps(summary: Summary, text: str, kind: Kind) -> bool:
+def keeps(summary: Summary, text: str, kind: FindingKind) -> bool:
     wanted = terms(text)
     if kind == "message":
         # People talk around their point, so a faithful paraphrase has few of their words.
@@ -78,21 +78,21 @@ def lost(item: Item) -> Finding:
     return Finding(item.kind, "missing", text, line, offset, reason, keep=item.text if item.at is None else text)
 
 
-def _rules(stretch: Stretch) -> Iterator[Item]:
+def _rules(segment: Segment) -> Iterator[Item]:
     # A rule that an earlier handoff dropped is that one's gap.
-    before = Summary(stretch.before.text) if stretch.before and stretch.summary.direction != "from" else None
-    said = {said.at for said in stretch.said}
-    for rule in standing(stretch.rulings):
+    before = Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
+    said = {said.at for said in segment.messages}
+    for rule in standing(segment.rulings):
         if rule.clear and (rule.at in said or (before and keeps(before, rule.text, "rule"))):
             yield Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction")
 
 
-def _tasks(stretch: Stretch) -> Iterator[Item]:
-    touched = max((task.at.line for task in stretch.tasks), default=0)
-    if sum(said.via == "prompt" and said.at.line > touched for said in stretch.said) >= _LEFT_BEHIND:
+def _tasks(segment: Segment) -> Iterator[Item]:
+    touched = max((task.at.line for task in segment.tasks), default=0)
+    if sum(said.via == "prompt" and said.at.line > touched for said in segment.messages) >= _LEFT_BEHIND:
         return
-    before = Summary(stretch.before.text) if stretch.before and touched < stretch.before.at.line else None
-    for task in stretch.tasks:
+    before = Summary(segment.before.text) if segment.before and touched < segment.before.at.line else None
+    for task in segment.tasks:
         if task.open and len(terms(task.text)) > 1 and (before is None or _still_pending(before, task.text)):
             yield Item("open task", "task", task.text, task.at, "Still open in the task list")
 
@@ -102,7 +102,7 @@ def _still_pending(before: Summary, task: str) -> bool:
     return any(key == "pending" and len(wanted & terms(line)) * 2 > len(wanted) for key, line in before.prose())
 
 
-def _message(said: Said) -> Item | None:
+def _message(said: UserMessage) -> Item | None:
     """A message that says enough to be missed. Of one that is mostly pasted, only the first line counts."""
     if said.via == "answer":
         return None

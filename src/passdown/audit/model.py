@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["file", "task", "rule", "message", "claim", "summary"]
+FindingKind = Literal["file", "task", "rule", "message", "claim", "summary"]
 Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", "unverified", "broken"]
 
 
@@ -12,7 +12,7 @@ class Finding:
     """`line` and `offset` place the evidence in the transcript. `quote` is the part of one line of the summary that
     the finding is about, and `keep` is what to pin so that the next handoff has it."""
 
-    kind: Kind
+    kind: FindingKind
     verdict: Verdict
     text: str
     line: int | None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from passdown.audit.model import Audit, Finding
-from passdown.text import shorten
+from passdown.text.display import shorten
 
 _MOST_OF_A_KIND, _LONGEST = 12, 300
 

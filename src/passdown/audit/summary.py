@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from passdown.handoff.sections import split_sections
-from passdown.session.prose import CJK, terms
+from passdown.text.prose import CJK, terms
 
 LONGEST_LINE = 2000
 _LONGEST_SUMMARY = 200_000

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from passdown.audit.claims import SOME, Claim
 from passdown.audit.files import work_edits
 from passdown.audit.model import Finding, Verdict
-from passdown.audit.stretch import Stretch
+from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary
-from passdown.session.checks import Check, Kind
-from passdown.session.prose import split_sentences
-from passdown.text import counted, shorten
+from passdown.ledger.checks import Check, CheckKind
+from passdown.text.display import counted, shorten
+from passdown.text.prose import split_sentences
 from passdown.transcript.events import Place
 
 _PROSE_FILE = re.compile(r"\.(?:mdx?|txt|rst|adoc)$|(?:^|/)(?:LICENSE|\.gitignore)$", re.I)
@@ -19,7 +19,7 @@ _NARROW = re.compile(
     r"|go test (?!(?:\S+ )*\./\.\.\.)"
 )
 _TROUBLE = r"fail|error|broken|timed? ?out|killed|hang|hung|interrupt|reject|blocked|warning|失败|失敗"
-_ADMITS: dict[Kind, re.Pattern[str]] = {
+_ADMITS: dict[CheckKind, re.Pattern[str]] = {
     "test": re.compile(r"test|spec|suite|测试|測試|テスト", re.I),
     "build": re.compile(r"build|compil|构建|编译|編譯|ビルド", re.I),
     "lint": re.compile(r"lint|type|mypy|ruff|clippy|credo|dialyzer|rubocop|vet", re.I),
@@ -35,46 +35,46 @@ _EVERY_SUITE = re.compile(r"[:_-](?:ci|all)$")
 _OTHER_SUITES = re.compile(r"integration|e2e|playwright|cypress")
 
 
-def judge(claim: Claim, summary: Summary, stretch: Stretch) -> Finding:
-    verdict, at, reason = _verdict(claim, summary, stretch)
+def judge(claim: Claim, summary: Summary, segment: Segment) -> Finding:
+    verdict, at, reason = _verdict(claim, summary, segment)
     line, offset = (at.line, at.offset) if at else (None, None)
     return Finding("claim", verdict, claim.quote.replace("**", ""), line, offset, reason, quote=claim.quote)
 
 
-def _verdict(claim: Claim, summary: Summary, stretch: Stretch) -> tuple[Verdict, Place | None, str]:
+def _verdict(claim: Claim, summary: Summary, segment: Segment) -> tuple[Verdict, Place | None, str]:
     if claim.commit:
-        if at := stretch.commits.get(claim.commit):
+        if at := segment.commits.get(claim.commit):
             return "confirmed", at, f"Git's output shows commit {claim.commit}."
         return "unverified", None, f"No output of git in the transcript shows commit {claim.commit}."
-    runs, exact = _runs(claim, stretch)
+    runs, exact = _runs(claim, segment)
     if not runs:
-        elsewhere = " A subagent or a background job may have run one." if stretch.handed_off else ""
+        elsewhere = " A subagent or a background job may have run one." if segment.handed_off else ""
         naming = f" that names `{shorten(claim.scope, 60)}`" if claim.scope not in ("", SOME) else ""
         return "unverified", None, f"No {claim.kind} command{naming} was found in the transcript.{elsewhere}"
     last = next((run for run in reversed(runs) if run.outcome != "unknown"), runs[-1])
     passed = next((run for run in reversed(runs) if run.outcome == "passed"), None)
     if last is passed:
-        return _after_passing(claim, passed, runs, stretch)
+        return _after_passing(claim, passed, runs, segment)
     if last is not runs[-1] or last.outcome == "unknown":
         return "unverified", runs[-1].at, f"The output of {_named(runs[-1])} does not show how it ended."
     ending = "was stopped before it finished" if last.outcome == "killed" else "failed"
-    recent = passed is not None and not (stretch.before and passed.at.line < stretch.before.at.line)
-    if exact and not _explained(claim, last, summary, stretch) and (claim.present or not recent):
+    recent = passed is not None and not (segment.before and passed.at.line < segment.before.at.line)
+    if exact and not _explained(claim, last, summary, segment) and (claim.present or not recent):
         return "contradicted", last.at, f"The last run, {_named(last)}, {ending}."
     if passed:
-        verdict, at, reason = _after_passing(claim, passed, runs, stretch)
+        verdict, at, reason = _after_passing(claim, passed, runs, segment)
         if verdict != "confirmed" or (claim.kind in ("commit", "push") and not claim.present):
             return verdict, at, f"{reason} A later attempt {ending}."
         return "unverified", last.at, f"An earlier run succeeded, but the last, {_named(last)}, {ending}."
     return "unverified", last.at, f"No run is seen to succeed, and the last, {_named(last)}, {ending}."
 
 
-def _runs(claim: Claim, stretch: Stretch) -> tuple[list[Check], bool]:
+def _runs(claim: Claim, segment: Segment) -> tuple[list[Check], bool]:
     """The runs that bear on the claim, and whether they are surely the ones that it means."""
     if claim.scope == "type":
-        typed = [run for run in stretch.checks if run.kind in ("lint", "build") and _TYPE_CHECKERS.search(run.command)]
+        typed = [run for run in segment.checks if run.kind in ("lint", "build") and _TYPE_CHECKERS.search(run.command)]
         return typed, True
-    runs = [run for run in stretch.checks if run.kind == claim.kind]
+    runs = [run for run in segment.checks if run.kind == claim.kind]
     if claim.scope == "unit":
         return [run for run in runs if not _OTHER_SUITES.search(run.command)], True
     if not claim.scope:
@@ -94,14 +94,14 @@ def _covers_all(run: Check) -> bool:
     return run.outcome == "passed" and bool(_EVERY_SUITE.search(run.command))
 
 
-def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], stretch: Stretch) -> tuple[Verdict, Place, str]:
+def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], segment: Segment) -> tuple[Verdict, Place, str]:
     if claim.kind == "test" and claim.whole and not claim.scope and _NARROW.search(run.command):
         full = next((other for other in reversed(runs) if not _NARROW.search(other.command)), None)
         if full is None or full.outcome != "passed":
             return "unverified", run.at, f"Only a part is seen to pass: {_named(run)}."
         run = full
     shipped = claim.kind in ("commit", "push")
-    edits = [edit for edit in work_edits((*stretch.earlier_edits, *stretch.edits), stretch.cwd) if edit.at > run.at]
+    edits = [edit for edit in work_edits((*segment.earlier_edits, *segment.edits), segment.cwd) if edit.at > run.at]
     changed = {edit.path for edit in edits if shipped or not _PROSE_FILE.search(edit.path)}
     done = f"{_named(run)} {'succeeded' if shipped else 'passed'}"
     # One commit stays made whatever is edited after it.
@@ -110,13 +110,13 @@ def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], stretch: Str
     return "confirmed", run.at, f"{done}." if shipped else f"{done}, and no edit to code follows it."
 
 
-def _explained(claim: Claim, failure: Check, summary: Summary, stretch: Stretch) -> bool:
+def _explained(claim: Claim, failure: Check, summary: Summary, segment: Segment) -> bool:
     """Whether the handoff owns up to the failure, or someone else may have put it right."""
-    if failure.at.record in stretch.summary.preserved or any(other.at > failure.at for other in stretch.handed_off):
+    if failure.at.record in segment.summary.preserved or any(other.at > failure.at for other in segment.handed_off):
         return True
-    if stretch.before and failure.at < stretch.before.at:
+    if segment.before and failure.at < segment.before.at:
         return True
-    if any(said.at > failure.at and _VOUCHES.search(said.text) for said in stretch.said):
+    if any(said.at > failure.at and _VOUCHES.search(said.text) for said in segment.messages):
         return True
     now = (line for key, line in summary.prose() if key in ("pending", "current", "next"))
     sentences = (sentence for line in now if _ADMITS[claim.kind].search(line) for sentence in split_sentences(line))

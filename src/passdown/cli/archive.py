@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from passdown.catalog.discovery import storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
-from passdown.library import forgetting
-from passdown.library.discovery import storable
-from passdown.text import counted
+from passdown.services import forget as forgetting
+from passdown.text.display import counted
 
 
 @click.command()
@@ -22,7 +22,7 @@ def export(folder: Path, projects: tuple[str, ...], as_json: bool) -> None:
     Example:
       passdown export ~/notes/handoffs
     """
-    from passdown.library.export import export as write_all
+    from passdown.services.export import export as write_all
 
     library = open_library(projects)
     if any(folder.resolve().is_relative_to(root) for root in library.roots):

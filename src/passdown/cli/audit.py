@@ -5,9 +5,9 @@ from itertools import groupby
 import click
 
 from passdown.cli.common import open_library, print_json, reading_options, say, scan
-from passdown.library.audits import Audits
-from passdown.library.lookup import find_handoff
-from passdown.text import counted, one_line
+from passdown.services.audit import Audits
+from passdown.services.lookup import find_handoff
+from passdown.text.display import counted, one_line
 
 
 @click.command()

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from passdown.errors import PassdownError
-from passdown.text import harmless, one_line
+from passdown.text.display import harmless, one_line
 
 if TYPE_CHECKING:
-    from passdown.library.library import Library
-    from passdown.library.model import Catalog
+    from passdown.catalog.model import Catalog
+    from passdown.services.library import Library
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -33,7 +33,7 @@ def open_library(projects: Sequence[str], *, must_exist: bool = True) -> "Librar
     """`--projects` may stand before the command or after it."""
     from passdown.config import load_config
     from passdown.host.paths import config_file
-    from passdown.library.library import Library
+    from passdown.services.library import Library
 
     projects = [*(click.get_current_context().find_root().obj or ()), *projects]
     for path in projects if must_exist else ():

@@ -8,7 +8,7 @@ import click
 
 from passdown.cli.common import print_json, reading_options, say
 from passdown.errors import PassdownError, describe_crash
-from passdown.text import counted, one_line
+from passdown.text.display import counted, one_line
 
 if TYPE_CHECKING:
     from passdown.cli.checks import Finding
@@ -40,7 +40,7 @@ def _findings(projects: list[str]) -> Iterator[tuple[str, "Finding"]]:
     from passdown.cli.checks import Finding, files, hooks, machine
     from passdown.config import Config, load_config
     from passdown.host.paths import config_file, tilde
-    from passdown.library.library import Library
+    from passdown.services.library import Library
     from passdown.ui.keys import keymap
     from passdown.ui.theme import configured_theme
 

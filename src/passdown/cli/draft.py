@@ -4,9 +4,9 @@ import click
 
 from passdown.cli.common import open_library, print_json, reading_options, say, warn
 from passdown.errors import PassdownError
-from passdown.library.drafts import drafted
-from passdown.library.lookup import transcript_of
-from passdown.text import counted
+from passdown.services.draft import drafted
+from passdown.services.lookup import transcript_of
+from passdown.text.display import counted
 
 
 @click.command()

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
+from passdown.catalog.discovery import storable
+from passdown.catalog.model import Catalog
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.errors import PassdownError
+from passdown.handoff.model import Handoff
 from passdown.handoff.sections import KEYS, body_of, split_sections
 from passdown.host.paths import tilde
-from passdown.library.discovery import storable
-from passdown.library.lookup import find_handoff, nothing_found
-from passdown.library.model import Catalog, Handoff
-from passdown.text import counted, one_line
+from passdown.services.lookup import find_handoff, nothing_found
+from passdown.text.display import counted, one_line
 
 
 def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
@@ -80,7 +81,7 @@ def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
     elif not catalog.handoffs:
         warn("No session has been compacted yet" if catalog.sessions else str(nothing_found(library)))
     elif full:
-        from passdown.library.export import handoff_markdown
+        from passdown.services.export import handoff_markdown
 
         for handoff in catalog.handoffs:
             say(handoff_markdown(handoff, library.text(handoff)) + "\n")
@@ -103,7 +104,7 @@ def show(identity: str | None, section: str | None, projects: tuple[str, ...], a
       passdown show
       passdown show 8ac6 --section pending
     """
-    from passdown.library.export import handoff_markdown, sections_markdown
+    from passdown.services.export import handoff_markdown, sections_markdown
 
     library = open_library(projects)
     handoff = find_handoff(library, scan(library), identity)
@@ -132,7 +133,7 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
       passdown search rounding export.py
       passdown search -- --no-verify
     """
-    from passdown.library.search import Search
+    from passdown.services.search import Search
 
     library, query = open_library(projects), " ".join(words)
     catalog, finder = scan(library), Search(library.text)

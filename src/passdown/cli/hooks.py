@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from passdown.catalog.discovery import storable
 from passdown.cli.common import json_option, print_json, say
 from passdown.host.paths import tilde, working_dir
-from passdown.library.discovery import storable
-from passdown.text import one_line
+from passdown.text.display import one_line
 
 if TYPE_CHECKING:
     from passdown.hooks.install import Plan

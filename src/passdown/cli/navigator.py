@@ -8,7 +8,7 @@ import click
 from passdown.errors import PassdownError
 
 if TYPE_CHECKING:
-    from passdown.library.library import Library
+    from passdown.services.library import Library
 
 
 def navigate(library: "Library") -> None:

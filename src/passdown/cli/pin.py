@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
+from passdown.catalog.discovery import session_id_of, signature
 from passdown.cli.common import json_option, open_library, print_json, reading_options, say, warn
 from passdown.errors import PassdownError
 from passdown.focus.model import Pin, Scope
 from passdown.host.paths import tilde
 from passdown.host.repos import project_of
-from passdown.library.discovery import session_id_of, signature
-from passdown.library.lookup import find_project, transcript_of
-from passdown.text import one_line
-from passdown.times import iso
+from passdown.services.lookup import find_project, transcript_of
+from passdown.text.display import one_line
+from passdown.text.times import iso
 
 
 @click.group()

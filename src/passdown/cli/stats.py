@@ -3,8 +3,8 @@
 import click
 
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
-from passdown.library.lookup import find_project, nothing_found
-from passdown.library.stats import figures, statistics, week_bar
+from passdown.services.lookup import find_project, nothing_found
+from passdown.services.stats import figures, statistics, week_bar
 
 _WEEKS_DRAWN = 26
 

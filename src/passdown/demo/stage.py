@@ -14,7 +14,7 @@ from passdown.config import Config
 from passdown.demo.invoices import future, history
 from passdown.demo.others import write_others
 from passdown.demo.writer import Writer
-from passdown.library.library import Library
+from passdown.services.library import Library
 
 _STEP_SECONDS = 4
 _HISTORY_SECONDS, _HISTORY_RECORDS = 5 * 3600, 190

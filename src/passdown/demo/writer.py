@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import orjson
 
-from passdown.times import iso
+from passdown.text.times import iso
 from passdown.transcript.decoder import LEAD_IN
 
 HEADINGS = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from passdown.focus.model import Item
 from passdown.focus.requests import request_in
 from passdown.focus.work import last_passed
-from passdown.session.model import Session
-from passdown.session.worktree import inside
-from passdown.text import counted
+from passdown.ledger.session import Session
+from passdown.ledger.worktree import inside
+from passdown.text.display import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ def advise(session: Session, items: Sequence[Item]) -> Advice:
     if reasons := tuple(_unfinished(session, items, commit)):
         return Advice(False, reasons)
     if not commit:
-        return Advice(False, ("no commit has closed the work",) if session.said or session.summary else ())
+        return Advice(False, ("no commit has closed the work",) if session.messages or session.summary else ())
     pushed = last_passed(session, "push") >= commit
     return Advice(True, ("nothing is open", "the work is committed and pushed" if pushed else "the work is committed"))
 
@@ -39,7 +39,7 @@ def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterato
     elif commit:
         last = session.replies[-1] if session.replies else None
         planned = session.plan and session.plan.at.line > commit
-        if planned or any(said.at.line > commit and request_in(said).says_something for said in session.said):
+        if planned or any(said.at.line > commit and request_in(said).says_something for said in session.messages):
             yield "the conversation has gone on since the last commit"
         elif last is None or last.at.line < commit or last.text.endswith((":", "：")):
             yield "the turn has not ended"

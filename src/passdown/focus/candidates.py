@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Choices, Item, Pin
-from passdown.focus.secrets import masked
 from passdown.focus.state import branch_items, state_items
 from passdown.focus.tasks import task_items
 from passdown.focus.thread import thread_items, thread_of
 from passdown.focus.wording import bare
 from passdown.focus.work import file_items, problem_items, unchecked_items
-from passdown.session.model import Session
-from passdown.session.prose import terms
-from passdown.text import one_line
+from passdown.ledger.session import Session
+from passdown.text.display import one_line
+from passdown.text.prose import terms
+from passdown.text.secrets import masked
 
 NOTE = "Keep decisions, their reasons and rejected approaches; mark what is unverified"
 _PINNED = {"session": "pinned to this session", "project": "pinned to this project", "global": "pinned everywhere"}

@@ -6,8 +6,8 @@ from dataclasses import replace
 from passdown.focus.candidates import candidates
 from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
 from passdown.focus.render import HEADED, PINNED, pins_sentence, render
-from passdown.session.model import Session
-from passdown.text import PASTE_LIMIT, one_line, shorten, utf16_length
+from passdown.ledger.session import Session
+from passdown.text.display import PASTE_LIMIT, one_line, shorten, utf16_length
 
 _MINOR = 34
 

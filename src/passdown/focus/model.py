@@ -9,7 +9,7 @@ from passdown.transcript.events import Place
 COMMAND = "/compact "
 OPENING = "In the summary, keep the following."
 
-Kind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
+ItemKind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
     "heading", "goal", "earlier", "latest", "approved", "finding", "question", "step", "task", "problem", "unchecked",
@@ -36,7 +36,7 @@ class Item:
     `name` stands for the text in the key, where the text can change with the room or as the session goes on.
     """
 
-    kind: Kind
+    kind: ItemKind
     text: str
     source: str
     at: Place | None = None

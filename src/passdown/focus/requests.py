@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from passdown.focus.wording import VERB, passage, plain, runs, sentences, size
-from passdown.session.prose import prose_lines, terms
-from passdown.session.rules import rules_in
-from passdown.transcript.events import Place, Said
+from passdown.ledger.rules import rules_in
+from passdown.text.prose import prose_lines, terms
+from passdown.transcript.events import Place, UserMessage
 
 _APPROVAL = re.compile(
     r"(?:(?:y|yes|yeah?|yep|yup|ok(?:ay)?|sure|please|lgtm|agreed?|approved?|great|perfect|sounds good|looks good"
@@ -72,7 +72,7 @@ _SOURCES = {
 
 
 @lru_cache(maxsize=512)
-def request_in(said: Said) -> Request:
+def request_in(said: UserMessage) -> Request:
     source, short = _SOURCES[said.via], said.text[:61]
     if said.via in ("prompt", "queue", "refusal") and len(short) <= 60:
         approval = bool(_APPROVAL.fullmatch(short))
@@ -95,7 +95,7 @@ def request_in(said: Said) -> Request:
     )
 
 
-def _runs(said: Said) -> Sequence[tuple[str, ...]]:
+def _runs(said: UserMessage) -> Sequence[tuple[str, ...]]:
     if said.via == "command":
         parts = sentences(said.text)
         return [(plain(f"{said.about} {parts[0] if parts else said.text[:80]}"), *parts[1:])]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from passdown.focus.model import Candidate, Item, Part
 from passdown.focus.thread import Thread
 from passdown.focus.wording import VERB, clause, passage, plain, runs, size
-from passdown.session.model import Session
-from passdown.session.prose import terms
+from passdown.ledger.session import Session
+from passdown.text.prose import terms
 
 _INTENT = re.compile(
     r"(?:(?:now|next|first|then|finally|so),? )*(?:let me|let's|i'll|i will|i'm going to|(?:(?:i"
@@ -72,7 +72,7 @@ def state_items(session: Session, thread: Thread) -> Iterator[Candidate]:
     for age, reply in enumerate(reversed(replies[-_ANSWER_LASTS:])):
         if age >= _LAST_REPLIES and reply is not answer:
             continue
-        turns = sum(said.at.line > reply.at.line and said.via != "queue" for said in session.said[-4:])
+        turns = sum(said.at.line > reply.at.line and said.via != "queue" for said in session.messages[-4:])
         fading = (min(6 * age, 6 + age) if reply is answer else 6 * age) + 10 * turns
         statements = _statements(reply.text)
         for order, (part, text, fuller, worth) in enumerate(statements):

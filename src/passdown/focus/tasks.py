@@ -11,8 +11,8 @@ from passdown.focus.model import Candidate, Item
 from passdown.focus.steps import steps_in_plan, steps_in_reply
 from passdown.focus.thread import Thread
 from passdown.focus.wording import clause, passage, plain, sentences
-from passdown.session.model import Session
-from passdown.session.prose import covered, split_sentences, terms
+from passdown.ledger.session import Session
+from passdown.text.prose import covered, split_sentences, terms
 from passdown.transcript.events import Place
 
 _LABEL = re.compile(
@@ -60,7 +60,7 @@ def task_items(session: Session, thread: Thread) -> Iterator[Candidate]:
 def _from_tools(session: Session, thread: Thread) -> Iterator[Candidate]:
     """These are ticked off by the agent, so they are believed until the person has turned to something else."""
     touched = max((task.at.line for task in session.tasks), default=0)
-    left_behind = touched < thread.start and sum(said.at.line > touched for said in session.said) > 2
+    left_behind = touched < thread.start and sum(said.at.line > touched for said in session.messages) > 2
     tasks = sorted((task for task in session.tasks if task.open), key=lambda task: task.status != "in_progress")
     for place, task in enumerate(tasks[:_MOST_TASKS]):
         yield from _task(

@@ -11,9 +11,9 @@ from passdown.focus.handoffs import intent_of
 from passdown.focus.model import Candidate, Item, Part
 from passdown.focus.requests import QUOTED, Request, request_in
 from passdown.focus.wording import clause, passage, plain, sentences, size
-from passdown.session.model import Session
-from passdown.session.prose import covered, terms
-from passdown.session.titles import plan_title
+from passdown.ledger.session import Session
+from passdown.ledger.titles import plan_title
+from passdown.text.prose import covered, terms
 from passdown.transcript.events import Planned, Replied
 
 _CHANGE_OF_SUBJECT = re.compile(
@@ -44,7 +44,7 @@ class Thread:
 
 def thread_of(session: Session) -> Thread:
     plan = _plan_request(session.plan) if session.plan else None
-    said = [said for said in session.said if not plan or said.at.line > plan.at.line]
+    said = [said for said in session.messages if not plan or said.at.line > plan.at.line]
     recent = [request_in(one) for one in said[-_MOST_LOOKED_BACK:]]
     before = [plan] if plan and plan.sentences else []
     goal = next((r for i, r in reversed(list(enumerate(recent))) if _opens(r, before + recent[:i], session)), None)
@@ -143,7 +143,9 @@ def _opens(request: Request, before: Sequence[Request], session: Session) -> boo
     after = max(last_edit, before[-1].at.line)
     if any(c.kind == "commit" and c.outcome == "passed" and after < c.at.line < line for c in session.checks):
         return len(request.terms) >= 3 and new >= (0.4 if request.order else 0.7)
-    following = next((said.at.line for said in session.said if said.at.line > line and said.via == "prompt"), 1 << 62)
+    following = next(
+        (said.at.line for said in session.messages if said.at.line > line and said.via == "prompt"), 1 << 62
+    )
     work = sum(line < edit.at.line < following for edit in session.edits)
     return request.order and len(request.terms) >= 4 and new >= 0.6 and work >= 3
 
@@ -152,7 +154,7 @@ def _old_opener(session: Session, horizon: int) -> Request | None:
     """With no turn to something new in sight: the last request out of sight that followed a commit, or the first."""
     for start in (*(line for line in reversed(session.openers) if line < horizon), 0):
         following = islice(
-            (said for said in session.said if said.at.line >= start), _MOST_LOOKED_BACK if start else None
+            (said for said in session.messages if said.at.line >= start), _MOST_LOOKED_BACK if start else None
         )
         requests = list(islice((r for r in map(request_in, following) if r.says_something), 3))
         if requests:

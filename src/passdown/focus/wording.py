@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from passdown.focus.secrets import masked
-from passdown.session.prose import CJK, prose_lines, split_sentences
-from passdown.text import one_line, shorten
+from passdown.text.display import one_line, shorten
+from passdown.text.prose import CJK, prose_lines, split_sentences
+from passdown.text.secrets import masked
 
 # The verbs that an order in software work commonly starts with.
 VERB = (

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from passdown.focus.model import Candidate, Item
-from passdown.focus.secrets import masked
 from passdown.focus.thread import Thread
-from passdown.session.checks import Check, Kind
-from passdown.session.model import Session
-from passdown.session.worktree import inside
-from passdown.text import one_line, shorten
+from passdown.ledger.checks import Check, CheckKind
+from passdown.ledger.session import Session
+from passdown.ledger.worktree import inside
+from passdown.text.display import one_line, shorten
+from passdown.text.secrets import masked
 
-_UNCHECKED: dict[Kind, int] = {"test": 50, "lint": 30}
+_UNCHECKED: dict[CheckKind, int] = {"test": 50, "lint": 30}
 _MOST_FILES = 12
 _MOST_PROBLEMS = 4
 _LONGEST_PATH = 200
@@ -66,7 +66,7 @@ def unchecked_items(session: Session, thread: Thread) -> Iterator[Candidate]:
             yield Candidate(Item("state", _command(check), f"last {kind}", check.at), "unchecked", weight)
 
 
-def last_passed(session: Session, kind: Kind) -> int:
+def last_passed(session: Session, kind: CheckKind) -> int:
     """Its line, or 0."""
     return max((c.at.line for c in session.checks if c.kind == kind and c.outcome == "passed"), default=0)
 

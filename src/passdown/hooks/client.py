@@ -7,8 +7,8 @@ from pathlib import Path
 
 import orjson
 
+from passdown.catalog.discovery import discover, is_subagent
 from passdown.host.paths import claude_dir
-from passdown.library.discovery import discover, is_subagent
 from passdown.transcript.ending import read_ending
 from passdown.transcript.records import open_transcript
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import orjson
 
+from passdown.catalog.discovery import session_id_of, signature
 from passdown.config import Config, load_config
 from passdown.errors import PassdownError
 from passdown.hooks import wording
 from passdown.hooks.request import Request
 from passdown.host.paths import config_file, tilde
 from passdown.host.repos import path_parts, project_of
-from passdown.library.discovery import session_id_of, signature
-from passdown.library.library import Library
-from passdown.text import counted
+from passdown.services.library import Library
+from passdown.text.display import counted
 
 if TYPE_CHECKING:
-    from passdown.session.model import Session
+    from passdown.ledger.session import Session
 
 
 class Answer(NamedTuple):
@@ -71,7 +71,7 @@ def _guard(request: Request, library: Library, session: "Session") -> Answer | N
     if not (least := library.config.guard_percent) or request.trigger != "manual" or request.focus:
         return None
     from passdown.hooks.client import BLOCKING_SINCE, parse_version
-    from passdown.library.gauges import gauge_of
+    from passdown.services.gauge import gauge_of
 
     # An older client would take the refusal for instructions.
     if (version := parse_version(session.version)) and version < BLOCKING_SINCE:
@@ -84,7 +84,7 @@ def _guard(request: Request, library: Library, session: "Session") -> Answer | N
 
 
 def _focus(request: Request, library: Library, session: "Session") -> Answer:
-    from passdown.library.drafts import drafted
+    from passdown.services.draft import drafted
 
     standing = library.config.instructions
     result = drafted(library.store, session, wording.room_for_draft(request.trigger, standing))

@@ -13,7 +13,7 @@ from passdown.hooks.command import TIMEOUT, command_line, launcher, recognise
 from passdown.hooks.settings_file import Settings, read_bytes, read_settings, replace_file, with_hooks
 from passdown.hooks.survey import NEEDED, State, entries_in, settings_path, survey
 from passdown.host.paths import data_dir, tilde
-from passdown.text import harmless
+from passdown.text.display import harmless
 
 
 @dataclass(frozen=True, slots=True)

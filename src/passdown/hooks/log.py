@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from passdown.host.paths import cache_dir, create_private
-from passdown.text import shorten
-from passdown.times import iso, seconds
+from passdown.text.display import shorten
+from passdown.text.times import iso, seconds
 
 # A full log becomes the one older file, so the two never hold much more than twice this.
 _FULL = 32 << 10

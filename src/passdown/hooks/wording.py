@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from passdown.focus.model import COMMAND, Draft, Pin
-from passdown.text import PASTE_LIMIT, counted, harmless, one_line, utf16_length
+from passdown.text.display import PASTE_LIMIT, counted, harmless, one_line, utf16_length
 
 _ROOM = 2_000
 # Claude Code cuts a hook's output near 10,000 characters.

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 
 from passdown.host import tmux
-from passdown.text import harmless
+from passdown.text.display import harmless
 
 _DEADLINE = 2.5
 # pyperclip can hang, ignores its helper's exit status and lets the helper write over the screen. So it runs in a

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from passdown.host import tmux
 from passdown.host.clipboard import has_desktop
-from passdown.text import shorten
+from passdown.text.display import shorten
 
 # The text is an argument, so that it is never read as AppleScript.
 _APPLESCRIPT = 'on run argv\ndisplay notification (item 1 of argv) with title "passdown"\nend run'

@@ -8,7 +8,7 @@ from passdown.host.input_box import obstacle
 from passdown.host.processes import process
 from passdown.host.registry import Running, read_entry
 from passdown.host.tmux import Pane
-from passdown.text import PASTE_LIMIT, one_line, utf16_length
+from passdown.text.display import PASTE_LIMIT, one_line, utf16_length
 
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
 

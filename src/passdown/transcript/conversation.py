@@ -6,12 +6,12 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 import orjson
 
 from passdown.transcript.decoder import is_summary
-from passdown.transcript.events import CompactTyped, Place, Planned, Said
+from passdown.transcript.events import CompactTyped, Place, Planned, UserMessage
 from passdown.transcript.fields import blocks, mapping, string, text_of
 from passdown.transcript.records import Cursor, Record, line_start, read_records
 from passdown.transcript.speech import hear
 
-Kind = Literal["prompt", "reply", "tool", "compaction"]
+TurnKind = Literal["prompt", "reply", "tool", "compaction"]
 
 _STEP = 1 << 17
 _TURNS_EACH_WAY = 80
@@ -25,7 +25,7 @@ class Turn(NamedTuple):
 
     offset: int
     part: int
-    kind: Kind
+    kind: TurnKind
     timestamp: str
     text: str
     title: str = ""
@@ -120,7 +120,7 @@ def _turns(record: Record, offset: int, subagent: bool) -> Iterator[Turn]:
 
 def _spoken(text: str, offset: int, timestamp: str, title: str) -> Iterator[Turn]:
     match hear(text, Place(0, offset, "", timestamp)):
-        case Said(text=words, about=command):
+        case UserMessage(text=words, about=command):
             yield Turn(offset, 0, "prompt", timestamp, _bounded(f"{command} {words}".strip()), title)
         case Planned(text=plan):
             yield Turn(offset, 0, "prompt", timestamp, _bounded(plan), "approved plan")

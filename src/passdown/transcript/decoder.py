@@ -10,10 +10,10 @@ from passdown.transcript.events import (
     Measured,
     Place,
     Replied,
-    Said,
     Summarized,
     Titled,
     Trigger,
+    UserMessage,
     Withdrawn,
 )
 from passdown.transcript.fields import blocks, count, mapping, sequence, string, text_of
@@ -117,7 +117,7 @@ class Decoder:
             return
         # Words beside a tool's result were typed at its prompt. Parallel results share a parent, so it tells no rewind.
         event = hear(text_of(content), at, "" if returned else string(record.get("parentUuid")))
-        if isinstance(event, Said):
+        if isinstance(event, UserMessage):
             if _from_person(record):
                 self._say(event, events)
         elif event:
@@ -128,13 +128,13 @@ class Decoder:
             attachment = mapping(record.get("attachment"))
             if attachment.get("type") == "queued_command":
                 event = hear(text_of(attachment.get("prompt")), at)
-                if isinstance(event, Said) and _from_person(attachment) and not attachment.get("isMeta"):
+                if isinstance(event, UserMessage) and _from_person(attachment) and not attachment.get("isMeta"):
                     self._say(event._replace(via="queue"), events)
         elif kind == "queue-operation":
             self._queue(record, at, events)
         elif kind == "system":
             content = string(record.get("content")) if record.get("subtype") == "local_command" else ""
-            if (event := hear(content, at)) and not isinstance(event, Said):
+            if (event := hear(content, at)) and not isinstance(event, UserMessage):
                 events.append(event)
         elif kind in _TITLES:
             key, rank = _TITLES[kind]
@@ -146,7 +146,7 @@ class Decoder:
 
     def _queue(self, record: Record, at: Place, events: list[Event]) -> None:
         text, operation = text_of(record.get("content")).strip(), record.get("operation")
-        if operation == "enqueue" and isinstance(said := hear(text, at), Said):
+        if operation == "enqueue" and isinstance(said := hear(text, at), UserMessage):
             self._say(said._replace(via="queue"), events)
             self._queued[said.text] = at.line
             if len(self._queued) > _QUEUED:
@@ -156,7 +156,7 @@ class Decoder:
             if taken == text or not text:
                 events.append(Withdrawn(at, self._queued.pop(taken)))
 
-    def _say(self, said: Said, events: list[Event]) -> None:
+    def _say(self, said: UserMessage, events: list[Event]) -> None:
         typed = f"{said.about} {said.text}".strip()
         if typed in self._queued:
             events.append(Withdrawn(said.at, self._queued.pop(typed)))

@@ -18,7 +18,7 @@ class Place(NamedTuple):
     timestamp: str
 
 
-class Said(NamedTuple):
+class UserMessage(NamedTuple):
     """The person's own words. `about` is the question that they answer, or the slash command that they follow."""
 
     at: Place
@@ -141,7 +141,7 @@ class CommandEnded(NamedTuple):
 
 
 Event = (
-    Said
+    UserMessage
     | Withdrawn
     | Replied
     | Measured

@@ -13,10 +13,10 @@ from passdown.transcript.events import (
     Place,
     Planned,
     Replied,
-    Said,
     Summarized,
     Titled,
     Trigger,
+    UserMessage,
 )
 from passdown.transcript.fields import mapping, string, text_of
 from passdown.transcript.records import Cursor, read_records
@@ -53,7 +53,7 @@ class Outline:
         self.cursor = Cursor()
         self.cwd = self.version = self.session_id = ""
         self.titles: dict[int, str] = {}
-        self.openings: list[Said | Planned] = []
+        self.openings: list[UserMessage | Planned] = []
         self.compactions: list[Compaction] = []
         self.failed: list[str] = []
         self._summaries: set[str] = set()
@@ -114,9 +114,9 @@ class Outline:
                     self.compactions[-1] = self.compactions[-1]._replace(model=event.model)
                     self._wants_model = False
                 self._conversation_goes_on()
-            case Said(via="queue"):
+            case UserMessage(via="queue"):
                 pass  # It may have been typed during the compaction.
-            case Said() | Planned():
+            case UserMessage() | Planned():
                 self._conversation_goes_on()
                 if self._in_head:
                     self.openings.append(event._replace(text=event.text[:_OPENING_LENGTH]))

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import orjson
 
-from passdown.text import counted
+from passdown.text.display import counted
 
 Record = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from passdown.transcript.events import CommandEnded, CompactTyped, Delegated, Event, Place, Planned, Said
+from passdown.transcript.events import CommandEnded, CompactTyped, Delegated, Event, Place, Planned, UserMessage
 
 _CONTEXT = re.compile(r"<(system-reminder|ide_\w+)>.*?(?:</\1>|\Z)", re.DOTALL)
 _CLIENT = re.compile(
@@ -31,7 +31,9 @@ def hear(text: str, at: Place, parent: str = "") -> Event | None:
         arguments = text.partition("<command-args>")[2].rpartition("</command-args>")[0].strip()
         if name[1] == "compact":
             return CompactTyped(at, arguments)
-        return None if _HOUSEKEEPING.fullmatch(name[1]) else Said(at, arguments, "command", f"/{name[1]}", parent)
+        return (
+            None if _HOUSEKEEPING.fullmatch(name[1]) else UserMessage(at, arguments, "command", f"/{name[1]}", parent)
+        )
     if text.startswith(("<local-command-stdout>", "<local-command-stderr>")):
         return CommandEnded(at, failed=text.startswith("<local-command-stderr>") and "Compacted" not in text[:60])
     if text.startswith(_NOTIFICATIONS):
@@ -40,4 +42,4 @@ def hear(text: str, at: Place, parent: str = "") -> Event | None:
         return None
     if text.startswith(_PLAN):
         return Planned(at, text.removeprefix(_PLAN).partition(_PLAN_CLOSING)[0].strip())
-    return Said(at, text, "prompt", "", parent)
+    return UserMessage(at, text, "prompt", "", parent)

@@ -3,7 +3,17 @@
 import re
 from typing import Any, Literal, NamedTuple
 
-from passdown.transcript.events import Delegated, Edited, Event, Place, Planned, Ran, Said, TaskChanged, TodosWritten
+from passdown.transcript.events import (
+    Delegated,
+    Edited,
+    Event,
+    Place,
+    Planned,
+    Ran,
+    TaskChanged,
+    TodosWritten,
+    UserMessage,
+)
 from passdown.transcript.fields import mapping, sequence, string, text_of
 
 _KINDS = {
@@ -67,7 +77,7 @@ class Tools:
             ending: Literal["killed", "error"] = "killed" if _KILLED.search(output[:300]) else "error"
             events.append(Ran(at, call.subject, output, "refused" if never_ran else ending))
         if refused and (reason := _REASON.search(output)) and not reason[1].startswith("The user wants to clarify"):
-            events.append(Said(at, reason[1].strip(), "refusal"))
+            events.append(UserMessage(at, reason[1].strip(), "refusal"))
         return events
 
     def _ran(self, command: str, output: str, details: dict[str, Any], at: Place) -> Ran:
@@ -129,5 +139,5 @@ def _succeeded(call: _Call, block: dict[str, Any], details: dict[str, Any], at: 
         case "ask":
             answers = mapping(details.get("answers")).items()
             said = ((q, string(answer) or ", ".join(map(string, sequence(answer)))) for q, answer in answers)
-            return [Said(at, answer, "answer", question) for question, answer in said if answer.strip()]
+            return [UserMessage(at, answer, "answer", question) for question, answer in said if answer.strip()]
     return []

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from passdown.library.live import Snapshot
-from passdown.library.model import Handoff
-from passdown.text import shorten
+from passdown.handoff.model import Handoff
+from passdown.services.monitor import Snapshot
+from passdown.text.display import shorten
 from passdown.ui.desk import Desk
 from passdown.ui.draw.status import audit_verdict, is_near
 

@@ -13,8 +13,8 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from passdown.errors import describe_crash
-from passdown.library.library import Library
-from passdown.library.live import Live, Snapshot
+from passdown.services.library import Library
+from passdown.services.monitor import Monitor, Snapshot
 from passdown.ui import keys
 from passdown.ui.announcer import Announcer
 from passdown.ui.desk import Desk
@@ -47,7 +47,7 @@ class PassdownApp(App[None]):
         self.navigator = Navigator()
         self.typeahead = Typeahead(self)
         self.crash = ""
-        self._live = Live(library, self._published)
+        self._live = Monitor(library, self._published)
         self._announcer = Announcer(self.desk, self.say)
         self._latest: Snapshot | None = None
         self._heard = threading.Event()

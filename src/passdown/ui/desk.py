@@ -5,17 +5,17 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from passdown.catalog.model import SessionEntry
 from passdown.focus.model import Choices
 from passdown.host.paths import working_dir
-from passdown.library.library import Library
-from passdown.library.live import Snapshot
-from passdown.library.model import SessionEntry
+from passdown.services.library import Library
+from passdown.services.monitor import Snapshot
 from passdown.ui.lanes import Lane
 
 if TYPE_CHECKING:
-    from passdown.library.audits import Audits
-    from passdown.library.present import Present
-    from passdown.library.search import Search
+    from passdown.services.audit import Audits
+    from passdown.services.now import Present
+    from passdown.services.search import Search
 
 _REMEMBERED = 8
 
@@ -50,14 +50,14 @@ class Desk:
 
     @cached_property
     def audits(self) -> "Audits":
-        from passdown.library.audits import Audits
+        from passdown.services.audit import Audits
 
         return Audits(self.library)
 
     @cached_property
     def search(self) -> "Search":
         """For the search lane alone."""
-        from passdown.library.search import Search
+        from passdown.services.search import Search
 
         return Search(self.library.text)
 
@@ -157,7 +157,7 @@ class Desk:
 
     def _loader(self, entry: SessionEntry) -> Callable[[], "Present"]:
         def load() -> "Present":
-            from passdown.library.present import present_of
+            from passdown.services.now import present_of
 
             return present_of(self.library, entry, catalog)
 

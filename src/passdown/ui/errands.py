@@ -4,6 +4,7 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING, cast, get_args
 
+from passdown.catalog.model import SessionEntry
 from passdown.errors import PassdownError
 from passdown.focus.model import Scope
 from passdown.hooks import install
@@ -12,9 +13,8 @@ from passdown.host.paths import tilde
 from passdown.host.repos import path_parts
 from passdown.host.resume import resume_command, resume_in_window
 from passdown.host.send import NotFocused, Refused, send
-from passdown.library.model import SessionEntry
-from passdown.library.present import Present
-from passdown.text import counted, harmless, shorten
+from passdown.services.now import Present
+from passdown.text.display import counted, harmless, shorten
 from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, note, paragraph
 from passdown.ui.pages.choose import Choose

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from passdown.errors import PassdownError
-from passdown.library.library import Library
+from passdown.services.library import Library
 
 # A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
 _SWITCH_SECONDS = 0.0005

@@ -7,9 +7,9 @@ from functools import partial
 from os.path import exists
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
-from passdown.library.model import Handoff
-from passdown.text import counted
+from passdown.text.display import counted
 from passdown.ui.desk import Desk
 from passdown.ui.draw.sheets import Sheet, message_sheet, project_sheets
 from passdown.ui.draw.spans import Block, fit
@@ -72,7 +72,7 @@ class Preview:
         lane = self._desk.lanes["audit"]
 
         def work() -> "Audit | None":
-            from passdown.library.audits import Cancelled
+            from passdown.services.audit import Cancelled
 
             with suppress(Cancelled):
                 return self._desk.audits.of(handoff, lambda: self._asked is None or self._asked.handoff != handoff)

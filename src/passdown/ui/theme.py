@@ -7,8 +7,8 @@ from textual.color import Color
 from textual.theme import BUILTIN_THEMES, Theme
 
 from passdown.config import Config
-from passdown.library.database import StoreError
-from passdown.library.library import Library
+from passdown.services.library import Library
+from passdown.store.database import StoreError
 
 DARK = Theme(
     name="passdown",

@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
+from passdown.catalog.discovery import discover
 from passdown.cli.checks import Finding
 from passdown.host.paths import tilde
-from passdown.library.database import StoreError
-from passdown.library.discovery import discover
-from passdown.library.library import Library
-from passdown.text import counted
+from passdown.services.library import Library
+from passdown.store.database import StoreError
+from passdown.text.display import counted
 from passdown.transcript.records import Cursor, open_transcript, read_records, skipped_lines
 
 _FILES_NAMED = 5

@@ -10,9 +10,9 @@ from passdown.hooks.survey import Survey, remedy_for, survey
 from passdown.host.clipboard import has_desktop
 from passdown.host.notify import desktop_notifier
 from passdown.host.paths import tilde, working_dir
-from passdown.library.library import Library
-from passdown.text import counted
-from passdown.times import when
+from passdown.services.library import Library
+from passdown.text.display import counted
+from passdown.text.times import when
 
 _LATELY = 7 * 86_400
 

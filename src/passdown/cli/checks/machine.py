@@ -11,7 +11,7 @@ from passdown.cli.checks import Finding
 from passdown.host import tmux as server
 from passdown.host.clipboard import has_desktop
 from passdown.host.registry import running_sessions
-from passdown.library.library import Library
+from passdown.services.library import Library
 
 _PASSES_COPIES_ON = (3, 2)
 _SLOW_ESCAPE = 100

@@ -3,12 +3,13 @@
 import re
 
 from passdown.audit.model import Audit
+from passdown.catalog.model import SessionEntry
 from passdown.handoff.lists import list_entries
+from passdown.handoff.model import Handoff
 from passdown.handoff.pending import pending_items
 from passdown.handoff.sections import KEYS, Section, split_sections
-from passdown.library.export import token_change
-from passdown.library.model import Handoff, SessionEntry
-from passdown.times import when
+from passdown.services.export import token_change
+from passdown.text.times import when
 from passdown.ui.draw.markdown import Marks, markdown, verbatim
 from passdown.ui.draw.sheets import Sheet, message_sheet, most_that_fits
 from passdown.ui.draw.spans import BLANK, Line, Span, note

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from passdown.text import harmless
+from passdown.text.display import harmless
 from passdown.ui.draw.code import Code
 from passdown.ui.draw.spans import Block, Line, Span, highlighted, width_of, wrap
 

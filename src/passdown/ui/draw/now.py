@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.model import Item
 from passdown.host.paths import tilde
-from passdown.library.model import SessionEntry
-from passdown.library.present import Present
-from passdown.text import counted, shorten
-from passdown.times import age, seconds
+from passdown.services.now import Present
+from passdown.text.display import counted, shorten
+from passdown.text.times import age, seconds
 from passdown.transcript.records import skipped_lines
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.sheets import Sheet, most_that_fits

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from passdown.catalog.model import Project, SessionEntry
 from passdown.host.paths import tilde
-from passdown.library.model import Project, SessionEntry
-from passdown.text import counted
-from passdown.times import age
+from passdown.text.display import counted
+from passdown.text.times import age
 from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, spread, width_of
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, get_character_cell_size
 
-from passdown.text import harmless
+from passdown.text.display import harmless
 
 # Text, and the space-separated roles that the theme styles. A role `@name` runs that action when clicked.
 Span = tuple[str, str]

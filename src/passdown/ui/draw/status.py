@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from passdown.host.registry import Running
-from passdown.session.gauge import Gauge
-from passdown.text import counted, thousands
+from passdown.ledger.gauge import Gauge
+from passdown.text.display import counted, thousands
 from passdown.ui.draw.spans import Line, Span
 
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
-    from passdown.session.model import Sample
+    from passdown.ledger.session import Sample
 
 _STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn")}
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -1,6 +1,6 @@
 """A turn of the conversation."""
 
-from passdown.times import seconds, when
+from passdown.text.times import seconds, when
 from passdown.transcript.conversation import Turn
 from passdown.ui.draw.markdown import Marks, markdown, verbatim
 from passdown.ui.draw.spans import Block, Line, fit, highlighted, spread

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
-from passdown.text import one_line, utf16_length
+from passdown.text.display import one_line, utf16_length
 from passdown.ui.pages.dialog import Dialog
 
 

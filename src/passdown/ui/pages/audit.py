@@ -7,7 +7,8 @@ from textual.widget import Widget
 
 from passdown.audit.model import Audit, Finding
 from passdown.audit.note import recovery_note
-from passdown.library.model import Handoff, SessionEntry
+from passdown.catalog.model import SessionEntry
+from passdown.handoff.model import Handoff
 from passdown.ui import keys
 from passdown.ui.draw.handoff import verdict_tag
 from passdown.ui.draw.markdown import inline

@@ -6,12 +6,12 @@ from functools import partial
 
 from textual.widget import Widget
 
+from passdown.catalog.model import SessionEntry
 from passdown.focus.draft import as_command
 from passdown.focus.model import COMMAND, Choices, Item
-from passdown.library.drafts import Drafted
-from passdown.library.model import SessionEntry
-from passdown.library.present import Present
-from passdown.text import PASTE_LIMIT
+from passdown.services.draft import Drafted
+from passdown.services.now import Present
+from passdown.text.display import PASTE_LIMIT
 from passdown.ui import keys
 from passdown.ui.draw.now import advice_block, item_age
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, wrap

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from textual.widget import Widget
 
-from passdown.library.audits import Diff
-from passdown.library.model import Handoff
-from passdown.times import when
+from passdown.handoff.model import Handoff
+from passdown.services.audit import Diff
+from passdown.text.times import when
 from passdown.ui.draw.handoff import section_name
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph

@@ -10,7 +10,8 @@ from textual.containers import Container
 from textual.timer import Timer
 from textual.widget import Widget
 
-from passdown.library.model import Handoff, SessionEntry
+from passdown.catalog.model import SessionEntry
+from passdown.handoff.model import Handoff
 from passdown.ui import keys
 from passdown.ui.pages.page import Page
 from passdown.ui.preview import Preview
@@ -236,7 +237,7 @@ class Navigator(Page):
             self.post_message(Picker.Moved())
 
     def action_copy_text(self) -> None:
-        from passdown.library.export import handoff_markdown
+        from passdown.services.export import handoff_markdown
 
         sheet, errands, library = self.panes.sheet, self.shell.errands, self.desk.library
         if not self.in_tree and sheet and sheet.text:

@@ -10,9 +10,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from passdown.host.repos import path_parts
-from passdown.library.search import Excerpt, Match, highlighter
-from passdown.text import counted
-from passdown.times import when
+from passdown.services.search import Excerpt, Match, highlighter
+from passdown.text.display import counted
+from passdown.text.times import when
 from passdown.ui.draw.spans import Block, Line, fit, highlighted, note, spread
 from passdown.ui.pages.page import Page
 from passdown.ui.widgets.picker import Picker

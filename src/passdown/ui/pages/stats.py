@@ -5,8 +5,8 @@ from functools import partial
 
 from textual.widget import Widget
 
-from passdown.library.model import Project
-from passdown.library.stats import Stats, Week, figures, statistics, week_bar
+from passdown.catalog.model import Project
+from passdown.services.stats import Stats, Week, figures, statistics, week_bar
 from passdown.ui import keys
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph
 from passdown.ui.pages.page import Page

@@ -5,9 +5,9 @@ from functools import partial
 
 from textual.widget import Widget
 
-from passdown.library.model import SessionEntry
-from passdown.library.reading import END, next_turn, window_at
-from passdown.library.search import highlighter
+from passdown.catalog.model import SessionEntry
+from passdown.services.conversation import END, next_turn, window_at
+from passdown.services.search import highlighter
 from passdown.transcript.conversation import Turn, Window
 from passdown.ui import keys
 from passdown.ui.draw.markdown import NO_MARKS, Marks

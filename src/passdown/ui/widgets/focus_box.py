@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from passdown.focus.model import COMMAND, OPENING
-from passdown.text import PASTE_LIMIT, counted, utf16_length
+from passdown.text.display import PASTE_LIMIT, counted, utf16_length
 from passdown.ui.desk import Desk
 from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
 from passdown.ui.widgets.pager import Lines

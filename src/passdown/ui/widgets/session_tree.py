@@ -8,10 +8,11 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
 from typing import Literal, NamedTuple
 
-from passdown.library.live import Snapshot
-from passdown.library.model import Handoff, Project, SessionEntry
-from passdown.text import counted
-from passdown.times import age, when
+from passdown.catalog.model import Project, SessionEntry
+from passdown.handoff.model import Handoff
+from passdown.services.monitor import Snapshot
+from passdown.text.display import counted
+from passdown.text.times import age, when
 from passdown.ui.draw.spans import Block, Line, spread, width_of
 from passdown.ui.draw.status import status
 from passdown.ui.widgets.picker import Picker

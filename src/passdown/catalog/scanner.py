@@ -1,0 +1,207 @@
+"""Keeping the catalog true to the disk, a step at a time."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from passdown.catalog.discovery import discover, holds, is_subagent, session_id_of, signature
+from passdown.catalog.files import TranscriptFile, read_text
+from passdown.catalog.grouping import arrange
+from passdown.catalog.index import Index
+from passdown.catalog.model import Catalog, SessionEntry
+from passdown.handoff.model import Handoff
+from passdown.store.archive import Archive, Forgotten, same_facts
+from passdown.store.database import Database, StoreError
+from passdown.store.store import Store
+from passdown.transcript.bookmark import Signature
+
+
+class Scanner:
+    """For one thread at a time: `look` for changes, `work` on them, and take the `catalog`."""
+
+    def __init__(self, roots: Sequence[str], index: Index, database: Database, *, archiving: bool) -> None:
+        self._roots, self._index, self._database, self._archiving = roots, index, database, archiving
+        self._archive = Archive(database)
+        self._files: dict[str, TranscriptFile] = {}
+        self._entries: dict[str, SessionEntry] = {}
+        self._unreadable: dict[str, str] = {}
+        self._skipped: dict[str, int] = {}
+        self._present: dict[str, Signature] = {}
+        # Newest last. New files get a glance before any is scanned, so that titles come first.
+        self._to_glance: list[str] = []
+        self._to_scan: OrderedDict[str, None] = OrderedDict()
+        self._unsaved: set[str] = set()
+        self._swept = False
+        self._stamp: tuple[int, ...] | None = None
+        self._archived: dict[tuple[str, str], Handoff] = {}
+        self._supplied: dict[str, list[tuple[int, str]]] = {}
+        self._forgotten: Forgotten | None = None
+        self._read_trouble = self._write_trouble = ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the store could not be read or written."""
+        return self._read_trouble or self._write_trouble
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._to_glance or self._to_scan)
+
+    def scan(self, *, glance: bool = False) -> Catalog:
+        """Do it all at once. At a `glance`, files that the index lacks get their titles but not their handoffs."""
+        self.look()
+        if not glance:
+            self._to_glance.clear()
+        while self._to_glance if glance else self.busy:
+            self._step()
+        catalog = self.catalog()
+        self.save(catalog)
+        return catalog
+
+    def look(self, paths: Iterable[str] | None = None) -> bool:
+        """Note what has changed among these files, or everywhere. Returns whether anything has."""
+        changed = self._read_store()
+        if paths is None:
+            seen, gone = (found := discover(self._roots)), self._present.keys() - found.keys()
+        else:
+            looked = {path: signature(path) for path in paths if self._holds(path)}
+            seen = {path: file for path, file in looked.items() if file}
+            gone = (looked.keys() - seen.keys()) & self._present.keys()
+        for path in gone:
+            for known in (self._present, self._files, self._entries, self._unreadable, self._skipped, self._to_scan):
+                known.pop(path, None)
+        fresh = [path for path, file in seen.items() if self._present.get(path) != file]
+        self._present |= seen
+        self._index.drop(gone)
+        if not self._swept and paths is None:
+            self._swept = True
+            self._index.drop(path for path in self._index.paths() if path not in seen and self._holds(path))
+        for path in sorted(fresh, key=lambda path: seen[path].modified):
+            self._to_scan.pop(path, None)
+            self._to_scan[path] = None
+            if path not in self._files:
+                self._to_glance.append(path)
+        return changed or bool(gone or fresh)
+
+    def prefer(self, session_ids: Collection[str]) -> None:
+        """Take these sessions first, however old their files are."""
+        for path in [path for path in self._to_glance if session_id_of(path) in session_ids] if session_ids else ():
+            self._to_glance.remove(path)
+            self._to_glance.append(path)
+            self._to_scan.move_to_end(path)
+
+    def work(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self.busy:
+            self._step()
+            if time.monotonic() >= deadline:
+                return
+
+    def catalog(self) -> Catalog:
+        # Until a file has been read, nothing says that the archive's handoffs are gone from it.
+        unread = {path for path in self._to_scan if path not in self._files or not self._files[path].scanned}
+        archived = (handoff for handoff in self._archived.values() if handoff.path not in unread)
+        return replace(
+            arrange(self._entries.values(), archived),
+            files=len(self._present),
+            unread=len(self._to_scan),
+            unreadable=dict(self._unreadable),
+            skipped=dict(self._skipped),
+        )
+
+    def save(self, catalog: Catalog) -> None:
+        """Write the archive and the index."""
+        self.archive(catalog)
+        self._read_store()
+        paths, self._unsaved = self._unsaved & self._files.keys(), set()
+        stored = {path: self._files[path] for path in paths if self._may_store(path)}
+        if stored:
+            self._index.put("outline", stored)
+            self._read_store()  # Another process may have forgotten one meanwhile.
+            self._index.drop(path for path in stored if not self._may_store(path))
+
+    def archive(self, catalog: Catalog) -> None:
+        """Keep the handoffs that the archive lacks. A failure shows as `trouble`."""
+        if not self._archiving or self._forgotten is None:
+            return
+        due = [
+            handoff
+            for handoff in catalog.handoffs
+            if not (handoff.archived or self._forgotten.covers(handoff))
+            and not ((kept := self._archived.get((handoff.id, handoff.path))) and same_facts(kept, handoff))
+        ]
+        self._write_trouble = ""
+        if due:
+            try:
+                self._archive.keep((handoff, text) for handoff in due if (text := read_text(handoff)) is not None)
+            except StoreError as error:
+                self._write_trouble = f"Handoffs are not being archived. {error}"
+
+    def _holds(self, path: str) -> bool:
+        return any(holds(root, path) for root in self._roots)
+
+    def _step(self) -> None:
+        glance = bool(self._to_glance)
+        path = self._to_glance[-1] if glance else next(reversed(self._to_scan))
+        if path in self._present and path not in self._files:
+            self._recall(self._to_glance[-200:] if glance else list(self._to_scan))
+        if glance:
+            self._to_glance.pop()
+        if path not in self._to_scan:
+            return
+        file = self._files[path]
+        try:
+            if not file.is_current(self._present[path]):
+                if glance and is_subagent(path):
+                    return  # It is listed only if it has handoffs.
+                file.update(glance=glance)
+                self._unsaved.add(path)
+            self._unreadable.pop(path, None)
+        except OSError as error:
+            self._files[path] = file = TranscriptFile(path)
+            if not isinstance(error, FileNotFoundError):
+                self._unreadable[path] = error.strerror or "Cannot be read"
+            del self._to_scan[path]
+        if file.scanned:
+            del self._to_scan[path]
+        self._enter(file)
+
+    def _recall(self, paths: list[str]) -> None:
+        paths = [path for path in paths if path in self._present and path not in self._files]
+        cached = self._index.get("outline", paths)
+        self._files |= {path: cached.get(path) or TranscriptFile(path) for path in paths}
+
+    def _enter(self, file: TranscriptFile) -> None:
+        self._skipped.pop(file.path, None)
+        if file.skipped:
+            self._skipped[file.path] = file.skipped
+        if entry := file.entry(self._supplied):
+            self._entries[file.path] = entry
+        else:
+            self._entries.pop(file.path, None)
+
+    def _may_store(self, path: str) -> bool:
+        entry, forgotten = self._entries.get(path), self._forgotten
+        if entry is None or forgotten is None:
+            return forgotten is not None
+        return entry.id not in forgotten.sessions and not any(map(forgotten.covers, entry.handoffs))
+
+    def _read_store(self) -> bool:
+        """Take in what any process has written there. Returns whether that changes the catalog."""
+        stamp = self._database.stamp()
+        if stamp == self._stamp:
+            return False
+        before = (self._archived.keys(), self._supplied, self.trouble)
+        try:
+            self._forgotten = self._archive.forgotten()
+            self._archived = {(handoff.id, handoff.path): handoff for handoff in self._archive.handoffs(self._holds)}
+            self._supplied = Store(self._database).supplied()
+            self._stamp, self._read_trouble = stamp, ""
+        except StoreError as error:
+            self._forgotten, self._read_trouble = None, str(error)
+        if self._supplied != before[1]:
+            for entry in list(self._entries.values()):
+                if self._supplied.get(entry.id) != before[1].get(entry.id):
+                    self._enter(self._files[entry.path])
+        return before != (self._archived.keys(), self._supplied, self.trouble)

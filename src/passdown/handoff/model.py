@@ -1,0 +1,42 @@
+"""What is known of a handoff besides its text."""
+
+from typing import NamedTuple
+
+from passdown.transcript.events import Trigger
+
+
+class Handoff(NamedTuple):
+    """Everything but the text. `sections` pairs keys with titles; `time` is `timestamp` in seconds."""
+
+    id: str
+    session_id: str
+    project: str
+    path: str
+    title: str
+    line: int
+    offset: int
+    timestamp: str
+    time: float
+    version: str
+    model: str
+    trigger: Trigger | None
+    focus: str | None
+    pre_tokens: int | None
+    post_tokens: int | None
+    subagent: bool
+    sections: tuple[tuple[str, str], ...]
+    inherited: bool = False
+    hook_focus: str | None = None
+    archived: bool = False
+
+    @property
+    def headless(self) -> bool:
+        """Whether it has none of the usual sections, as when an error notice was stored for a summary."""
+        return all(key == "other" for key, _ in self.sections)
+
+    @property
+    def kind(self) -> str:
+        """How it came about, in a word or two."""
+        if self.focus:
+            return "focused"
+        return f"{self.trigger or 'compacted'}{' + hook' if self.hook_focus else ''}"

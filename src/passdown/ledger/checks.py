@@ -1,0 +1,149 @@
+"""Commands that test, build, lint, commit or push, and how they came out."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from passdown.ledger.runners import CheckKind, kinds_of, may_check
+from passdown.ledger.shell import Step, steps_of
+from passdown.ledger.signs import Signs, gave_up, never_ran, signs_of, telling_part
+from passdown.transcript.events import Place, Ran
+
+__all__ = ["Check", "CheckKind", "Outcome", "checks_in"]
+
+Outcome = Literal["passed", "failed", "killed", "unknown"]
+
+_LONGEST_LINE, _LONGEST_COMMAND = 20_000, 200
+_SETUP = frozenset(("cd", "pushd", "export", "source", ".", "set", "echo", "sleep", "Set-Location"))
+_KEEPS_LINES = frozenset(("head", "tail", "tee", "cat"))
+_BANNER = re.compile(r"\n(?:[$>] .*|\(\w+ completed with no output\)|Shell cwd was reset.*)")
+_REDIRECTED = re.compile(r">(?!&)")
+_ASSIGNMENT = re.compile(r"\w+=")
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """`command` is the part of the shell line that does the checking. No output is kept."""
+
+    kind: CheckKind
+    command: str
+    outcome: Outcome
+    at: Place
+
+
+class _Planned(NamedTuple):
+    """A check as the line alone shows it. Checks of one `chain` each run only if the one before succeeded."""
+
+    kind: CheckKind
+    command: str
+    chain: int
+    decides: bool  # The line fails if it does.
+    alone: bool  # Nothing else on the line is likely to fail.
+    unfiltered: bool  # Had it complained, some of that would show.
+    head: int  # Its output is cut after this many lines, or 0.
+    detached: bool
+
+
+def checks_in(ran: Ran) -> list[Check]:
+    """One for each check that a shell line ran, judged by its output first: most are piped, which hides the status."""
+    line = ran.command[:_LONGEST_LINE]
+    if ran.ending == "refused" or not may_check(line) or not (plan := _plan(line)):
+        return []
+    outcomes: list[Outcome | None] = ["unknown"] * len(plan) if ran.ending == "background" else _outcomes(plan, ran)
+    return [Check(p.kind, p.command, outcome, ran.at) for p, outcome in zip(plan, outcomes, strict=True) if outcome]
+
+
+@lru_cache(maxsize=128)
+def _plan(line: str) -> tuple[_Planned, ...]:
+    steps = steps_of(line)
+    found = [(index, kind) for index, step in enumerate(steps[:60]) for kind in kinds_of(step.words)]
+    plan, chain, chained = [], 0, 0
+    for index, kind in found:
+        step = steps[index]
+        chain += sum(not _guards(earlier, line) for earlier in steps[chained:index])
+        chained = index
+        hidden = bool(step.filters) and "pipefail" not in line
+        tested = step.words[0] in ("if", "!")
+        decides = not hidden and not tested and step.then != "&" and all(s.then == "&&" for s in steps[index:-1])
+        alone = len(found) == 1 and all(other is step or _is_setup(other) for other in steps)
+        unfiltered = all(words[0] in _KEEPS_LINES for words in step.filters) and not _REDIRECTED.search(line)
+        command = _command(kind, step)
+        plan.append(_Planned(kind, command, chain, decides, alone, unfiltered, _head(step), step.then == "&"))
+    return tuple(plan)
+
+
+def _guards(step: Step, line: str) -> bool:
+    return step.then == "&&" and (not step.filters or "pipefail" in line)
+
+
+def _is_setup(step: Step) -> bool:
+    return step.words[0] in _SETUP or step.words[:2] == ("git", "add") or all(map(_ASSIGNMENT.match, step.words))
+
+
+def _command(kind: CheckKind, step: Step) -> str:
+    if kind == "commit":
+        return "git commit"  # The rest is its message.
+    # Settings in front are left out, since they often hold secrets.
+    start = next(at for at, word in enumerate(step.words) if word not in ("if", "!") and not _ASSIGNMENT.match(word))
+    return " ".join(" ".join(step.words[start:])[:_LONGEST_COMMAND].split())
+
+
+def _head(step: Step) -> int:
+    for words in step.filters:
+        if words[0] == "head":
+            number = words[-1].lstrip("-n")
+            return int(number) if number.isdecimal() and len(number) < 9 else 10
+    return 0
+
+
+def _outcomes(plan: tuple[_Planned, ...], ran: Ran) -> list[Outcome | None]:
+    """None for a check that the line never reached."""
+    text = telling_part(ran.output)
+    signs = {kind: signs_of(kind, text) for kind in {planned.kind for planned in plan}}
+    outcomes: list[Outcome | None] = [_outcome(planned, signs[planned.kind], text, ran) for planned in plan]
+    for index, planned in enumerate(plan):
+        if outcomes[index] == "failed":
+            outcomes[index] = _share_of_failure(plan, index, signs[planned.kind])
+        chained = [later for later in range(index + 1, len(plan)) if plan[later].chain == planned.chain]
+        heard = [signs[plan[later].kind] for later in chained if plan[later].command != planned.command]
+        # A word that only a later check could have said shows that this one let it run.
+        own = signs[planned.kind]
+        if any(other.failed not in (-1, own.failed) or other.passed not in (-1, own.passed) for other in heard):
+            outcomes[index] = "passed"
+        elif outcomes[index] in ("failed", "killed"):
+            for later in chained:
+                outcomes[later] = None
+    return outcomes
+
+
+def _share_of_failure(plan: tuple[_Planned, ...], index: int, signs: Signs) -> Outcome:
+    """Checks of one kind share their output. If it also reports a success, its last word is the last check's."""
+    alike = [at for at, other in enumerate(plan) if other.kind == plan[index].kind]
+    if len(alike) == 1 or signs.passed < 0:
+        return "failed"
+    if signs.passed > signs.failed:
+        return "passed" if index == alike[-1] else "failed" if index == alike[0] else "unknown"
+    return "failed" if index == alike[-1] else "unknown"
+
+
+def _outcome(planned: _Planned, signs: Signs, text: str, ran: Ran) -> Outcome:
+    if planned.detached:
+        return "unknown"
+    if ran.ending == "killed":
+        return "passed" if signs.passed >= 0 and planned.kind in ("commit", "push") else "killed"
+    succeeded = ran.ending == "finished" and planned.decides
+    if signs.failed >= 0:
+        # Passing tests print failures of their own, but not as their last word.
+        return "passed" if succeeded and signs.passed > signs.failed else "failed"
+    if signs.passed < 0 and never_ran(text):
+        return "unknown"
+    if succeeded:
+        return "passed"
+    if planned.alone and ((ran.ending == "error" and planned.decides) or gave_up(text)):
+        return "failed"
+    if signs.passed >= 0:
+        cut_short = planned.kind == "test" and 0 < planned.head <= ran.output.count("\n") + 1
+        return "unknown" if cut_short or (planned.kind == "test" and gave_up(text)) else "passed"
+    quiet = planned.kind in ("build", "lint") and planned.unfiltered and not _BANNER.sub("", text).strip()
+    return "passed" if quiet and ran.ending == "finished" else "unknown"

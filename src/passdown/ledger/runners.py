@@ -1,0 +1,158 @@
+"""Which commands test, build, lint, commit or push."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+CheckKind = Literal["test", "build", "lint", "commit", "push"]
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _table(**names: str) -> dict[str, CheckKind]:
+    kinds: tuple[CheckKind, ...] = ("test", "build", "lint")
+    return {name: kind for kind in kinds for name in names[kind].split()}
+
+
+_TOOLS = _table(
+    test="pytest py.test unittest nose2 tox nox jest vitest mocha ava karma rspec phpunit pest ctest bats gotestsum "
+    "ginkgo behave cucumber busted prove",
+    build="tsc vue-tsc tsgo webpack esbuild rollup tsup ninja msbuild javac rustc gcc g++ clang clang++ sphinx-build",
+    lint="ruff flake8 pylint mypy pyright basedpyright ty pyrefly bandit eslint biome oxlint stylelint markdownlint "
+    "markdownlint-cli2 commitlint golangci-lint staticcheck rubocop standardrb shellcheck hadolint yamllint actionlint "
+    "phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck tflint luacheck svelte-check pre-commit "
+    "lint-imports",
+)
+# These rewrite files, and check only when asked to.
+_FORMATTERS = _names("black isort prettier rustfmt clang-format")
+# The first word of a task's name that is here says what it does: `test:ci`, `build-web`, `assembleDebug`.
+_TASKS = _table(
+    test="test tests spec specs e2e nextest unittest pytest jest vitest rspec check verify coverage",
+    build="build compile assemble package",
+    lint="lint vet clippy credo dialyzer typecheck types tsc analyze analyse eslint mypy ruff rubocop ktlint detekt",
+)
+_RUNNERS = _names(
+    "npm pnpm yarn bun deno make gmake just task mise rake rails mix go cargo dotnet mvn mvnw gradle gradlew sbt swift "
+    "xcodebuild flutter dart zig bazel bazelisk stack cabal lein dune composer turbo nx ng next vite astro nuxt "
+    "playwright cypress hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker"
+)
+_ONE_TASK = _names("npm pnpm yarn bun deno mise mix go cargo dotnet docker composer swift zig dart flutter")
+_WRAPPERS = _names(
+    "time timeout gtimeout env sudo nice nohup command exec stdbuf xvfb-run rtk npx bunx pnpx uvx if ! bash sh zsh php "
+    "ruby py"
+)
+_LAUNCHERS = _names("uv poetry pipenv pdm hatch pixi rye bundle coverage conda npm pnpm yarn bun mise")
+_TAKES_VALUE = _names(
+    "-C -c -f -F -p -w -n --filter --prefix --cwd --dir --directory --project --package --with --extra --group "
+    "--python --workspace workspace --manifest-path --git-dir --work-tree -pl -scheme -project -workspace -destination "
+    "-configuration"
+)
+_NO_CHECK = _names("--help --version --dry-run --collect-only --co --list --listTests --watch --init")
+_OTHER_USES = _names("version help install init linters cache clean rule config autoupdate watch")
+_NOT_A_TASK = _names("watch dev serve install clean setup deps update seed db")
+_SCRIPT = re.compile(r"(?:run[-_]?)?(test|lint|build|check)s?(?:[-_]all)?(?:\.(?:sh|bash|ps1|py))?")
+_PYTHON = re.compile(r"python[\d.]*")
+_SETTING = re.compile(r"[A-Za-z_]\w*=|[-+\d]")
+_NAME_PARTS = re.compile(r"[A-Z]?[a-z\d]+")
+
+_WORD_BREAKS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
+_CUES = frozenset(
+    name.encode().translate(_WORD_BREAKS).split()[-1]
+    for name in (*_TOOLS, *_FORMATTERS, *_TASKS, "commit", "push", "make", "gmake", "gradle", "gradlew", "mvn", "mvnw")
+) | {b"xcodebuild", b"cypress", b"runtests", b"t"}
+
+
+def may_check(line: str) -> bool:
+    """A quick test that most shell lines fail."""
+    return not _CUES.isdisjoint(line.encode(errors="replace").translate(_WORD_BREAKS).split())
+
+
+def kinds_of(words: Sequence[str]) -> tuple[CheckKind, ...]:
+    """What one command checks. `make lint test` does two things."""
+    if not _NO_CHECK.isdisjoint(words):
+        return ()
+    words = _unwrapped(words)
+    if not words:
+        return ()
+    program, given = _program(words[0]), words[1:]
+    if program == "git":
+        action = next(iter(_operands(given)), "")
+        return ("commit",) if action == "commit" else ("push",) if action == "push" and "--delete" not in given else ()
+    if program in _FORMATTERS or (program in ("ruff", "biome", "cargo", "mix") and {"fmt", "format"} & set(given[:1])):
+        return ("lint",) if any(word.startswith("--check") for word in given) else ()
+    if program in _TOOLS:
+        return () if given and given[0] in _OTHER_USES else (_TOOLS[program],)
+    if program in _RUNNERS:
+        return _tasks(program, _operands(given))
+    if program in ("node", "cmake"):
+        return ("test",) if "--test" in given else ("build",) if "--build" in given else ()
+    # A bare `test` is the shell's own.
+    script = _SCRIPT.fullmatch(program) if "/" in words[0] or "." in program else None
+    return (_TASKS[script[1]],) if script else ()
+
+
+def _program(word: str) -> str:
+    return word.strip("\"'").replace("\\", "/").rpartition("/")[2].partition("@")[0].removesuffix(".exe")
+
+
+def _unwrapped(words: Sequence[str]) -> Sequence[str]:
+    """From the program that does the work: `CI=1 timeout 60 uv run python -m pytest` runs `pytest`."""
+    index = 0
+    while index < min(len(words), 30):
+        word = words[index]
+        program = _program(word)
+        if word in ("-c", "-v"):
+            return ()  # A script to interpret, or a question about a program.
+        if word in _TAKES_VALUE:
+            index += 2
+        elif _SETTING.match(word) or program in _WRAPPERS or _PYTHON.fullmatch(program):
+            index += 1
+        elif launched := _launched(program, words[index + 1 : index + 12]):
+            index += launched
+        else:
+            return words[index:]
+    return ()
+
+
+def _launched(program: str, given: Sequence[str]) -> int:
+    """How many words stand before the command that this one starts, or 0 if it starts none."""
+    if program in ("docker", "docker-compose", "podman") and {"exec", "run"} & set(given[:2]):
+        return next((at for at, word in enumerate(given, 1) if word in _TOOLS or word in _RUNNERS), 0)
+    if program not in _LAUNCHERS:
+        return 0
+    for operand in _operands(given)[:2]:
+        name = _program(operand)
+        if name in _TOOLS or name in _RUNNERS or name in _FORMATTERS or _PYTHON.fullmatch(name):
+            return given.index(operand) + 1
+        if operand not in ("run", "exec", "dlx", "x"):
+            break
+    return 0
+
+
+def _operands(given: Sequence[str]) -> list[str]:
+    pairs = zip(("", *given), given, strict=False)
+    return [w for before, w in pairs if before not in _TAKES_VALUE and w not in _TAKES_VALUE and not _SETTING.match(w)]
+
+
+def _tasks(runner: str, names: list[str]) -> tuple[CheckKind, ...]:
+    if not names:
+        return ("build",) if runner in ("make", "gmake", "xcodebuild") else ()
+    if (runner, names[0]) in (("cargo", "check"), ("mvn", "install"), ("make", "all")):
+        return ("build",)
+    if (runner, names[0]) in (("cypress", "run"), ("npm", "t")):
+        return ("test",)
+    if names[0] in ("run", "run-script", "task", "compose") and runner not in ("go", "cargo", "dotnet", "mix", "bazel"):
+        names = [] if (runner, names[0]) == ("docker", "run") else names[1:]
+    found = (_task(name) for name in (names[:1] if runner in _ONE_TASK else names[:6]))
+    return tuple(dict.fromkeys(kind for kind in found if kind))
+
+
+def _task(name: str) -> CheckKind | None:
+    parts = [part.lower() for part in _NAME_PARTS.findall(name[:80])]
+    if "/" in name or "." in name or not _NOT_A_TASK.isdisjoint(parts):
+        return None
+    if "check" in parts and not {"type", "types", "format", "fmt", "style"}.isdisjoint(parts):
+        return "lint"
+    return next((_TASKS[part] for part in parts if part in _TASKS), None)

@@ -1,1 +1,0 @@
-"""What is on disk: transcripts, the index and the store."""

@@ -1,0 +1,37 @@
+"""Reading one transcript's conversation."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from passdown.catalog.discovery import is_subagent
+from passdown.errors import PassdownError
+from passdown.host.paths import tilde
+from passdown.transcript.conversation import Turn, Window, find_turn, read_window
+from passdown.transcript.records import open_transcript
+
+END = 1 << 62
+
+
+def window_at(path: str, offset: int) -> Window:
+    with _opened(path) as (file, size):
+        return read_window(file, offset, size, subagent=is_subagent(path))
+
+
+def next_turn(
+    path: str, offset: int, wanted: Callable[[Turn], bool], *, backwards: bool, cancelled: Callable[[], bool]
+) -> Turn | None:
+    with _opened(path) as (file, size):
+        return find_turn(
+            file, offset, size, wanted, backwards=backwards, subagent=is_subagent(path), cancelled=cancelled
+        )
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[tuple[BinaryIO, int]]:
+    try:
+        with open_transcript(path) as file:
+            yield file, os.fstat(file.fileno()).st_size
+    except OSError as error:
+        raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None

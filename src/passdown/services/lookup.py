@@ -1,0 +1,102 @@
+"""Finding the session or handoff that the person means."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from passdown.catalog.discovery import discover, is_subagent, session_id_of
+from passdown.catalog.model import Catalog, Project, SessionEntry
+from passdown.errors import PassdownError
+from passdown.handoff.model import Handoff
+from passdown.host import paths
+from passdown.host.repos import project_of
+from passdown.services.library import Library
+
+
+def nothing_found(library: Library) -> PassdownError:
+    where = ", ".join(map(paths.tilde, library.roots))
+    return PassdownError(f"No transcripts in {where}. Pass --projects PATH, or try: passdown demo")
+
+
+def newest_session(catalog: Catalog) -> SessionEntry | None:
+    """The newest in this directory's project, else the newest."""
+    here = project_of(paths.working_dir())
+    entries = [entry for project in catalog.projects for entry in project.sessions]
+    return max(entries, key=lambda e: (not e.archived, not e.subagent, e.project == here, e.updated), default=None)
+
+
+def is_path(session: str) -> bool:
+    return os.sep in session or session.endswith(".jsonl")
+
+
+def session_next_door(library: Library, known: Callable[[str], object]) -> str | None:
+    """The id of the session in this tmux window's last active Claude Code pane, if it is one of this library's."""
+    from passdown.host import tmux
+    from passdown.host.registry import running_sessions
+
+    if not tmux.inside() or not (running := running_sessions(library.homes)):
+        return None
+    neighbours = (session for session, _ in tmux.next_door(running, tmux.panes()))
+    return next((s.session_id for s in neighbours if known(s.session_id) or library.will_hold(s)), None)
+
+
+def current_session(library: Library, catalog: Catalog) -> SessionEntry:
+    entry = catalog.session(session_next_door(library, catalog.session) or "") or newest_session(catalog)
+    if entry is None:
+        raise nothing_found(library)
+    return entry
+
+
+def transcript_of(library: Library, session: str | None) -> str:
+    """The path for a session's id, a prefix of one or a path; by default the current session's."""
+    if session and is_path(session):
+        return os.path.realpath(session)
+    files = discover(library.roots)
+    oldest_first = sorted(files, key=lambda path: files[path].modified)
+    by_id = {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
+    if session:
+        return by_id[only_match(session, list(by_id), "session")]
+    if neighbour := session_next_door(library, by_id.get):
+        if neighbour not in by_id:
+            raise PassdownError("The session next door has no transcript yet. Give another's id or path")
+        return by_id[neighbour]
+    entry = newest_session(library.scanner.scan(glance=True))
+    if entry is None or entry.archived:
+        raise nothing_found(library)
+    return entry.path
+
+
+def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Handoff:
+    """By its id or a prefix; by default the current session's last."""
+    if identity:
+        by_id = {handoff.id: handoff for handoff in catalog.handoffs}
+        return by_id[only_match(identity, list(by_id), "handoff")]
+    entry = current_session(library, catalog)
+    if not entry.handoffs:
+        raise PassdownError(f"The current session, {entry.id[:8]}, has no handoff yet. For others, see: passdown list")
+    return entry.handoffs[-1]
+
+
+def find_project(catalog: Catalog, wanted: str, *, exactly: bool = False) -> Project:
+    """By its name or its path; or unless it must match `exactly`, by any folder in it."""
+    if not wanted:  # An unset shell variable must not stand for the current folder.
+        raise PassdownError("No project was named. Give its name or its folder")
+    folder = os.path.realpath(wanted)
+    around = project_of(folder) if os.path.isdir(folder) else folder
+    for name in (wanted, folder, around):
+        if found := next((p for p in catalog.projects if name in (p.path, p.name)), None):
+            if exactly and name not in (wanted, folder):
+                raise PassdownError(f"{wanted} is only a part of {paths.tilde(name)}. For all of it, give that path")
+            return found
+    namesakes = [project.path for project in catalog.projects if project.name.startswith(f"{wanted} (")]
+    if namesakes:
+        raise PassdownError(f"Several projects are called {wanted}. Give one's path: {', '.join(namesakes)}")
+    raise PassdownError(f"No project is called {wanted}. Give its name or its folder")
+
+
+def only_match(prefix: str, ids: Sequence[str], noun: str) -> str:
+    matches = [prefix] if prefix in ids else [identity for identity in ids if prefix and identity.startswith(prefix)]
+    if not matches:
+        raise PassdownError(f"No {noun} has an id that starts with {prefix}. See: passdown list")
+    if len(matches) > 1:
+        raise PassdownError(f"{len(matches)} {noun}s have an id that starts with {prefix}. Give more of it")
+    return matches[0]

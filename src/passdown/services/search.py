@@ -1,0 +1,88 @@
+"""Plain-word search. Handoff text is a few megabytes a gigabyte, so a substring scan beats keeping an index."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from passdown.catalog.model import Catalog, SessionEntry
+from passdown.errors import PassdownError
+from passdown.handoff.model import Handoff
+from passdown.handoff.sections import split_sections
+from passdown.text.display import one_line
+
+_BEFORE, _AFTER = 24, 120
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A handoff, or with none a session that matches by its title and project."""
+
+    session: SessionEntry
+    handoff: Handoff | None
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """`section` is the position of the section that holds it, and None when it lies elsewhere."""
+
+    snippet: str
+    section: int | None = None
+
+
+def highlighter(query: str) -> re.Pattern[str] | None:
+    words = sorted(query.split(), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, words)), re.IGNORECASE) if words else None
+
+
+class Search:
+    """Keeps each text that it has read, so that only the first query reads the disk."""
+
+    def __init__(self, read: Callable[[Handoff], str]) -> None:
+        self._read = read
+        self._folded: dict[str, bytes] = {}
+
+    def matches(self, catalog: Catalog, query: str) -> Iterator[Match]:
+        """Where every word occurs, in any case: handoffs newest first, then sessions that have none."""
+        words = [_fold(word) for word in query.split()]
+        for handoff in catalog.handoffs:
+            session = catalog.sessions[handoff.path]
+            facts = _fold(f"{session.title}\n{session.project}\n{handoff.focus or ''}\n{handoff.hook_focus or ''}")
+            if all(word in facts or word in self._searchable(handoff) for word in words):
+                yield Match(session, handoff)
+        for session in catalog.sessions.values():
+            if not session.handoffs and all(word in _fold(f"{session.title}\n{session.project}") for word in words):
+                yield Match(session, None)
+
+    def excerpt(self, match: Match, query: str) -> Excerpt:
+        """From the section with the most of the words."""
+        pattern, handoff = highlighter(query), match.handoff
+        if pattern is None or handoff is None:
+            return Excerpt(match.session.title)
+        text, words = self._text(handoff), query.lower().split()
+        places: list[tuple[str, int | None]] = [(s.body, n) for n, s in enumerate(split_sections(text))]
+        places += [(other or "", None) for other in (handoff.focus, handoff.hook_focus, match.session.title)]
+        body, section = max(places, key=lambda place: sum(word in place[0].lower() for word in words))
+        if not (found := pattern.search(body)):
+            body, section = text, None
+            if not (found := pattern.search(text)):
+                return Excerpt(match.session.title)
+        start = max(0, found.start() - _BEFORE)
+        snippet = one_line(body[start : found.end() + _AFTER].replace("**", ""))
+        return Excerpt(f"{'…' if start else ''}{snippet}", section)
+
+    def _text(self, handoff: Handoff) -> str:
+        try:
+            return self._read(handoff)
+        except PassdownError:
+            return ""
+
+    def _searchable(self, handoff: Handoff) -> bytes:
+        if handoff.id not in self._folded:
+            self._folded[handoff.id] = _fold(self._text(handoff))
+        return self._folded[handoff.id]
+
+
+def _fold(text: str) -> bytes:
+    # Names from macOS have their accents as separate characters.
+    return unicodedata.normalize("NFC", text).casefold().encode(errors="surrogatepass")

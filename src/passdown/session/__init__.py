@@ -1,1 +1,0 @@
-"""A transcript's events, folded into the present state of its session."""

@@ -1,0 +1,1 @@
+"""What passdown keeps, and must never lose: the archive, pins, choices and what the hooks gave."""
