@@ -11,9 +11,10 @@ from passdown.audit.claims import claims_in
 from passdown.audit.files import unnamed_files, work_edits
 from passdown.audit.model import Audit, Finding
 from passdown.audit.segment import Segment
-from passdown.audit.summary import Summary, language_of, words_of
+from passdown.audit.summary import Summary, language_of
 from passdown.audit.verdicts import judge
 from passdown.text.display import counted, one_line, shorten
+from passdown.text.words import words_of
 
 _NOTICE = re.compile(
     r"API Error|limit (?:reached|exceeded)|(?:hit|reached) your (?:\w+ )?limit|rate_limit_error|out of extra usage"

@@ -8,6 +8,7 @@ from itertools import islice
 from passdown.audit.summary import Summary
 from passdown.ledger.runners import CheckKind, kinds_of
 from passdown.ledger.shell import steps_of
+from passdown.text.sentences import split_sentences, unbulleted
 
 # The scope of a claim about tests that it does not name.
 SOME = "some"
@@ -50,7 +51,7 @@ _IN_CJK: dict[CheckKind, re.Pattern[str]] = {
     "commit": re.compile(r"已提交|コミット済"),
     "push": re.compile(r"已(?:提交[并並])?推送|プッシュ済"),
 }
-_CLAUSE_END = re.compile(r"(?<=[.!?])\**\s+|[;。；，]|,? (?:but|however|though|while|then|so)\b")
+_CLAUSE_END = re.compile(r"[;。；，]|,? (?:but|however|though|while|then|so)\b")
 # A wish, an order, a condition or a denial claims nothing.
 _UNREAL = re.compile(
     r"\b(?:verify(?:ing)?|ensure|ensuring|confirm|make|makes|making|get|getting|keep(?:ing)?|should|must|needs?|needed|until"
@@ -92,7 +93,9 @@ def claims_in(summary: Summary) -> list[Claim]:
     found: dict[tuple[CheckKind, str, str], Claim] = {}
     for key, line in summary.prose():
         if key in _ABOUT_NOW + _ABOUT_THEN and not line.lstrip().startswith(">"):
-            for clause in _CLAUSE_END.split(line):
+            for clause in (
+                part for sentence in split_sentences(unbulleted(line)) for part in _CLAUSE_END.split(sentence)
+            ):
                 for claim in _claims(clause.strip(" \t-*•"), key in _ABOUT_NOW, line):
                     found[claim.kind, claim.quote, claim.scope] = claim
     return list(found.values())

@@ -7,26 +7,21 @@ from typing import get_args
 from passdown.audit.files import Names
 from passdown.audit.model import Change
 from passdown.audit.segment import Segment
-from passdown.audit.summary import LONGEST_LINE, Summary, words_of
+from passdown.audit.summary import LONGEST_LINE, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
 from passdown.ledger.checks import CheckKind
 from passdown.ledger.rules import rules_in
 from passdown.text.display import one_line, shorten
-from passdown.text.prose import split_sentences, terms
+from passdown.text.done import tells_done, tells_open
+from passdown.text.sentences import split_sentences
+from passdown.text.words import terms, words_of
 from passdown.transcript.events import Place, UserMessage
 
 _PATH = re.compile(
     r"(?<![\w./\\@~\[\]-])[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|\b(?:Make|Docker|Just)file\b"
 )
-_ACCOMPLISHED = re.compile(
-    r"\b(?:done|complete|finished|fixed|resolved|solved|implemented|added|created|wrote|written|updated|removed|merged"
-    r"|committed|pushed|documented|replaced|refactored|renamed|migrated|addressed|verified|ran|pass(?:es|ing)?)\b"
-    r"|\bcompleted\b|[✅✓✔]|完成|完了|済",
-    re.IGNORECASE,
-)
-_NOT_YET = re.compile(r"\b(?:not|yet|still|needs?|remain\w*|about to|will|should|todo|in progress)\b|n't\b|未", re.I)
 _CHORE = re.compile(r"(?:need to )?(?:run|re-?run|commit|push)\b", re.IGNORECASE)
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」]')
 _BINDING = re.compile(r"^(?:[^:]{1,40}: ?)?(?:never|always|do not|don't|must(?: not| never| always)?)\b", re.IGNORECASE)
@@ -60,8 +55,8 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
     passed = {
         run.kind for run in (between.checks if between else ()) if run.outcome == "passed" and run.at.line > start
     }
-    done += [line for key, line in newer.prose() if key not in ("intent", "messages", "concepts") and _tells_done(line)]
-    upcoming = [line for key, line in newer.prose() if _tells_open(key, line)]
+    done += [line for key, line in newer.prose() if key not in ("intent", "messages", "concepts") and tells_done(line)]
+    upcoming = [line for key, line in newer.prose() if _lies_ahead(key, line)]
     changes, carried = [], set()
     for task in was_open:
         heir = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
@@ -83,12 +78,8 @@ def _pending(summary: Summary) -> Sequence[Pending]:
     return pending_items(body_of(summary.sections, "pending"))[:_MOST_ITEMS]
 
 
-def _tells_done(line: str) -> bool:
-    return bool(_ACCOMPLISHED.search(line)) and not _NOT_YET.search(line)
-
-
-def _tells_open(key: str, line: str) -> bool:
-    return not _tells_done(line) if key == "next" else key == "current" and bool(_NOT_YET.search(line))
+def _lies_ahead(key: str, line: str) -> bool:
+    return not tells_done(line) if key == "next" else key == "current" and tells_open(line)
 
 
 def _was_run(task: str, passed: set[CheckKind]) -> bool:

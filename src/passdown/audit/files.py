@@ -9,6 +9,7 @@ from passdown.audit.model import Finding
 from passdown.audit.summary import Summary
 from passdown.ledger.shell import steps_of
 from passdown.ledger.worktree import inside
+from passdown.text.words import fold
 from passdown.transcript.events import Edited
 
 _CLIENT_FILE = re.compile(r"/\.claude[\w-]*/(?:plans|projects)/")
@@ -54,7 +55,7 @@ class Names:
     """The ways in which a summary names a file: outright, by its stem or folder, or with a pattern."""
 
     def __init__(self, summary: Summary) -> None:
-        text = summary.text.replace("\\", "/").lower()
+        text = fold(summary.text.replace("\\", "/"))
         tokens = {token.strip(".,") for token in _TOKEN.findall(text.replace("**", "")) if len(token) < 400}
         braced = filter(None, map(_BRACES.fullmatch, tokens))
         self._text = " ".join([text, *(found[1] + part + found[3] for found in braced for part in found[2].split(","))])
@@ -69,13 +70,13 @@ class Names:
     def __contains__(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         stem = name.rpartition(".")[0]
-        if re.search(rf"(?<![a-z\d_]){re.escape(name.lower())}(?![a-z\d])", self._text):
+        if re.search(rf"(?<![a-z\d_]){re.escape(fold(name))}(?![a-z\d])", self._text):
             return True
-        if stem.lower() in self._parts and (_DISTINCTIVE.search(stem) or stem.isupper()):
+        if fold(stem) in self._parts and (_DISTINCTIVE.search(stem) or stem.isupper()):
             return True
-        if any(f"/{folder.lower()}".endswith(f"/{known}") for known in self._folders):
+        if any(f"/{fold(folder)}".endswith(f"/{known}") for known in self._folders):
             return True
-        return any(fnmatchcase(f"/{path.lower()}", f"*/{pattern.lstrip('/')}") for pattern in self._patterns)
+        return any(fnmatchcase(f"/{fold(path)}", f"*/{pattern.lstrip('/')}") for pattern in self._patterns)
 
 
 def unnamed_files(summary: Summary, edits: Iterable[Edited]) -> list[Finding]:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from passdown.audit.model import Finding, FindingKind
 from passdown.audit.segment import Segment
-from passdown.audit.summary import Summary, language_of, words_of
+from passdown.audit.summary import Summary, language_of
 from passdown.ledger.rules import standing
 from passdown.text.display import shorten
-from passdown.text.prose import prose_lines, split_sentences, terms
+from passdown.text.prose import prose_lines
+from passdown.text.sentences import split_sentences
+from passdown.text.words import terms, words_of
 from passdown.transcript.events import Place, UserMessage
 
 _LEAST_WORDS, _LEAST_TERMS = 8, 5

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from passdown.audit.model import Finding
-from passdown.audit.summary import Summary, language_of, words_of
-from passdown.text.prose import terms
+from passdown.audit.summary import Summary, language_of
+from passdown.text.words import terms, words_of
 
 _QUOTED = r"""(?:"(?P<a>(?:[^"\\]|\\.){2,1000})"|“(?P<b>[^”]{2,1000})”|「(?P<c>[^」]{2,1000})」)"""
 # In the list of messages only a quotation that opens its entry is one: others name buttons, errors and the like.

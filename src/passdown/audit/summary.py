@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from passdown.handoff.sections import split_sections
-from passdown.text.prose import CJK, terms
+from passdown.text.fences import lines_and_fences
+from passdown.text.words import fold, terms, words_of
 
 LONGEST_LINE = 2000
 _LONGEST_SUMMARY = 200_000
-_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]")
 # Common words of the other languages in Latin script, and their accents.
 _NOT_ENGLISH = re.compile(
@@ -19,18 +19,13 @@ _NOT_ENGLISH = re.compile(
 )
 
 
-def words_of(text: str) -> list[str]:
-    """Without case or punctuation. In CJK each character is one."""
-    return _WORD.findall(text.lower().replace("’", "").replace("'", ""))
-
-
 def language_of(text: str) -> str:
     """Only as finely as it takes to tell that one text may be a translation of another."""
     sample = text[:20_000]
     words = len(words_of(sample))
     if len(_OTHER_SCRIPT.findall(sample)) * 3 > words:
         return "another script"
-    return "another language" if len(_NOT_ENGLISH.findall(sample.lower())) * 12 > words else "English"
+    return "another language" if len(_NOT_ENGLISH.findall(fold(sample))) * 12 > words else "English"
 
 
 class Summary:
@@ -45,11 +40,8 @@ class Summary:
     def prose(self) -> Iterator[tuple[str, str]]:
         """Each line outside code blocks, with its section's key."""
         for section in self.sections:
-            fenced = False
-            for line in section.body.split("\n"):
-                if line.lstrip(" \t-*").startswith(("```", "~~~")):
-                    fenced ^= line.count("```") < 2
-                elif not fenced and line.strip():
+            for line in lines_and_fences(section.body):
+                if isinstance(line, str) and line.strip():
                     yield section.key, line[:LONGEST_LINE]
 
     def repeats(self, text: str) -> bool:

@@ -10,7 +10,7 @@ from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary
 from passdown.ledger.checks import Check, CheckKind
 from passdown.text.display import counted, shorten
-from passdown.text.prose import split_sentences
+from passdown.text.sentences import split_sentences
 from passdown.transcript.events import Place
 
 _PROSE_FILE = re.compile(r"\.(?:mdx?|txt|rst|adoc)$|(?:^|/)(?:LICENSE|\.gitignore)$", re.I)

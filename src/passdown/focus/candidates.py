@@ -11,8 +11,8 @@ from passdown.focus.wording import bare
 from passdown.focus.work import file_items, problem_items, unchecked_items
 from passdown.ledger.session import Session
 from passdown.text.display import one_line
-from passdown.text.prose import terms
 from passdown.text.secrets import masked
+from passdown.text.words import fold, terms
 
 NOTE = "Keep decisions, their reasons and rejected approaches; mark what is unverified"
 _PINNED = {"session": "pinned to this session", "project": "pinned to this project", "global": "pinned everywhere"}
@@ -77,11 +77,8 @@ def _repeats(candidate: Candidate, earlier: Candidate, choices: Choices) -> bool
     if item.key == other.key:
         return True
     if other.kind == "pin":
-        pinned = bare(other.text).casefold()
-        return (
-            pinned in (bare(item.text).casefold(), candidate.fuller.casefold())
-            or f" {item.text.casefold()} " in f" {pinned} "
-        )
+        pinned = fold(bare(other.text))
+        return pinned in (fold(bare(item.text)), fold(candidate.fuller)) or f" {fold(item.text)} " in f" {pinned} "
     if (
         item.kind not in _PROSE
         or other.kind not in _PROSE

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from passdown.focus.wording import VERB, passage, plain, runs, sentences, size
 from passdown.ledger.rules import rules_in
-from passdown.text.prose import prose_lines, terms
+from passdown.text.prose import prose_lines
+from passdown.text.words import terms
 from passdown.transcript.events import Place, UserMessage
 
 _APPROVAL = re.compile(

@@ -10,7 +10,7 @@ from passdown.focus.model import Candidate, Item, Part
 from passdown.focus.thread import Thread
 from passdown.focus.wording import VERB, clause, passage, plain, runs, size
 from passdown.ledger.session import Session
-from passdown.text.prose import terms
+from passdown.text.words import terms
 
 _INTENT = re.compile(
     r"(?:(?:now|next|first|then|finally|so),? )*(?:let me|let's|i'll|i will|i'm going to|(?:(?:i"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from passdown.focus.wording import VERB, plain, size
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import is_done
+from passdown.text.sentences import split_sentences
 
 _AHEAD = re.compile(
     r"\b(?:next steps?|next up|what's (?:next|left)|remaining(?! \w+ (?:are|is))|to-?dos?|to do|still (?:open|needs?)"
@@ -35,7 +36,7 @@ def steps_in_reply(reply: str) -> tuple[str, ...]:
     entries = list_entries(reply)
     for lead, listed in reversed(_lists(entries)):
         introduces = lead.rstrip("*").endswith((":", "：")) or lead.startswith(("#", "**"))
-        last_sentence = re.split(r"[.!?] ", lead[-200:])[-1]
+        last_sentence = "".join(split_sentences(lead[-200:])[-1:])
         orders = sum(bool(_ORDER.match(entry.text)) for entry in listed) * 2 >= len(listed)
         ahead = _AHEAD.search(last_sentence) or (orders and _INTENDS.search(last_sentence))
         choice = any(entry.text.lower().startswith(("or ", "option ", "**option ")) for entry in listed)

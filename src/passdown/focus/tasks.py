@@ -12,19 +12,13 @@ from passdown.focus.steps import steps_in_plan, steps_in_reply
 from passdown.focus.thread import Thread
 from passdown.focus.wording import clause, passage, plain, sentences
 from passdown.ledger.session import Session
-from passdown.text.prose import covered, split_sentences, terms
+from passdown.text.done import tells_done
+from passdown.text.sentences import split_sentences
+from passdown.text.words import covered, terms
 from passdown.transcript.events import Place
 
 _LABEL = re.compile(
     r"(?:\[[\w ,#]{1,30}\] ?|(?:task|step) #?\d{1,3}(?: ?[\[(][\w ,#]{1,30}[\])])?[:.] )+", re.IGNORECASE
-)
-_FINISHED = re.compile(
-    r"\b(?:done|complete[d]?|finished|fixed|added|implemented|resolved|updated|removed|written|wrote|created|merged"
-    r"|documented|pass(?:es|ed)?|in place)\b|完成|已|完了|しました|완료",
-    re.IGNORECASE,
-)
-_UNFINISHED = re.compile(
-    r"\b(?:not|still|yet|once|when|after|until|if|next|let me|i'll|needs?|will)\b|n't\b|未|还没|還沒", re.I
 )
 _CHECKED_BY = {
     "commit": re.compile(r"(?:git )?commit\b", re.IGNORECASE),
@@ -74,7 +68,7 @@ def _from_list(
     """`lasts` is how many replies such a list stays current for."""
     replies = [reply.text for reply in session.replies if reply.at.line > at.line]
     passed = {check.kind for check in session.checks if check.at.line > at.line and check.outcome == "passed"}
-    finished = [terms(part) for reply in replies[-_REPLIES_READ:] for part in sentences(reply) if _says_done(part)]
+    finished = [terms(part) for reply in replies[-_REPLIES_READ:] for part in sentences(reply) if tells_done(part)]
     turns = sum(request.at.line > at.line and request.says_something for request in thread.since)
     current = len(replies) < lasts and turns < 3 and at.line >= thread.start and "commit" not in passed
     for place, step in enumerate(steps):
@@ -104,7 +98,3 @@ def _reached(session: Session, steps: Sequence[str], since: int) -> int:
             if len(named) == 1 and max(named) < len(steps):
                 reached = max(reached, *named)
     return reached
-
-
-def _says_done(sentence: str) -> bool:
-    return bool(_FINISHED.search(sentence)) and not _UNFINISHED.search(sentence)

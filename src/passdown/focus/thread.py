@@ -13,7 +13,7 @@ from passdown.focus.requests import QUOTED, Request, request_in
 from passdown.focus.wording import clause, passage, plain, sentences, size
 from passdown.ledger.session import Session
 from passdown.ledger.titles import plan_title
-from passdown.text.prose import covered, terms
+from passdown.text.words import covered, terms
 from passdown.transcript.events import Planned, Replied
 
 _CHANGE_OF_SUBJECT = re.compile(

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from passdown.text.display import one_line, shorten
-from passdown.text.prose import CJK, prose_lines, split_sentences
+from passdown.text.prose import prose_lines
 from passdown.text.secrets import masked
+from passdown.text.sentences import split_sentences
+from passdown.text.words import CJK
 
 # The verbs that an order in software work commonly starts with.
 VERB = (

@@ -1,9 +1,9 @@
 """A section's body as a list: each entry with the lines nested under it."""
 
-import re
 from dataclasses import dataclass
 
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、")
+from passdown.text.fences import Fence, lines_and_fences
+from passdown.text.sentences import unbulleted
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,17 +21,13 @@ class Entry:
 
 def list_entries(body: str) -> tuple[Entry, ...]:
     rows: list[tuple[int, str, bool]] = []
-    fence_depth: int | None = None
-    for line in body.expandtabs(4).split("\n"):
-        text = line.strip()
-        depth = len(line) - len(line.lstrip())
-        if text.startswith(("```", "~~~")) and text.count("```") < 2:
-            fence_depth = (rows[-1][0] + 1 if rows else 0) if fence_depth is None else None
-        elif fence_depth is not None and text:
-            rows.append((fence_depth, text, False))
-        elif text.strip("-*_= "):
-            bullet = _BULLET.match(text)
-            rows.append((depth, text[bullet.end() :] if bullet else text, bool(bullet)))
+    for line in lines_and_fences(body.expandtabs(4)):
+        if isinstance(line, Fence):
+            depth = rows[-1][0] + 1 if rows else 0
+            rows += [(depth, text, False) for text in map(str.strip, line.code.split("\n")) if text]
+        elif (text := line.strip()).strip("-*_= "):
+            depth = len(line) - len(line.lstrip())
+            rows.append((depth, unbulleted(text), unbulleted(text) != text))
     return _nest(rows, levels=8)
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from passdown.handoff.lists import Entry, list_entries
+from passdown.text.done import FINISHED, TICKS
+from passdown.text.sentences import split_sentences
 
-_FINISHED = r"(?:done|completed?|resolved|fixed|finished|merged|cancell?ed|obsolete)"
 _NOTHING = re.compile(
     r"(?:none(?! of)|n/a|nothing(?: (?:else|is|was|further|explicitly|currently))*"
     r"(?=\s*(?:$|[.,;:(—–-]|pending|left|remain|outstanding|open|to do))"
@@ -18,10 +19,10 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _MARKED_DONE = re.compile(
-    rf"^(?:[✅✓✔☑]|\[[xX✓]\]|~~.*~~)|[✅✓✔☑]\ufe0f?(?:\s*\(.*\)|\s*(?i:{_FINISHED}).*)?\W*$"
-    rf"|(?i:^{_FINISHED}\s*(?::|\s[—–-]\s)|[\[(](?:already |status: )?{_FINISHED}(?:[\])]|[,;:]| [—–-] | in ))"
-    rf"|(?i:(?:[—–:]|\s-)\s*(?:already )?{_FINISHED}[.!]?$)"
-    rf"|(?:[—–:(]|\s-)\s*[✅✓✔]?\s*(?:ALREADY )?{_FINISHED.upper()}\b|[(（：:]\s*已?完成\s*[)）]?$|完了済み"
+    rf"^(?:[{TICKS}]|\[[xX✓]\]|~~.*~~)|[{TICKS}]\ufe0f?(?:\s*\(.*\)|\s*(?i:{FINISHED}).*)?\W*$"
+    rf"|(?i:^{FINISHED}\s*(?::|\s[—–-]\s)|[\[(](?:already |status: )?{FINISHED}(?:[\])]|[,;:]| [—–-] | in ))"
+    rf"|(?i:(?:[—–:]|\s-)\s*(?:already )?{FINISHED}[.!]?$)"
+    rf"|(?:[—–:(]|\s-)\s*[✅✓✔]?\s*(?:ALREADY )?{FINISHED.upper()}\b|[(（：:]\s*已?完成\s*[)）]?$|完了済み"
 )
 _MARKED_OPEN = re.compile(r"^\[ \]|[\[(](?:pending|in[ _]progress|to-?do|not started)\b", re.IGNORECASE)
 _SAYS_DONE = re.compile(
@@ -38,7 +39,7 @@ _STILL_OPEN = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*\)|\b(?:which|that|since|because|as)\b[^.;]*")
 _UNFINISHED = re.compile(r"\b(?:but|except|still|not yet|partial\w*|remain\w*|needs?)\b", re.IGNORECASE)
-_DONE_GROUP = re.compile(rf"(?:already |recently )?{_FINISHED}(?: \w+){{0,3}}:?", re.IGNORECASE)
+_DONE_GROUP = re.compile(rf"(?:already |recently )?{FINISHED}(?: \w+){{0,3}}:?", re.IGNORECASE)
 _EXCEPTION = re.compile(
     r"(?:\b(?:but|however|except|though|other than)\b,?|\b(?=(?:the )?(?:only )?remaining\b.*:))", re.I
 )
@@ -94,8 +95,8 @@ def _items(entries: Sequence[Entry], *, finished: bool) -> Iterator[Pending]:
 
 def _closes_list(text: str) -> bool:
     """Whether the list under this line is of finished work."""
-    last_sentence = re.split(r"(?<=[.!])\s+", text)[-1]
-    return bool(re.search(rf"\b{_FINISHED}\b", last_sentence, re.I)) and not _UNFINISHED.search(last_sentence)
+    last_sentence = "".join(split_sentences(text)[-1:])
+    return bool(re.search(rf"\b{FINISHED}\b", last_sentence, re.I)) and not _UNFINISHED.search(last_sentence)
 
 
 def is_done(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from passdown.handoff.headings import KEYS, Heading, best_chain, candidates, keys_of, named
+from passdown.text.fences import fences
 
 __all__ = ["KEYS", "Section", "body_of", "split_sections"]
 
@@ -17,7 +18,6 @@ _LEAD_IN = re.compile(
 )
 _ANALYSIS = re.compile(r"(?:.{0,200}\n){0,4}?[ <*#]{0,4}analysis[>:*\r\n]", re.IGNORECASE)
 _SUMMARY_LINE = re.compile(r"\n(?: ?<summary>|</analysis>|(?: |#{1,3} |\*\*)?Summary:?(?:\*\*)?:?[ \t\r]*+(?=\n|\Z))")
-_FENCE = re.compile(r"\n[ \t]*+(?:[-*] ++)?(`{3,}+|~{3,}+)([^`\n]*+)(?=\n|\Z)")
 _ONLY_A_LABEL = re.compile(r"#+ (?:(?:conversation|session|detailed) )*summary:?|-{3,}", re.IGNORECASE)
 _CLOSING = re.compile(
     r"If you need specific details from before|(?:Please c|C)ontinue the conversation from where"
@@ -45,13 +45,15 @@ def split_sections(text: str) -> tuple[Section, ...]:
     end = _closing_start(text, start)
     # With a newline in front, a match starts at its line's place in the text, less `start`.
     lines = f"\n{text[start:end]}"
-    fences, regular = _fences(lines, start)
+    fenced = fences(text[start:end])
+    edges = [start + edge for fence in fenced if fence.closed for edge in (fence.start, fence.end)]
+    regular = all(fence.regular for fence in fenced)
     markers = [(start + m.start(), start + m.end() - 1) for m in _SUMMARY_LINE.finditer(lines)]
-    markers = [marker for marker in markers if not bisect_right(fences, marker[0]) % 2]
+    markers = [marker for marker in markers if not bisect_right(edges, marker[0]) % 2]
     analysed = bool(_ANALYSIS.match(text, start))
 
     def chain_of(found: list[Heading]) -> list[Heading]:
-        chain = _summary_chain([h for h in found if not bisect_right(fences, h.start) % 2], markers, analysed)
+        chain = _summary_chain([h for h in found if not bisect_right(edges, h.start) % 2], markers, analysed)
         # A fence that was nested or never closed pairs up with the wrong one, and hides the headings between.
         return chain if regular else max(chain, _summary_chain(found, markers, analysed), key=_merit)
 
@@ -96,22 +98,6 @@ def _closing_start(text: str, start: int) -> int:
     if glued := re.search(r"</summary>\.?\s*\Z", text[max(start, end - 20) : end]):
         end -= len(glued[0])
     return max(start, end)
-
-
-def _fences(lines: str, start: int) -> tuple[list[int], bool]:
-    """Where code fences open and close, in turn, and whether all of them pair up."""
-    edges: list[int] = []
-    opened, regular = None, True
-    for fence in _FENCE.finditer(lines):
-        if opened is None:
-            opened = fence
-        elif fence[1].startswith(opened[1]):
-            if fence[2].strip():
-                regular = False
-            else:
-                edges += [start + opened.start(), start + fence.end() - 1]
-                opened = None
-    return edges, regular and opened is None
 
 
 def _summary_chain(found: list[Heading], markers: list[tuple[int, int]], analysed: bool) -> list[Heading]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from passdown.focus.model import COMMAND, Draft, Pin
 from passdown.text.display import PASTE_LIMIT, counted, harmless, one_line, utf16_length
+from passdown.text.words import fold
 
 _ROOM = 2_000
 # Claude Code cuts a hook's output near 10,000 characters.
@@ -63,7 +64,7 @@ def _pins_not_in(text: str, draft: Draft) -> list[str]:
 
 def _comparable(text: str) -> str:
     """Whole words, whatever their case and the punctuation around them."""
-    return f" {' '.join(word.strip(_PUNCTUATION) or word for word in one_line(text).casefold().split())} "
+    return f" {' '.join(word.strip(_PUNCTUATION) or word for word in fold(one_line(text)).split())} "
 
 
 def _listed(lead: str, texts: Sequence[str], room: int) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from passdown.ledger.checks import Check, checks_in
 from passdown.ledger.rewinds import Rewinds
 from passdown.ledger.rules import Rule, Waiver, least_needed, rulings_in, standing
 from passdown.ledger.session import Sample, Session
+from passdown.text.fences import both_ends
 from passdown.transcript.events import (
     Edited,
     Event,
@@ -67,7 +68,7 @@ class Ledger:
                     self._chart.add(event.tokens)
                 case Replied():
                     long = len(event.text) > _LONGEST_TEXT
-                    self._replies.append(event._replace(text=_both_ends(event.text)) if long else event)
+                    self._replies.append(event._replace(text=both_ends(event.text, _LONGEST_TEXT)) if long else event)
                     self._last = event.at
                 case Ran():
                     self._run(event)
@@ -140,7 +141,7 @@ class Ledger:
             self._tasks = next((then for at, then in self._tasks_at_prompt if at == line), self._tasks)
         if said.parent:
             self._tasks_at_prompt.append((said.at.line, self._tasks))
-        said = said._replace(text=_both_ends(said.text), about=said.about[:_LONGEST_TEXT])
+        said = said._replace(text=both_ends(said.text, _LONGEST_TEXT), about=said.about[:_LONGEST_TEXT])
         self._said.append(said)
         self._last = said.at
         if self._committed and len(said.text.encode(errors="replace")) >= _SHORTEST_OPENER:
@@ -166,16 +167,6 @@ class Ledger:
             self._pull_request = None
         self._cwd = event.cwd if event.moved else self._cwd or event.cwd
         self._branch, self._version = branch, event.version
-
-
-def _both_ends(text: str) -> str:
-    """A long text says what it wants at its start or its end. The cuts fall between lines where there are any."""
-    if len(text) <= _LONGEST_TEXT:
-        return text
-    head, tail = text[: _LONGEST_TEXT // 2], text[-_LONGEST_TEXT // 2 :]
-    head, tail = head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail
-    closing, opening = ("\n```" * (part.count("```") % 2) for part in (head, tail))
-    return f"{head}{closing}\n{opening}\n{tail}"
 
 
 class _Chart:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from passdown.ledger import rule_cues as cues
-from passdown.text.prose import prose_lines, split_sentences, terms
+from passdown.text.prose import prose_lines
+from passdown.text.sentences import split_sentences
+from passdown.text.words import fold, terms
 from passdown.transcript.events import Place, UserMessage
 
 _WORD = re.compile(r"[a-z]+")
@@ -41,7 +43,7 @@ def rules_in(said: UserMessage) -> list[Rule]:
 def rulings_in(said: UserMessage) -> list[Rule | Waiver]:
     """The rules that a message lays down or takes back."""
     found: list[Rule | Waiver] = []
-    if not _hinted(said.text.lower()):
+    if not _hinted(fold(said.text)):
         return found
     budget = _MOST_SENTENCES
     for line in prose_lines(said.text):
@@ -93,7 +95,7 @@ def _hinted(lower: str) -> bool:
 
 
 def _ruling(sentence: str, said: UserMessage) -> Rule | Waiver | None:
-    lower = sentence.lower().replace("’", "'")
+    lower = fold(sentence)
     if not _hinted(lower):
         return None
     asked = lower.endswith(("?", "？", "吗", "嗎"))
@@ -136,4 +138,4 @@ def _subject(sentence: str) -> frozenset[str]:
 
 
 def _forbids(text: str) -> bool:
-    return bool(re.search(cues.FORBIDS, text.lower().replace("’", "'")))
+    return bool(re.search(cues.FORBIDS, fold(text)))

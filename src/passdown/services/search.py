@@ -1,7 +1,6 @@
 """Plain-word search. Handoff text is a few megabytes a gigabyte, so a substring scan beats keeping an index."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
 from passdown.text.display import one_line
+from passdown.text.words import fold
 
 _BEFORE, _AFTER = 24, 120
 
@@ -59,10 +59,10 @@ class Search:
         pattern, handoff = highlighter(query), match.handoff
         if pattern is None or handoff is None:
             return Excerpt(match.session.title)
-        text, words = self._text(handoff), query.lower().split()
+        text, words = self._text(handoff), fold(query).split()
         places: list[tuple[str, int | None]] = [(s.body, n) for n, s in enumerate(split_sections(text))]
         places += [(other or "", None) for other in (handoff.focus, handoff.hook_focus, match.session.title)]
-        body, section = max(places, key=lambda place: sum(word in place[0].lower() for word in words))
+        body, section = max(places, key=lambda place: sum(word in fold(place[0]) for word in words))
         if not (found := pattern.search(body)):
             body, section = text, None
             if not (found := pattern.search(text)):
@@ -84,5 +84,4 @@ class Search:
 
 
 def _fold(text: str) -> bytes:
-    # Names from macOS have their accents as separate characters.
-    return unicodedata.normalize("NFC", text).casefold().encode(errors="surrogatepass")
+    return fold(text).encode(errors="surrogatepass")

@@ -9,12 +9,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 
 from passdown.text.display import harmless
+from passdown.text.fences import Fence, lines_and_fences
 from passdown.ui.draw.code import Code
 from passdown.ui.draw.spans import Block, Line, Span, highlighted, width_of, wrap
 
-_FENCE = re.compile(r"( *(?:[-*+] +)?)(`{3,}|~{3,})([^`]*)")
 _START = re.compile(r"( *)(?:(?P<bullet>[-*+•]) +|(?P<number>\d{1,3}[.)]) +|(?P<heading>#{1,6}) +|(?P<quote>>) ?)?")
 _INLINE = re.compile(
     r"``(?P<quoted>.{1,500}?)``|`(?P<code>[^`]{1,500})`"
@@ -43,23 +44,20 @@ NO_MARKS = Marks()
 
 
 def markdown(text: str, marks: Marks = NO_MARKS) -> list[Block]:
-    lines = harmless(text).expandtabs(4).split("\n")
     blocks: list[Block] = []
-    index = 0
-    while index < len(lines):
-        line, end = lines[index], index + 1
-        if fence := _FENCE.fullmatch(line):
-            while end < len(lines) and not _closes(lines[end], fence[2]):
-                end += 1
-            blocks += _code(fence[3].strip(), lines[index + 1 : end], len(fence[1]), marks)
-            end += 1
-        elif _is_row(line):
-            while end < len(lines) and _is_row(lines[end]):
-                end += 1
-            blocks.append(Block(partial(_table, lines[index:end], marks), text="\n".join(lines[index:end])))
-        elif line.strip() or (index and lines[index - 1].strip()):
-            blocks.append(Block(partial(_prose, line, marks), text=line))
-        index = end
+    spaced = True
+    for is_table, run in groupby(lines_and_fences(harmless(text).expandtabs(4)), _is_row):
+        if is_table:
+            rows, spaced = list(map(str, run)), False
+            blocks.append(Block(partial(_table, rows, marks), text="\n".join(rows)))
+            continue
+        for line in run:
+            blank = isinstance(line, str) and not line.strip()
+            if isinstance(line, Fence):
+                blocks += _code(line.label, line.code.split("\n") if line.code else [], line.indent, marks)
+            elif not (blank and spaced):
+                blocks.append(Block(partial(_prose, line, marks), text=line))
+            spaced = blank
     return blocks
 
 
@@ -87,12 +85,8 @@ def inline(text: str, role: str = "") -> Line:
     return [*spans, (text[position:], role)]
 
 
-def _closes(line: str, opening: str) -> bool:
-    return line.strip().startswith(opening) and not line.strip().strip(opening[0])
-
-
-def _is_row(line: str) -> bool:
-    return line.lstrip().startswith("|") and line.count("|") > 2
+def _is_row(line: str | Fence) -> bool:
+    return isinstance(line, str) and line.lstrip().startswith("|") and line.count("|") > 2
 
 
 def _margin(depth: int, width: int) -> str:

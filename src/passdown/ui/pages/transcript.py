@@ -8,6 +8,7 @@ from textual.widget import Widget
 from passdown.catalog.model import SessionEntry
 from passdown.services.conversation import END, next_turn, window_at
 from passdown.services.search import highlighter
+from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
 from passdown.ui import keys
 from passdown.ui.draw.markdown import NO_MARKS, Marks
@@ -178,10 +179,10 @@ class TranscriptPage(Page):
 
     def _match(self, *, backwards: bool) -> None:
         def holds(turn: Turn) -> bool:
-            text = turn_text(turn).casefold()
+            text = fold(turn_text(turn))
             return all(word in text for word in words)
 
-        if words := self._words.casefold().split():
+        if words := fold(self._words).split():
             self._seek(holds, "match", backwards=backwards, unfold=True)
         else:
             self.shell.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")

@@ -1,0 +1,29 @@
+"""The words in which work is said to be done, or not yet."""
+
+import re
+
+# What a finished piece of work is called.
+FINISHED = r"(?:done|completed?|resolved|fixed|finished|merged|cancell?ed|obsolete)"
+TICKS = "✅✓✔☑"
+
+_REPORTED = re.compile(
+    rf"\b(?:{FINISHED}|solved|implemented|added|created|wrote|written|updated|removed|committed|pushed|documented"
+    rf"|replaced|refactored|renamed|migrated|addressed|verified|ran|pass(?:es|ed|ing)?|in place)\b"
+    rf"|[{TICKS}]|完成|已|完了|済|しました|완료",
+    re.IGNORECASE,
+)
+_NOT_YET = re.compile(
+    r"\b(?:not|yet|still|needs?|remain\w*|about to|will|should|todo|in progress|once|until|let me|i'll)\b|n't\b"
+    r"|未|还没|還沒",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"^\W*(?:when|after|if|next)\b", re.IGNORECASE)
+
+
+def tells_open(sentence: str) -> bool:
+    return bool(_NOT_YET.search(sentence))
+
+
+def tells_done(sentence: str) -> bool:
+    """Whether it reports work as done, with no condition or remainder."""
+    return bool(_REPORTED.search(sentence)) and not tells_open(sentence) and not _CONDITION.match(sentence)

@@ -1,0 +1,54 @@
+"""Words and case: what a text says, and what two texts have in common. Any script will do."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+FIRST_WIDE = CJK[0]
+
+_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+_TERM = re.compile(r"[^\W\x00-\u2fff]+|[A-Z]+(?![a-z\u00c0-\u024f])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+(?:\.\d+)*")
+_COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        """about actually after again all already also always and any anything are back because been before being both
+        but can could did didn does doesn doing don done each else even ever every everything first for from get gets
+        going good got great had has have here how into isn its just know let lets like look looking looks make maybe
+        might more most much must need needs never new next not now off okay one only other our out over please probably
+        quite really right same see seems should some something still sure take than thank thanks that the their them
+        then there these they thing things think this those though too try use used using very want was way well were
+        what when where whether which while who why will with would yeah yes yet you your""",
+    )
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+
+
+def fold(text: str) -> str:
+    """The form in which texts are compared: one case, one apostrophe, and accents joined as macOS does not."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).casefold().replace("’", "'")
+
+
+def words_of(text: str) -> list[str]:
+    """Without case or punctuation. In CJK each character is one."""
+    return _WORD.findall(fold(text).replace("'", ""))
+
+
+@lru_cache(maxsize=1024)
+def terms(text: str) -> frozenset[str]:
+    """The stems that say what a text is about. Identifiers count by their parts, and CJK by pairs of characters."""
+    found: set[str] = set()
+    for word in set(_TERM.findall(text)):
+        if word[0] >= FIRST_WIDE:
+            found.update(word[index : index + 2] for index in range(len(word) - 1))
+        elif word[0].isdigit():
+            found.add(word)
+        elif len(word) > 2 and (word := fold(word)) not in _COMMON:
+            found.add(_ENDING.sub("", word[:9])[:6])
+    return frozenset(found)
+
+
+def covered(text: str, by: frozenset[str]) -> float:
+    """The share of the text's terms that are among these."""
+    own = terms(text)
+    return len(own & by) / len(own) if own else 0.0
