@@ -9,6 +9,10 @@ class PassdownError(Exception):
         self.cause, self.remedy = cause, remedy
 
 
+class Cancelled(Exception):
+    """The caller no longer wants the answer. What was read so far is kept for the next."""
+
+
 def describe_crash(error: BaseException) -> str:
     """An unexpected error's type and place. Its message is left out: it may quote a transcript."""
     import traceback

@@ -3,6 +3,7 @@ import shutil
 import orjson
 import pytest
 
+from passdown.catalog.files import TranscriptFile
 from passdown.demo.writer import Writer, summary
 from passdown.transcript.decoder import LEAD_IN
 from tests.tools.catalogs import catalog_of, handoffs_of
@@ -234,3 +235,12 @@ def test_a_file_with_no_conversation_is_no_session(session, projects):
     session.note("file-history-snapshot", snapshot={})
     session.path.with_name("empty.jsonl").touch()
     assert catalog_of(projects).projects == ()
+
+
+def test_a_file_that_trips_a_bug_hides_no_other(projects, cli, monkeypatch):
+    odd = Writer(projects).prompt("Odd").compact()
+    Writer(projects).prompt("Ordinary").compact()
+    update = TranscriptFile.update
+    monkeypatch.setattr(TranscriptFile, "update", lambda f, **how: 1 / (f.path != str(odd.path)) and update(f, **how))
+    listed = cli("list", "--json")
+    assert [row["title"] for row in listed.json] == ["Ordinary"] and "ZeroDivisionError" in listed.err

@@ -183,7 +183,7 @@ MAKERS = [
 def test_any_session_gives_one_printable_line_that_fits(happenings, pinned, heading, edited, ticked, room):
     folding = Ledger()
     folding.take(make(events.Place(line, 0, "", ""), a, b) for line, (make, a, b) in enumerate(happenings, 1))
-    session = folding.session("s")
+    session = folding.now()
     ticks = {} if ticked is None else {item.key: ticked for item in draft(session).items}
     drafted = draft(session, pins(*pinned), Choices(ticks, heading, edited), room)
     for line in (drafted.line, drafted.drafted):

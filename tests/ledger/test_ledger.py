@@ -120,7 +120,7 @@ def test_a_fold_pickled_at_any_point_comes_to_the_same_session(session):
         first.take(events[:cut])
         second = pickle.loads(pickle.dumps(first))
         second.take(events[cut:])
-        assert second.session("s") == whole.session("s")
+        assert second.now() == whole.now()
 
 
 def test_memory_stops_growing_and_the_opening_request_stays():
@@ -134,11 +134,11 @@ def test_memory_stops_growing_and_the_opening_request_stays():
             )
 
     folding = Ledger()
-    folding.take([UserMessage(Place(1, 0, "", ""), "Export invoices as CSV"), *chatter(range(1000, 2200))])
+    folding.take([UserMessage(Place(1, 0, "", ""), "Export invoices as CSV"), *chatter(range(1000, 3200))])
     size = len(pickle.dumps(folding))
-    folding.take(chatter(range(2200, 3400)))
+    folding.take(chatter(range(3200, 5400)))
     assert len(pickle.dumps(folding)) <= size * 1.02
-    assert folding.session("s").messages[0].text == "Export invoices as CSV"
+    assert folding.now().messages[0].text == "Export invoices as CSV"
 
 
 def test_a_request_after_a_long_paste_is_kept(session, fold):

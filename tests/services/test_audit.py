@@ -3,7 +3,7 @@
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services.audit import Cancelled
+from passdown.errors import Cancelled
 from passdown.transcript.decoder import Decoder
 from tests.tools.audits import found
 

@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from passdown.catalog import files
 from passdown.demo.writer import summary
 from passdown.errors import PassdownError
-from passdown.transcript import records
+from passdown.transcript import reader, records
 from passdown.transcript.records import Cursor, read_records
 from tests.tools.catalogs import catalog_of, handoffs_of
 
@@ -206,7 +205,7 @@ def test_an_unreadable_file_is_named_and_hides_no_other(session, cli, monkeypatc
             raise PermissionError(13, "Permission denied")
         return records.open_transcript(path, **options)
 
-    monkeypatch.setattr(files, "open_transcript", refusing)
+    monkeypatch.setattr(reader, "open_transcript", refusing)
     listed = cli("list", "--json")
     assert len(listed.json) == 1
     assert "closed.jsonl (Permission denied)" in listed.err

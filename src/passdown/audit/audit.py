@@ -10,9 +10,9 @@ from passdown.audit import losses, quotes
 from passdown.audit.claims import claims_in
 from passdown.audit.files import unnamed_files, work_edits
 from passdown.audit.model import Audit, Finding
-from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary, language_of
 from passdown.audit.verdicts import judge
+from passdown.ledger.segment import Segment
 from passdown.text.display import counted, one_line, shorten
 from passdown.text.words import words_of
 
@@ -56,7 +56,7 @@ def audit(segment: Segment, given: Circumstances) -> Audit:
     summary, report = Summary(segment.summary.text), _Report()
     _check_soundness(report, summary, given)
     kept = set(segment.summary.preserved)
-    edits = [edit for edit in work_edits(segment.edits, segment.cwd) if edit.at.record not in kept]
+    edits = [edit for edit in work_edits(segment.edits, segment.session.cwd) if edit.at.record not in kept]
     report.findings += unnamed_files(summary, edits)
     report.checked["edited file"] = len({edit.path for edit in edits})
     items = losses.items_of(segment)
@@ -77,7 +77,7 @@ def audit(segment: Segment, given: Circumstances) -> Audit:
     claims = claims_in(summary)[:_MOST_CLAIMS]
     report.findings += [judge(claim, summary, segment) for claim in claims]
     report.checked["claim"] = len(claims)
-    if segment.handed_off:
+    if segment.delegations:
         report.limits.append("What subagents and background jobs edited or ran is not in this transcript.")
     return report.audit()
 

@@ -6,13 +6,13 @@ from typing import get_args
 
 from passdown.audit.files import Names
 from passdown.audit.model import Change
-from passdown.audit.segment import Segment
 from passdown.audit.summary import LONGEST_LINE, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
 from passdown.ledger.checks import CheckKind
 from passdown.ledger.rules import rules_in
+from passdown.ledger.segment import Segment
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open
 from passdown.text.sentences import split_sentences
@@ -51,9 +51,13 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
     is_open = [task for task in now if task.state == "open"]
     start = between.before.at.line if between and between.before else 0
     done = [task.text for task in now if task.state == "done"]
-    done += [t.text for t in (between.tasks if between else ()) if t.status == "completed" and t.at.line > start]
+    done += [
+        t.text for t in (between.session.tasks if between else ()) if t.status == "completed" and t.at.line > start
+    ]
     passed = {
-        run.kind for run in (between.checks if between else ()) if run.outcome == "passed" and run.at.line > start
+        run.kind
+        for run in (between.session.checks if between else ())
+        if run.outcome == "passed" and run.at.line > start
     }
     done += [line for key, line in newer.prose() if key not in ("intent", "messages", "concepts") and tells_done(line)]
     upcoming = [line for key, line in newer.prose() if _lies_ahead(key, line)]

@@ -1,13 +1,11 @@
 """Edited files that a summary never names."""
 
-import posixpath
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from passdown.audit.model import Finding
 from passdown.audit.summary import Summary
-from passdown.ledger.shell import steps_of
 from passdown.ledger.worktree import inside
 from passdown.text.words import fold
 from passdown.transcript.events import Edited
@@ -17,7 +15,6 @@ _SCRATCH = re.compile(r"^(?:/private)?/(?:tmp|var/folders|var/tmp)/|/AppData/Loc
 _TOKEN = re.compile(r"[\w@.*/{},\[\]-]+")
 _BRACES = re.compile(r"([^{}]*)\{([^{}]+)\}([^{}]*)")
 _DISTINCTIVE = re.compile(r"[a-z\d][_.-]\w|[a-z][A-Z]")
-_DISCARDS = ("rm ", "mv ", "Remove-Item ", "restore ", "checkout --")
 _MOST_PATTERNS = 50
 
 
@@ -31,24 +28,6 @@ def work_edits(edits: Iterable[Edited], cwd: str) -> list[Edited]:
         if not (_CLIENT_FILE.search(path) or " … " in path or (_SCRATCH.search(path) and not relative)):
             found.append(edit._replace(path=relative or path))
     return found
-
-
-def not_discarded(edits: list[Edited], command: str, cwd: str) -> list[Edited]:
-    """Less the edits to files that this shell line removes, moves away or restores."""
-    if not any(verb in command for verb in _DISCARDS):
-        return edits
-    files, folders = [], []
-    for step in steps_of(command):
-        words = step.words[1:] if step.words[0] == "git" else step.words
-        if " ".join(words[:2]).startswith(_DISCARDS) and "--staged" not in words and "--cached" not in words:
-            for word in words[1:-1] if words[0] == "mv" else words[1:]:
-                path = word.strip("\"'").replace("\\", "/").removeprefix("./").rstrip("/")
-                # The shell may have moved, so a file goes by its ending. A folder's name is too common for that.
-                files.append(f"/{path.lstrip('/')}")
-                folders.append(posixpath.join(cwd.replace("\\", "/"), path or ".", ""))
-    ends, starts = tuple(files), tuple(folders)
-    slashed = ((edit, edit.path.replace("\\", "/")) for edit in edits)
-    return [edit for edit, path in slashed if not (f"/{path}".endswith(ends) or path.startswith(starts))]
 
 
 class Names:

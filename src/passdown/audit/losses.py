@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from passdown.audit.model import Finding, FindingKind
-from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary, language_of
-from passdown.ledger.rules import standing
+from passdown.ledger.segment import Segment
 from passdown.text.display import shorten
 from passdown.text.prose import prose_lines
 from passdown.text.sentences import split_sentences
@@ -84,17 +83,17 @@ def _rules(segment: Segment) -> Iterator[Item]:
     # A rule that an earlier handoff dropped is that one's gap.
     before = Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
     said = {said.at for said in segment.messages}
-    for rule in standing(segment.rulings):
+    for rule in segment.session.rules:
         if rule.clear and (rule.at in said or (before and keeps(before, rule.text, "rule"))):
             yield Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction")
 
 
 def _tasks(segment: Segment) -> Iterator[Item]:
-    touched = max((task.at.line for task in segment.tasks), default=0)
+    touched = max((task.at.line for task in segment.session.tasks), default=0)
     if sum(said.via == "prompt" and said.at.line > touched for said in segment.messages) >= _LEFT_BEHIND:
         return
     before = Summary(segment.before.text) if segment.before and touched < segment.before.at.line else None
-    for task in segment.tasks:
+    for task in segment.session.tasks:
         if task.open and len(terms(task.text)) > 1 and (before is None or _still_pending(before, task.text)):
             yield Item("open task", "task", task.text, task.at, "Still open in the task list")
 

@@ -10,7 +10,6 @@ from passdown.text.fences import lines_and_fences
 from passdown.text.words import fold, terms, words_of
 
 LONGEST_LINE = 2000
-_LONGEST_SUMMARY = 200_000
 _OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]")
 # Common words of the other languages in Latin script, and their accents.
 _NOT_ENGLISH = re.compile(
@@ -30,7 +29,7 @@ def language_of(text: str) -> str:
 
 class Summary:
     def __init__(self, text: str) -> None:
-        self.text = text[:_LONGEST_SUMMARY]
+        self.text = text
         self.sections = split_sections(self.text)
 
     @cached_property

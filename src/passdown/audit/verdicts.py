@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from passdown.audit.claims import SOME, Claim
 from passdown.audit.files import work_edits
 from passdown.audit.model import Finding, Verdict
-from passdown.audit.segment import Segment
 from passdown.audit.summary import Summary
 from passdown.ledger.checks import Check, CheckKind
+from passdown.ledger.segment import Segment
 from passdown.text.display import counted, shorten
 from passdown.text.sentences import split_sentences
 from passdown.transcript.events import Place
@@ -43,12 +43,12 @@ def judge(claim: Claim, summary: Summary, segment: Segment) -> Finding:
 
 def _verdict(claim: Claim, summary: Summary, segment: Segment) -> tuple[Verdict, Place | None, str]:
     if claim.commit:
-        if at := segment.commits.get(claim.commit):
+        if at := segment.session.commits.get(claim.commit):
             return "confirmed", at, f"Git's output shows commit {claim.commit}."
         return "unverified", None, f"No output of git in the transcript shows commit {claim.commit}."
     runs, exact = _runs(claim, segment)
     if not runs:
-        elsewhere = " A subagent or a background job may have run one." if segment.handed_off else ""
+        elsewhere = " A subagent or a background job may have run one." if segment.delegations else ""
         naming = f" that names `{shorten(claim.scope, 60)}`" if claim.scope not in ("", SOME) else ""
         return "unverified", None, f"No {claim.kind} command{naming} was found in the transcript.{elsewhere}"
     last = next((run for run in reversed(runs) if run.outcome != "unknown"), runs[-1])
@@ -72,9 +72,13 @@ def _verdict(claim: Claim, summary: Summary, segment: Segment) -> tuple[Verdict,
 def _runs(claim: Claim, segment: Segment) -> tuple[list[Check], bool]:
     """The runs that bear on the claim, and whether they are surely the ones that it means."""
     if claim.scope == "type":
-        typed = [run for run in segment.checks if run.kind in ("lint", "build") and _TYPE_CHECKERS.search(run.command)]
+        typed = [
+            run
+            for run in segment.session.checks
+            if run.kind in ("lint", "build") and _TYPE_CHECKERS.search(run.command)
+        ]
         return typed, True
-    runs = [run for run in segment.checks if run.kind == claim.kind]
+    runs = [run for run in segment.session.checks if run.kind == claim.kind]
     if claim.scope == "unit":
         return [run for run in runs if not _OTHER_SUITES.search(run.command)], True
     if not claim.scope:
@@ -101,7 +105,7 @@ def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], segment: Seg
             return "unverified", run.at, f"Only a part is seen to pass: {_named(run)}."
         run = full
     shipped = claim.kind in ("commit", "push")
-    edits = [edit for edit in work_edits((*segment.earlier_edits, *segment.edits), segment.cwd) if edit.at > run.at]
+    edits = [edit for edit in work_edits(segment.session.edits, segment.session.cwd) if edit.at > run.at]
     changed = {edit.path for edit in edits if shipped or not _PROSE_FILE.search(edit.path)}
     done = f"{_named(run)} {'succeeded' if shipped else 'passed'}"
     # One commit stays made whatever is edited after it.
@@ -112,7 +116,7 @@ def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], segment: Seg
 
 def _explained(claim: Claim, failure: Check, summary: Summary, segment: Segment) -> bool:
     """Whether the handoff owns up to the failure, or someone else may have put it right."""
-    if failure.at.record in segment.summary.preserved or any(other.at > failure.at for other in segment.handed_off):
+    if failure.at.record in segment.summary.preserved or any(at > failure.at for at in segment.delegations):
         return True
     if segment.before and failure.at < segment.before.at:
         return True

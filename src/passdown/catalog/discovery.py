@@ -4,15 +4,11 @@ import os
 import stat
 from collections.abc import Iterable
 
-from passdown.transcript.bookmark import Signature
+from passdown.transcript.reader import Signature
 
 # projects/<project>/<session>/subagents/workflows/<run>/agent-….jsonl
 _DEEPEST = 5
 _BARREN = ("tool-results", "memory", "node_modules", ".git")
-
-
-def is_subagent(path: str) -> bool:
-    return os.path.basename(path).startswith("agent-")
 
 
 def session_id_of(path: str) -> str:

@@ -4,16 +4,16 @@ import os
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from passdown.catalog.discovery import is_subagent, session_id_of, storable
+from passdown.catalog.discovery import session_id_of, storable
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
 from passdown.host.repos import project_of
 from passdown.ledger.titles import title_of
 from passdown.text.times import seconds
-from passdown.transcript.bookmark import Bookmark, Signature
 from passdown.transcript.ending import Ending, late_titles, read_ending
 from passdown.transcript.outline import Compaction, Outline, summary_at
+from passdown.transcript.reader import Reader, Signature, is_subagent
 from passdown.transcript.records import open_transcript
 
 # A scan comes up for air this often, so that one huge file holds up nothing else.
@@ -28,8 +28,8 @@ class TranscriptFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self.scanned = False
-        self._bookmark: Bookmark | None = None
-        self._outline = Outline(subagent=is_subagent(path))
+        self._reader = Reader(path)
+        self._outline = Outline(self._reader.cursor, subagent=is_subagent(path))
         self._ending = Ending()
         self._title = ""
         self._sections: dict[str, tuple[tuple[str, str], ...]] = {}
@@ -39,25 +39,24 @@ class TranscriptFile:
         return self._outline.cursor.damaged + self._outline.cursor.oversized
 
     def is_current(self, signature: Signature) -> bool:
-        return self.scanned and self._bookmark is not None and self._bookmark.signature == signature
+        return self.scanned and self._reader.signature == signature
 
     def update(self, *, glance: bool = False) -> None:
         """Read one stride further, or at a `glance` only the head and tail. Raises OSError."""
-        with open_transcript(self.path, skipping=True) as file:
-            signature = Signature.of(os.fstat(file.fileno()))
-            changed = self._bookmark is None or self._bookmark.signature != signature
-            if self._bookmark and not self._bookmark.holds(file, signature):
-                self._outline, self._sections = Outline(subagent=is_subagent(self.path)), {}
+        reader = self._reader
+        size_before = reader.signature and reader.signature.size
+        with reader.open(skipping=True) as (file, size):
+            if reader.restarted:
+                self._outline, self._sections = Outline(reader.cursor, subagent=reader.subagent), {}
             outline = self._outline
-            start, size = outline.cursor.offset, signature.size
+            start = outline.cursor.offset
             until = min(size, _GLANCE if glance else start + _STRIDE)
             outline.read(file, until)
             self.scanned = until == size or (not glance and outline.cursor.offset == start)
             late = {} if self.scanned else late_titles(file, max(outline.cursor.offset, size - _GLANCE), size)
             self._describe(file, outline.compactions)
-            if changed:
+            if reader.restarted or size != size_before:
                 self._ending = read_ending(file, size, subagent=outline.subagent)
-            self._bookmark = Bookmark.at(file, signature, outline.cursor.offset)
         self._title = title_of(outline.titles | late, outline.openings)
 
     def entry(self, supplied: dict[str, list[tuple[int, str]]]) -> SessionEntry | None:
@@ -75,7 +74,8 @@ class TranscriptFile:
             version=outline.version,
             model=ending.model,
             tokens=ending.tokens,
-            updated=seconds(ending.timestamp) or (self._bookmark.signature.modified / 1e9 if self._bookmark else 0),
+            updated=seconds(ending.timestamp)
+            or (self._reader.signature.modified / 1e9 if self._reader.signature else 0),
             subagent=outline.subagent,
             failed=tuple(outline.failed),
         )

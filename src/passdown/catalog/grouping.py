@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from passdown.catalog.discovery import is_subagent
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.host.repos import path_parts
+from passdown.transcript.reader import is_subagent
 
 
 def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Catalog:

@@ -5,16 +5,17 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from passdown.catalog.discovery import discover, holds, is_subagent, session_id_of, signature
+from passdown.catalog.discovery import discover, holds, session_id_of, signature
 from passdown.catalog.files import TranscriptFile, read_text
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
+from passdown.errors import describe_crash
 from passdown.handoff.model import Handoff
 from passdown.store.archive import Archive, Forgotten, same_facts
 from passdown.store.database import Database, StoreError
 from passdown.store.store import Store
-from passdown.transcript.bookmark import Signature
+from passdown.transcript.reader import Signature, is_subagent
 
 
 class Scanner:
@@ -158,14 +159,15 @@ class Scanner:
                 file.update(glance=glance)
                 self._unsaved.add(path)
             self._unreadable.pop(path, None)
-        except OSError as error:
+            self._enter(file)
+        except Exception as error:  # One odd file must not hide the others.
             self._files[path] = file = TranscriptFile(path)
+            self._enter(file)
             if not isinstance(error, FileNotFoundError):
-                self._unreadable[path] = error.strerror or "Cannot be read"
+                self._unreadable[path] = getattr(error, "strerror", "") or f"a bug stopped it: {describe_crash(error)}"
             del self._to_scan[path]
         if file.scanned:
             del self._to_scan[path]
-        self._enter(file)
 
     def _recall(self, paths: list[str]) -> None:
         paths = [path for path in paths if path in self._present and path not in self._files]

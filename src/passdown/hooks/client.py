@@ -7,9 +7,10 @@ from pathlib import Path
 
 import orjson
 
-from passdown.catalog.discovery import discover, is_subagent
+from passdown.catalog.discovery import discover
 from passdown.host.paths import claude_dir
 from passdown.transcript.ending import read_ending
+from passdown.transcript.reader import is_subagent
 from passdown.transcript.records import open_transcript
 
 Version = tuple[int, ...]

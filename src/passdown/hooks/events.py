@@ -76,7 +76,7 @@ def _guard(request: Request, library: Library, session: "Session") -> Answer | N
     # An older client would take the refusal for instructions.
     if (version := parse_version(session.version)) and version < BLOCKING_SINCE:
         return None
-    gauge = gauge_of(library, session, sorted(library.archive.handoffs(), key=lambda h: h.time, reverse=True))
+    gauge = gauge_of(library, session, library.scanner.scan().handoffs)
     if not gauge.tokens or not gauge.limit or (percent := gauge.tokens * 100 // gauge.limit) >= least:
         return None
     refusal = {"decision": "block", "reason": wording.guard_reason(percent, least)}

@@ -1,16 +1,20 @@
-"""Folding events into a Session, in memory that does not grow with the transcript."""
+"""Events to facts, once, in memory that does not grow with the transcript."""
 
 from collections import deque
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import replace
 
-from passdown.ledger import tasks
-from passdown.ledger.checks import Check, checks_in
+from passdown.ledger import tasks, work
+from passdown.ledger.chart import Chart
+from passdown.ledger.history import Commit, History, Retention, Run, TaskList
 from passdown.ledger.rewinds import Rewinds
-from passdown.ledger.rules import Rule, Waiver, least_needed, rulings_in, standing
-from passdown.ledger.session import Sample, Session
+from passdown.ledger.rules import least_needed, rulings_in, standing
+from passdown.ledger.runners import may_check
+from passdown.ledger.segment import Segment
+from passdown.ledger.session import Session
 from passdown.text.fences import both_ends
 from passdown.transcript.events import (
+    Delegated,
     Edited,
     Event,
     Linked,
@@ -27,40 +31,28 @@ from passdown.transcript.events import (
     Withdrawn,
 )
 
-_LONGEST_TEXT = 6000
-_LONGEST_PLAN = 30_000
-_LONGEST_SUMMARY = 200_000
-_SHORTEST_OPENER = 12
-_MOST_OPENERS = 24
+_LONGEST_TEXT, _LONGEST_PLAN = 6000, 30_000
+_SHORTEST_OPENER, _MOST_OPENERS = 12, 24
 _MOST_RULINGS = 60
-_MOST_SAMPLES = 240
-_MOST_CHECKS = 100
-_MOST_UNJUDGED = 3 << 20
 
 
 class Ledger:
-    def __init__(self) -> None:
-        self._cwd = self._branch = self._version = self._model = ""
-        self._pull_request: int | None = None
+    """Takes one transcript's events in order. It answers for `now`, and for the `segment` before a handoff."""
+
+    def __init__(self, session_id: str = "", keep: Retention | None = None) -> None:
+        self._keep = keep or Retention()
+        self._history = History.empty(self._keep)
+        # The facts that only have a latest value. The three that change at every reply stand apart, for speed.
+        self._latest = Session(session_id)
         self._last: Place | None = None
         self._tokens: int | None = None
-        self._said: deque[UserMessage] = deque(maxlen=150)
-        self._replies: deque[Replied] = deque(maxlen=200)
-        self._plans: deque[Planned] = deque(maxlen=4)
-        self._openers: list[UserMessage] = []
+        self._model = ""
         self._committed = True
-        self._rulings: list[Rule | Waiver] = []
-        self._edits: deque[Edited] = deque(maxlen=300)
-        self._checks: deque[Check] = deque(maxlen=_MOST_CHECKS)
-        self._unjudged: list[Ran] = []
-        self._unjudged_size = 0
-        self._summaries: deque[Summarized] = deque(maxlen=2)
-        self._tasks: tuple[tasks.Task, ...] = ()
-        self._tasks_at_prompt: deque[tuple[int, tuple[tasks.Task, ...]]] = deque(maxlen=150)
-        self._rewinds = Rewinds()
-        self._chart = _Chart()
+        self._rewinds, self._chart = Rewinds(), Chart()
+        self._closed: deque[tuple[Summarized, Session, History]] = deque(maxlen=self._keep.segments)
 
     def take(self, events: Iterable[Event]) -> None:
+        history = self._history
         for event in events:
             match event:
                 case Measured():
@@ -68,126 +60,105 @@ class Ledger:
                     self._chart.add(event.tokens)
                 case Replied():
                     long = len(event.text) > _LONGEST_TEXT
-                    self._replies.append(event._replace(text=both_ends(event.text, _LONGEST_TEXT)) if long else event)
+                    history.replies.append(event._replace(text=both_ends(event.text, _LONGEST_TEXT)) if long else event)
                     self._last = event.at
                 case Ran():
                     self._run(event)
                 case Edited():
-                    self._edits.append(event)
+                    history.edits.append(event)
                 case UserMessage():
                     self._hear(event)
                 case TodosWritten() | TaskChanged():
-                    self._tasks = tasks.after(self._tasks, event)
+                    before = history.task_lists[-1].tasks if history.task_lists else ()
+                    history.task_lists.append(TaskList(event.at, tasks.after(before, event)))
                 case Withdrawn():
-                    self._forget(event.line, event.line + 1, self._said, self._rulings)
+                    self._forget(event.line, event.line + 1)
+                case Delegated():
+                    history.delegations.append(event._replace(report=""))
                 case Planned():
-                    self._plans.append(event._replace(text=event.text[:_LONGEST_PLAN]))
+                    history.plans.append(event._replace(text=event.text[:_LONGEST_PLAN]))
+                    self._last = event.at
                 case Located():
                     self._locate(event)
                 case Linked():
-                    self._pull_request = event.pull_request
+                    self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
-                    self._summaries.append(event._replace(text=event.text[:_LONGEST_SUMMARY]))
+                    self._closed.append((event, self._measured(), history.copy()))
+                    history.summaries.append(event)
                     self._tokens, self._last = event.post_tokens, event.at
                     self._chart.compact(event.post_tokens)
-        self._judge_runs()
 
-    def session(self, session_id: str, damaged: int = 0, oversized: int = 0) -> Session:
-        oldest = self._said[0].at.line if self._said else float("inf")
-        return Session(
-            id=session_id,
-            cwd=self._cwd,
-            branch=self._branch,
-            version=self._version,
-            model=self._model,
-            pull_request=self._pull_request,
-            last=self._last,
-            messages=(*(said for said in self._openers if said.at.line < oldest), *self._said),
-            openers=tuple(said.at.line for said in self._openers),
-            replies=tuple(self._replies),
-            plan=self._plans[-1] if self._plans else None,
-            tasks=self._tasks,
-            rules=standing(self._rulings),
-            edits=tuple(self._edits),
-            checks=tuple(self._checks),
-            summaries=tuple(self._summaries),
-            tokens=self._tokens,
-            samples=tuple(self._chart.samples),
-            damaged=damaged,
-            oversized=oversized,
+    def now(self) -> Session:
+        """After this the ledger holds no command's output, and may be stored."""
+        for _, _, history in self._closed:
+            history.checks(self._keep.checks)
+        return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
+
+    def segment(self, offset: int) -> Segment | None:
+        """For the summary at that offset, if it has been taken and is still kept."""
+        for summary, latest, history in self._closed:
+            if summary.at.offset == offset:
+                return Segment(summary, self._session(latest, history))
+        return None
+
+    def _measured(self) -> Session:
+        return replace(self._latest, last=self._last, tokens=self._tokens, model=self._model)
+
+    def _session(self, latest: Session, history: History) -> Session:
+        oldest = history.messages[0].at.line if history.messages else float("inf")
+        return replace(
+            latest,
+            messages=(*(said for said in history.openers if said.at.line < oldest), *history.messages),
+            openers=tuple(said.at.line for said in history.openers),
+            replies=tuple(history.replies),
+            plan=history.plans[-1] if history.plans else None,
+            tasks=history.task_lists[-1].tasks if history.task_lists else (),
+            rules=standing(history.rulings),
+            edits=tuple(history.edits),
+            checks=history.checks(self._keep.checks),
+            commits={commit.hash: commit.at for commit in reversed(history.commits)},
+            delegations=tuple(report.at for report in history.delegations),
+            summaries=tuple(history.summaries),
         )
 
     def _run(self, ran: Ran) -> None:
-        if not self._committed and "commit" in ran.command:
-            self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in checks_in(ran))
-        self._unjudged.append(ran)
-        self._unjudged_size += len(ran.command) + len(ran.output) + 200
-        if self._unjudged_size > _MOST_UNJUDGED:
-            self._judge_runs()
-
-    def _judge_runs(self) -> None:
-        """Judging is slow and only the last checks are kept, so runs wait, and are judged newest first."""
-        checks: list[Check] = []
-        while self._unjudged and len(checks) < _MOST_CHECKS:
-            checks[:0] = checks_in(self._unjudged.pop())
-        self._checks += checks
-        self._unjudged, self._unjudged_size = [], 0
+        history = self._history
+        if may_check(ran.command):
+            history.runs.append(run := Run(ran))
+            if not self._committed and "commit" in ran.command:
+                self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in run.checks())
+        history.commits.extend(Commit(ran.at, short) for short in work.commits_in(ran))
+        if history.edits and work.may_discard(ran):
+            kept = work.not_discarded(history.edits, ran.command, self._latest.cwd)
+            history.edits = deque(kept, history.edits.maxlen)
 
     def _hear(self, said: UserMessage) -> None:
+        history = self._history
         if (line := self._rewinds.abandoned_from(said)) is not None:
-            self._judge_runs()
-            work = (self._replies, self._plans, self._edits, self._checks, self._summaries)
-            self._forget(line, said.at.line, self._said, self._rulings, *work)
-            self._tasks = next((then for at, then in self._tasks_at_prompt if at == line), self._tasks)
-        if said.parent:
-            self._tasks_at_prompt.append((said.at.line, self._tasks))
-        said = said._replace(text=both_ends(said.text, _LONGEST_TEXT), about=said.about[:_LONGEST_TEXT])
-        self._said.append(said)
+            self._forget(line, said.at.line)
+        history.rulings.extend(rulings_in(said))
+        while len(history.rulings) > _MOST_RULINGS:
+            history.rulings.remove(least_needed(history.rulings))
+        if len(said.text) > _LONGEST_TEXT:
+            said = said._replace(text=both_ends(said.text, _LONGEST_TEXT), clipped=True)
+        history.messages.append(said)
         self._last = said.at
         if self._committed and len(said.text.encode(errors="replace")) >= _SHORTEST_OPENER:
             self._committed = False
-            self._openers.append(said)
-            if len(self._openers) > _MOST_OPENERS:
-                del self._openers[1]
-        self._rulings += rulings_in(said)
-        while len(self._rulings) > _MOST_RULINGS:
-            self._rulings.remove(least_needed(self._rulings))
+            history.openers.append(said)
+            if len(history.openers) > _MOST_OPENERS:
+                del history.openers[1]
 
-    def _forget(self, start: int, end: int, *sequences: deque[Any] | list[Any]) -> None:
-        """Take out what stands on these lines."""
-        self._committed |= any(start <= said.at.line < end for said in self._openers)
-        for sequence in (self._openers, *sequences):
-            kept = [value for value in sequence if not start <= value.at.line < end]
-            sequence.clear()
-            sequence.extend(kept)
+    def _forget(self, start: int, end: int) -> None:
+        self._committed |= any(start <= said.at.line < end for said in self._history.openers)
+        self._history.forget(start, end)
 
     def _locate(self, event: Located) -> None:
-        branch = "" if event.branch == "HEAD" else event.branch
-        if branch != self._branch and self._branch:
-            self._pull_request = None
-        self._cwd = event.cwd if event.moved else self._cwd or event.cwd
-        self._branch, self._version = branch, event.version
-
-
-class _Chart:
-    """The context over the whole session. When it is full, every two samples become one."""
-
-    def __init__(self) -> None:
-        self.samples: list[Sample] = []
-        self._stride, self._skipped, self._compacted = 1, 0, False
-
-    def add(self, tokens: int) -> None:
-        self._skipped += 1
-        if self._skipped < self._stride and not self._compacted:
-            return
-        self.samples.append(Sample(tokens, self._compacted))
-        self._skipped, self._compacted = 0, False
-        if len(self.samples) == _MOST_SAMPLES:
-            pairs = zip(self.samples[::2], self.samples[1::2], strict=True)
-            self.samples = [first if first.compacted else second for first, second in pairs]
-            self._stride *= 2
-
-    def compact(self, tokens: int | None) -> None:
-        self._compacted = True
-        if tokens:
-            self.add(tokens)
+        before, branch = self._latest, "" if event.branch == "HEAD" else event.branch
+        self._latest = replace(
+            before,
+            cwd=event.cwd if event.moved else before.cwd or event.cwd,
+            branch=branch,
+            version=event.version,
+            pull_request=None if before.branch and branch != before.branch else before.pull_request,
+        )

@@ -1,7 +1,7 @@
 """Standing instructions in the person's own words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -73,7 +73,7 @@ def standing(rulings: Iterable[Rule | Waiver]) -> tuple[Rule, ...]:
     return tuple(rules)
 
 
-def least_needed(rulings: list[Rule | Waiver]) -> Rule | Waiver:
+def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
     """What to forget first: a repeat, a waiver with nothing to lift, a doubtful rule, and only then the oldest."""
     seen: set[frozenset[str]] = set()
     for ruling in rulings:

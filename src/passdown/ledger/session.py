@@ -1,7 +1,9 @@
-"""A session as it stands."""
+"""A session as it stands now, or as it stood before a handoff."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from passdown.ledger.chart import Sample
 from passdown.ledger.checks import Check
 from passdown.ledger.rules import Rule
 from passdown.ledger.tasks import Task
@@ -9,16 +11,8 @@ from passdown.transcript.events import Edited, Place, Planned, Replied, Summariz
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
-    """The context's size at one point, for the chart. `compacted` marks the first after a compaction."""
-
-    tokens: int
-    compacted: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Session:
-    """Sequences are in file order and hold the recent part only. Work abandoned by a rewind is left out."""
+    """Sequences are in file order, and hold what the retention keeps. Work abandoned by a rewind is left out."""
 
     id: str = ""
     cwd: str = ""
@@ -28,14 +22,19 @@ class Session:
     pull_request: int | None = None
     last: Place | None = None
     messages: tuple[UserMessage, ...] = ()
-    # The lines of the first request and of the first after each commit. These stay in `said` when the rest have gone.
+    # The lines of the first request and of the first after each commit. These outlast the other messages.
     openers: tuple[int, ...] = ()
     replies: tuple[Replied, ...] = ()
     plan: Planned | None = None
     tasks: tuple[Task, ...] = ()
     rules: tuple[Rule, ...] = ()
+    # Less those to files that were since removed.
     edits: tuple[Edited, ...] = ()
     checks: tuple[Check, ...] = ()
+    # Where git's output first showed each commit, by its short hash.
+    commits: Mapping[str, Place] = field(default_factory=dict)
+    # Where a subagent or a background job reported back.
+    delegations: tuple[Place, ...] = ()
     summaries: tuple[Summarized, ...] = ()
     tokens: int | None = None
     samples: tuple[Sample, ...] = ()

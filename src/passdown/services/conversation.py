@@ -1,15 +1,13 @@
 """Reading one transcript's conversation."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from passdown.catalog.discovery import is_subagent
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.transcript.conversation import Turn, Window, find_turn, read_window
-from passdown.transcript.records import open_transcript
+from passdown.transcript.reader import Reader, is_subagent
 
 END = 1 << 62
 
@@ -31,7 +29,7 @@ def next_turn(
 @contextmanager
 def _opened(path: str) -> Iterator[tuple[BinaryIO, int]]:
     try:
-        with open_transcript(path) as file:
-            yield file, os.fstat(file.fileno()).st_size
+        with Reader(path).open() as opened:
+            yield opened
     except OSError as error:
         raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Sequence
 
-from passdown.catalog.discovery import discover, is_subagent, session_id_of
+from passdown.catalog.discovery import discover, session_id_of
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host import paths
 from passdown.host.repos import project_of
 from passdown.services.library import Library
+from passdown.transcript.reader import is_subagent
 
 
 def nothing_found(library: Library) -> PassdownError:

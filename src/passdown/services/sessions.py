@@ -1,67 +1,133 @@
-"""Sessions folded on demand, and after that only as far as they have grown."""
+"""Each transcript's ledger: read on demand, and after that only as far as the file has grown."""
 
-import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
-from passdown.catalog.discovery import is_subagent, session_id_of
+from passdown.catalog.discovery import session_id_of, signature
 from passdown.catalog.index import Index
-from passdown.errors import PassdownError
+from passdown.errors import Cancelled, PassdownError
+from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
+from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
+from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
-from passdown.transcript.bookmark import Bookmark, Signature
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.records import Cursor, open_transcript
+from passdown.transcript.outline import summary_id
+from passdown.transcript.reader import Reader
 
 # Reading less than this again is as quick as a checkpoint.
 _WORTH_A_CHECKPOINT = 4 << 20
-_IN_MEMORY = 3
+# Enough for every session that a person runs at once, and for those that they browse meanwhile.
+_IN_MEMORY = 12
+_STRIDE, _PATIENCE = 1 << 20, 0.02
+_BROWSING = Retention(segments=40)
 
 
-class _Checkpoint:
-    def __init__(self, path: str) -> None:
-        self.cursor, self.decoder, self.fold = Cursor(), Decoder(subagent=is_subagent(path)), Ledger()
-        self.bookmark: Bookmark | None = None
-        self.saved_at = 0
+class _Reading:
+    """One transcript on its way into a ledger. This is what a checkpoint holds."""
+
+    def __init__(self, path: str, keep: Retention) -> None:
+        self.reader, self._keep = Reader(path), keep
+        self._restart()
+
+    def _restart(self) -> None:
+        self._decoder = Decoder(subagent=self.reader.subagent)
+        self.ledger, self.saved_at = Ledger(session_id_of(self.reader.path), self._keep), 0
+
+    def advance(self, until: int, cancelled: Callable[[], bool]) -> None:
+        """Take in the lines that start before `until`. Raises OSError."""
+        with self.reader.open() as (file, size):
+            if self.reader.restarted:
+                self._restart()
+            cursor, reached, stopped, end = self.reader.cursor, -1, False, min(until, size)
+            while reached < cursor.offset < end and not (stopped := cancelled()):
+                reached = cursor.offset
+                self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)))
+        if stopped:
+            raise Cancelled
+
+    def segment(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
+        self.advance(handoff.offset + 1, cancelled)
+        found = self.ledger.segment(handoff.offset)
+        return found if found and summary_id(found.summary) == handoff.id else None
+
+
+class _Slot:
+    """A reading, for one thread at a time."""
+
+    def __init__(self) -> None:
+        self.reading: _Reading | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def held(self, cancelled: Callable[[], bool]) -> Iterator[None]:
+        while not self._lock.acquire(timeout=_PATIENCE):
+            if cancelled():
+                raise Cancelled
+        try:
+            yield
+        finally:
+            self._lock.release()
 
 
 class Sessions:
-    """Any thread may load. `may_store` says whether a session may be written to the index."""
+    """Any thread may ask. `cancelled` is polled once a megabyte. `may_store` says what the index may hold."""
 
     def __init__(self, index: Index, may_store: Callable[[Session], bool]) -> None:
         self._index, self._may_store = index, may_store
-        self._recent: dict[str, _Checkpoint] = {}
+        self._recent: dict[str, _Slot] = {}
+        self._browsed = _Slot()
         self._lock = threading.Lock()
 
-    def load(self, path: str) -> Session:
-        # A checkpoint is taken out while it is in use, so two threads never share one and neither waits.
-        with self._lock:
-            point = self._recent.pop(path, None)
+    def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
         try:
-            point = self._advance(path, point)
+            with self._current(path, cancelled) as reading:
+                reading.advance(1 << 62, cancelled)
+                cursor = reading.reader.cursor
+                return replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
         except OSError as error:
             raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None
-        session = point.fold.session(session_id_of(path), point.cursor.damaged, point.cursor.oversized)
-        if point.cursor.offset - point.saved_at >= _WORTH_A_CHECKPOINT:
-            point.saved_at = point.cursor.offset
-            if self._may_store(session):
-                self._index.put("checkpoint", {path: point})
-                if not self._may_store(session):  # Another process forgot it meanwhile.
-                    self._index.drop([path])
+
+    def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Segment | None:
+        """None when its transcript no longer holds it. An old one takes a second reading, which keeps more."""
+        if handoff.archived:
+            return None
+        try:
+            with self._current(handoff.path, cancelled) as reading:
+                if found := reading.segment(handoff, cancelled):
+                    return found
+            with self._browsed.held(cancelled):
+                old = self._browsed.reading
+                if old and old.reader.path == handoff.path and (found := old.segment(handoff, cancelled)):
+                    return found
+                self._browsed.reading = _Reading(handoff.path, _BROWSING)
+                return self._browsed.reading.segment(handoff, cancelled)
+        except OSError:
+            return None
+
+    @contextmanager
+    def _current(self, path: str, cancelled: Callable[[], bool]) -> Iterator[_Reading]:
         with self._lock:
-            self._recent[path] = point
+            slot = self._recent.pop(path, _Slot())
+            self._recent[path] = slot
             if len(self._recent) > _IN_MEMORY:
                 del self._recent[next(iter(self._recent))]
-        return session
+        with slot.held(cancelled):
+            reading = slot.reading = slot.reading or self._recalled(path) or _Reading(path, Retention())
+            yield reading
+            if reading.reader.cursor.offset - reading.saved_at >= _WORTH_A_CHECKPOINT:
+                self._save(path, reading)
 
-    def _advance(self, path: str, point: _Checkpoint | None) -> _Checkpoint:
-        with open_transcript(path) as file:
-            signature = Signature.of(os.fstat(file.fileno()))
-            if point is None and signature.size >= _WORTH_A_CHECKPOINT:
-                point = self._index.get("checkpoint", [path]).get(path)
-            if point is None or point.bookmark is None or not point.bookmark.holds(file, signature):
-                point = _Checkpoint(path)
-            point.fold.take(point.decoder.read(file, point.cursor, until=signature.size))
-            point.bookmark = Bookmark.at(file, signature, point.cursor.offset)
-        return point
+    def _recalled(self, path: str) -> _Reading | None:
+        large = (found := signature(path)) and found.size >= _WORTH_A_CHECKPOINT
+        return self._index.get("checkpoint", [path]).get(path) if large else None
+
+    def _save(self, path: str, reading: _Reading) -> None:
+        reading.saved_at, session = reading.reader.cursor.offset, reading.ledger.now()
+        if self._may_store(session):
+            self._index.put("checkpoint", {path: reading})
+            if not self._may_store(session):  # Another process forgot it meanwhile.
+                self._index.drop([path])

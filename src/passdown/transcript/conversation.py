@@ -5,14 +5,14 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 
 import orjson
 
-from passdown.transcript.decoder import is_summary
-from passdown.transcript.events import CompactTyped, Place, Planned, UserMessage
+from passdown.transcript.decoder import Decoder, is_summary
+from passdown.transcript.events import CompactTyped, Event, Planned, UserMessage, Withdrawn
 from passdown.transcript.fields import blocks, mapping, string, text_of
 from passdown.transcript.records import Cursor, Record, line_start, read_records
-from passdown.transcript.speech import hear
 
 TurnKind = Literal["prompt", "reply", "tool", "compaction"]
 
+_TITLES = {"queue": "mid-turn", "refusal": "refusing", "answer": "answering"}
 _STEP = 1 << 17
 _TURNS_EACH_WAY = 80
 _LONGEST = 50_000
@@ -44,19 +44,14 @@ class Window(NamedTuple):
 
 def read_window(file: BinaryIO, offset: int, size: int, *, subagent: bool) -> Window:
     """The turns around an offset."""
-    start = end = line_start(file, min(offset, size))
-    before: list[Turn] = []
-    after: list[Turn] = []
-    while start > 0 and len(before) < _TURNS_EACH_WAY:
+    start = middle = line_start(file, min(offset, size))
+    before = 0
+    while start > 0 and before < _TURNS_EACH_WAY:
         start, stop = line_start(file, max(0, start - _STEP)), start
-        before[:0] = _read(file, start, stop, subagent)
-    cursor, at_end = Cursor(end), True
-    for record, _, at in read_records(file, cursor, until=size):
-        after += _turns(record, at, subagent)
-        if len(after) >= _TURNS_EACH_WAY * 2:
-            at_end = cursor.offset >= size
-            break
-    return Window(_joined([*before, *after]), start == 0, at_end, size)
+        before += len(_read(file, Cursor(start), stop, subagent))
+    cursor = Cursor(start)
+    turns = _read(file, cursor, size, subagent, enough=(middle, before + _TURNS_EACH_WAY * 2))
+    return Window(_joined(turns), start == 0, cursor.offset >= size or len(turns) < before + _TURNS_EACH_WAY * 2, size)
 
 
 def find_turn(
@@ -74,20 +69,32 @@ def find_turn(
     while (edge > 0 if backwards else edge < size) and not cancelled():
         if backwards:
             edge, stop = line_start(file, max(0, edge - _STEP * 8)), edge
-            turns = [turn for turn in _read(file, edge, stop, subagent) if turn.offset < offset][::-1]
+            turns = [turn for turn in _read(file, Cursor(edge), stop, subagent) if turn.offset < offset][::-1]
         else:
             cursor = Cursor(edge)
-            records = read_records(file, cursor, until=min(size, edge + _STEP * 8))
-            turns = [turn for record, _, at in records if at > offset for turn in _turns(record, at, subagent)]
+            turns = [t for t in _read(file, cursor, min(size, edge + _STEP * 8), subagent) if t.offset > offset]
             edge = cursor.offset if cursor.offset > edge else size
         if found := next(filter(wanted, turns), None):
             return found
     return None
 
 
-def _read(file: BinaryIO, start: int, stop: int, subagent: bool) -> list[Turn]:
-    records = read_records(file, Cursor(start), until=stop)
-    return [turn for record, _, offset in records for turn in _turns(record, offset, subagent)]
+def _read(
+    file: BinaryIO, cursor: Cursor, until: int, subagent: bool, enough: tuple[int, int] | None = None
+) -> list[Turn]:
+    """The decoder says whose words are the person's. `enough` is an offset to pass, and a number of turns."""
+    decoder, turns, lines = Decoder(subagent=subagent), list[Turn](), dict[int, int]()
+    for record, line, offset in read_records(file, cursor, until=until):
+        turns += _turns(record, offset, subagent)
+        for part, event in enumerate(decoder.decode(record, line, offset)):
+            if isinstance(event, Withdrawn):
+                turns = [turn for turn in turns if turn.offset != lines.get(event.line)]
+            elif spoken := _spoken(event):
+                lines[line] = offset
+                turns.append(Turn(offset, -part, "prompt", event.at.timestamp, _bounded(spoken[0]), spoken[1]))
+        if enough and offset >= enough[0] and len(turns) >= enough[1]:
+            break
+    return turns
 
 
 def _turns(record: Record, offset: int, subagent: bool) -> Iterator[Turn]:
@@ -111,21 +118,18 @@ def _turns(record: Record, offset: int, subagent: bool) -> Iterator[Turn]:
                 yield Turn(
                     offset, part, "tool", timestamp, "", "Result", call, result, bool(block.get("is_error")), offset
                 )
-        yield from _spoken(text_of(content), offset, timestamp, "")
-    elif kind == "queue-operation" and record.get("operation") == "enqueue":
-        yield from _spoken(text_of(record.get("content")), offset, timestamp, "mid-turn")
-    elif kind == "attachment" and (attachment := mapping(record.get("attachment"))).get("type") == "queued_command":
-        yield from _spoken(text_of(attachment.get("prompt")), offset, timestamp, "mid-turn")
 
 
-def _spoken(text: str, offset: int, timestamp: str, title: str) -> Iterator[Turn]:
-    match hear(text, Place(0, offset, "", timestamp)):
-        case UserMessage(text=words, about=command):
-            yield Turn(offset, 0, "prompt", timestamp, _bounded(f"{command} {words}".strip()), title)
-        case Planned(text=plan):
-            yield Turn(offset, 0, "prompt", timestamp, _bounded(plan), "approved plan")
-        case CompactTyped(focus=focus):
-            yield Turn(offset, 0, "prompt", timestamp, _bounded(f"/compact {focus}".strip()))
+def _spoken(event: Event) -> tuple[str, str] | None:
+    """Its text and title, if it is the person's."""
+    match event:
+        case UserMessage():
+            return f"{event.about} {event.text}".strip(), _TITLES.get(event.via, "")
+        case Planned():
+            return event.text, "approved plan"
+        case CompactTyped():
+            return f"/compact {event.focus}".strip(), ""
+    return None
 
 
 def _call(name: str, given: dict[str, Any]) -> tuple[str, str]:
@@ -149,21 +153,15 @@ def _bounded(text: str) -> str:
 
 
 def _joined(turns: list[Turn]) -> tuple[Turn, ...]:
-    """Each result folded into its call, and words queued mid-turn shown once."""
+    """Each result folded into its call."""
     joined: list[Turn] = []
     calls: dict[str, int] = {}
-    queued: dict[str, int] = {}
     for turn in turns:
         if turn.result is not None and turn.call in calls:
             index = calls.pop(turn.call)
             joined[index] = joined[index]._replace(result=turn.result, failed=turn.failed, result_offset=turn.offset)
-        elif turn.kind == "prompt" and turn.text in queued:
-            index = queued.pop(turn.text)
-            joined[index] = joined[index]._replace(result_offset=turn.offset)
         else:
             if turn.kind == "tool" and turn.result is None:
                 calls[turn.call] = len(joined)
-            elif turn.title == "mid-turn":
-                queued[turn.text] = len(joined)
             joined.append(turn)
     return tuple(joined)

@@ -19,13 +19,17 @@ class Place(NamedTuple):
 
 
 class UserMessage(NamedTuple):
-    """The person's own words. `about` is the question that they answer, or the slash command that they follow."""
+    """The person's own words. `about` is the question that they answer, or the slash command that they follow.
+
+    Of a `clipped` one only both ends are in `text`: `whole_message` reads the rest.
+    """
 
     at: Place
     text: str
     via: Literal["prompt", "queue", "refusal", "answer", "command"] = "prompt"
     about: str = ""
     parent: str = ""
+    clipped: bool = False
 
 
 class Withdrawn(NamedTuple):

@@ -48,9 +48,9 @@ class Compaction(NamedTuple):
 class Outline:
     """A transcript's folder, titles, first prompts and compactions. It can be resumed as the file grows."""
 
-    def __init__(self, *, subagent: bool) -> None:
+    def __init__(self, cursor: Cursor, *, subagent: bool) -> None:
         self.subagent = subagent
-        self.cursor = Cursor()
+        self.cursor = cursor
         self.cwd = self.version = self.session_id = ""
         self.titles: dict[int, str] = {}
         self.openings: list[UserMessage | Planned] = []

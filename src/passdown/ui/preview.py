@@ -72,7 +72,7 @@ class Preview:
         lane = self._desk.lanes["audit"]
 
         def work() -> "Audit | None":
-            from passdown.services.audit import Cancelled
+            from passdown.errors import Cancelled
 
             with suppress(Cancelled):
                 return self._desk.audits.of(handoff, lambda: self._asked is None or self._asked.handoff != handoff)

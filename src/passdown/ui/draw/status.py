@@ -11,7 +11,7 @@ from passdown.ui.draw.spans import Line, Span
 
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
-    from passdown.ledger.session import Sample
+    from passdown.ledger.chart import Sample
 
 _STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn")}
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -1,10 +1,14 @@
-"""A second look at a transcript, before saying that something is not in it."""
+"""Going back to the file for what the ledger does not keep: a long message, and all that a quotation may be from."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
+from passdown.transcript.decoder import Decoder
+from passdown.transcript.events import UserMessage
 from passdown.transcript.fields import blocks, mapping, string, text_of
-from passdown.transcript.records import Cursor, read_records
+from passdown.transcript.reader import is_subagent
+from passdown.transcript.records import Cursor, open_transcript, read_records
 
 _HEAD = 1 << 20
 _RELAYS = ("The user doesn't want to", "User has answered", "User has approved", "Your questions have been answered")
@@ -30,3 +34,15 @@ def user_side(file: BinaryIO, start: int, end: int) -> Iterator[str]:
             yield text_of(record.get("content"))
         elif record.get("type") == "attachment":
             yield text_of(mapping(record.get("attachment")).get("prompt"))
+
+
+def whole_message(path: str, message: UserMessage) -> UserMessage:
+    """The message with all of its text. It stays clipped if the file no longer holds it there."""
+    if message.clipped:
+        with suppress(OSError), open_transcript(path) as file:
+            for event in Decoder(subagent=is_subagent(path)).read(
+                file, Cursor(message.at.offset), message.at.offset + 1
+            ):
+                if isinstance(event, UserMessage) and (event.at[1:], event.about) == (message.at[1:], message.about):
+                    return event._replace(at=message.at)
+    return message

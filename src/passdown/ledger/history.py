@@ -1,0 +1,109 @@
+"""What the ledger keeps of a session: for each kind of fact, its most recent entries in file order."""
+
+from collections import deque
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from passdown.ledger.checks import Check, checks_in
+from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.tasks import Task
+from passdown.transcript.events import Delegated, Edited, Place, Planned, Ran, Replied, Summarized, UserMessage
+
+_LONGEST_OUTPUT = 8000
+
+
+class Retention(NamedTuple):
+    """How many of each the ledger keeps. `segments` is the number of last handoffs that it can answer for."""
+
+    segments: int = 3
+    messages: int = 1000
+    replies: int = 200
+    edits: int = 2000
+    checks: int = 100
+
+
+class Run:
+    """A command that may be a check. Judging is slow and most are never asked about, so it waits until one is."""
+
+    __slots__ = ("_checks", "_ran", "at")
+
+    def __init__(self, ran: Ran) -> None:
+        if len(ran.output) > _LONGEST_OUTPUT:
+            ran = ran._replace(output=f"{ran.output[: _LONGEST_OUTPUT // 2]}\n{ran.output[-_LONGEST_OUTPUT // 2 :]}")
+        self.at, self._checks = ran.at, list[Check]()
+        self._ran: Ran | None = ran
+
+    def checks(self) -> list[Check]:
+        if self._ran:
+            self._checks, self._ran = checks_in(self._ran), None
+        return self._checks
+
+
+class TaskList(NamedTuple):
+    at: Place
+    tasks: tuple[Task, ...]
+
+
+class Commit(NamedTuple):
+    at: Place
+    hash: str
+
+
+@dataclass(slots=True)
+class History:
+    """Every entry has its place, so that a rewind or a withdrawal is one cut through all of them."""
+
+    messages: deque[UserMessage]
+    openers: deque[UserMessage]
+    rulings: deque[Rule | Waiver]
+    replies: deque[Replied]
+    plans: deque[Planned]
+    task_lists: deque[TaskList]
+    edits: deque[Edited]
+    runs: deque[Run]
+    commits: deque[Commit]
+    delegations: deque[Delegated]
+    summaries: deque[Summarized]
+
+    @classmethod
+    def empty(cls, keep: Retention) -> "History":
+        return cls(
+            messages=deque(maxlen=keep.messages),
+            openers=deque(),
+            rulings=deque(),
+            replies=deque(maxlen=keep.replies),
+            plans=deque(maxlen=4),
+            task_lists=deque(maxlen=100),
+            edits=deque(maxlen=keep.edits),
+            runs=deque(maxlen=keep.checks * 5),
+            commits=deque(maxlen=500),
+            delegations=deque(maxlen=50),
+            summaries=deque(maxlen=3),
+        )
+
+    def copy(self) -> "History":
+        return History(*map(copy, self._all()))
+
+    def forget(self, start: int, end: int) -> None:
+        """Take out what stands on these lines."""
+        for entries in self._all():
+            later = []
+            while entries and entries[-1].at.line >= start:
+                later.append(entries.pop())
+            entries.extend(entry for entry in reversed(later) if entry.at.line >= end)
+
+    def checks(self, most: int) -> tuple[Check, ...]:
+        """The last ones. Older commands are let go, with their output."""
+        found: list[Check] = []
+        judged = 0
+        while judged < len(self.runs) and len(found) < most:
+            judged += 1
+            found[:0] = self.runs[-judged].checks()
+        while len(self.runs) > judged:
+            self.runs.popleft()
+        return tuple(found[-most:])
+
+    def _all(self) -> Iterable[deque[Any]]:
+        return (getattr(self, field.name) for field in fields(self))
