@@ -21,6 +21,7 @@ class Place(NamedTuple):
 class UserMessage(NamedTuple):
     """The person's own words. `about` is the question that they answer, or the slash command that they follow.
 
+    `text` is all of it, `pastes` are the parts that were pasted, and `beside` is what was typed around those.
     Of a `clipped` one only both ends are in `text`: `whole_message` reads the rest.
     """
 
@@ -30,6 +31,12 @@ class UserMessage(NamedTuple):
     about: str = ""
     parent: str = ""
     clipped: bool = False
+    pastes: tuple[str, ...] = ()
+    beside: str = ""
+
+    @property
+    def typed(self) -> str:
+        return self.beside if self.pastes else self.text
 
 
 class Withdrawn(NamedTuple):
