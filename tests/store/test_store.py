@@ -14,6 +14,7 @@ import pytest
 
 from passdown.errors import PassdownError
 from passdown.focus.model import Choices
+from passdown.host.paths import create_private
 from passdown.store import database
 from tests.tools.catalogs import started
 from tests.tools.scratch import PASSDOWN
@@ -109,9 +110,10 @@ def test_a_migration_happens_whole_or_not_at_all(first_release, monkeypatch):
     released, step = database.MIGRATIONS, "ALTER TABLE pins ADD COLUMN colour"
     monkeypatch.setattr(database, "MIGRATIONS", (*released, (step, "NONSENSE")))
     with pytest.raises(PassdownError):
-        pinned(first_release)
+        first_release.store.prefer("theme", "light")
     monkeypatch.setattr(database, "MIGRATIONS", (*released, (step,)))
-    assert pinned(first_release) == pinned(first_release) == ["Never touch the migrations"]
+    first_release.store.prefer("theme", "light")
+    assert pinned(first_release) == ["Never touch the migrations"]
 
 
 @pytest.mark.parametrize(
@@ -243,3 +245,19 @@ def test_several_processes_at_once_keep_each_others_writes(session, library):
     assert (len(pinned(library)), len(library.store.choices("s", "").ticks)) == (20, 20)
     assert (sum(map(len, library.store.supplied().values())), len(library.archive.handoffs())) == (20, 2)
     assert intact(library)
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_reading_takes_no_write_lock(session, library, projects, monkeypatch, used):
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 0)
+    session.prompt("Export invoices").compact()
+    for file in (library.database.path, library.index.path):
+        create_private(file)
+    if used:
+        library.scanner.scan()
+    with closing(sqlite3.connect(library.database.path)) as one, closing(sqlite3.connect(library.index.path)) as other:
+        one.execute("BEGIN IMMEDIATE")
+        other.execute("BEGIN IMMEDIATE")
+        reader = started(projects)
+        assert (len(reader.archive.handoffs()), pinned(reader), reader.store.supplied()) == (used, [], {})
+        assert (len(reader.index.get("outline", [str(session.path)])), reader.index.trouble) == (used, "")

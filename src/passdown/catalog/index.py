@@ -16,11 +16,8 @@ from passdown.host.paths import create_private, tilde
 Shelf = Literal["outline", "checkpoint"]
 
 _BUSY_SECONDS = 0.2
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS entries (
-    shelf TEXT, path BLOB, checksum INTEGER NOT NULL, value BLOB NOT NULL, PRIMARY KEY (shelf, path)
-)
-"""
+_SCHEMA = """CREATE TABLE IF NOT EXISTS entries (
+    shelf TEXT, path BLOB, checksum INTEGER NOT NULL, value BLOB NOT NULL, PRIMARY KEY (shelf, path))"""
 
 
 @cache
@@ -64,15 +61,13 @@ class Index:
             return
         pickled = ((os.fsencode(path), pickle.dumps(value, pickle.HIGHEST_PROTOCOL)) for path, value in values.items())
         rows = ((shelf, path, zlib.crc32(value, _code_version()), value) for path, value in pickled)
-        with self._guarded(), self._connection() as connection:
+        with self._guarded(), self._connection(write=True) as connection:
             connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
 
     def drop(self, paths: Iterable[str]) -> None:
         if rows := [(os.fsencode(path),) for path in paths]:
-            with self._guarded(), self._connection() as connection:
-                connection.executemany(
-                    "DELETE FROM entries WHERE shelf IN ('outline', 'checkpoint') AND path = ?", rows
-                )
+            with self._guarded(), self._connection(write=True) as connection:
+                connection.executemany("DELETE FROM entries WHERE shelf IN ('outline', 'checkpoint') AND path=?", rows)
 
     def erase(self) -> None:
         """Remove the whole cache. This one does raise, since forgetting relies on it."""
@@ -97,11 +92,11 @@ class Index:
                     self.erase()
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        if self.path:
+    def _connection(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """Reading creates nothing, and takes no write lock."""
+        if self.path and write:
             create_private(self.path)
-        with closing(sqlite3.connect(self.path or ":memory:", timeout=_BUSY_SECONDS)) as connection, connection:
-            connection.execute("PRAGMA synchronous = OFF")
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute(_SCHEMA)
+        file = self.path if self.path and self.path.exists() and (write or self.path.stat().st_size) else ":memory:"
+        with closing(sqlite3.connect(file, timeout=_BUSY_SECONDS)) as connection, connection:
+            connection.executescript(f"PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; {_SCHEMA}")
             yield connection

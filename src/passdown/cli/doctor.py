@@ -1,17 +1,10 @@
 """`doctor`."""
 
-import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
 import click
 
 from passdown.cli.common import print_json, reading_options, say
-from passdown.errors import PassdownError, describe_crash
+from passdown.errors import PassdownError
 from passdown.text.display import counted, one_line
-
-if TYPE_CHECKING:
-    from passdown.cli.checks import Finding
 
 
 @click.command()
@@ -22,8 +15,14 @@ def doctor(context: click.Context, projects: tuple[str, ...], as_json: bool) -> 
 
     It reads every transcript, and leaves the clipboard alone. It exits 1 if it finds a problem, and 0 for warnings.
     """
-    rows = []
-    for check, (status, detail, remedy) in _findings([*(context.find_root().obj or ()), *projects]):
+    from passdown.cli.checks import hooks
+    from passdown.services.doctor.run import findings
+    from passdown.ui.keys import keymap
+    from passdown.ui.theme import configured_theme
+
+    rows, given = [], [*(context.find_root().obj or ()), *projects]
+    of_hooks = {"hooks": hooks.hooks, "hook-log": hooks.log}
+    for check, (status, detail, remedy) in findings(given, (configured_theme, keymap), of_hooks):
         rows.append({"check": check, "status": status, "detail": one_line(detail), "remedy": one_line(remedy) or None})
         if not as_json:
             say(f"{status:<8} {check:<12} {one_line(detail)}")
@@ -34,48 +33,3 @@ def doctor(context: click.Context, projects: tuple[str, ...], as_json: bool) -> 
         print_json(rows)
     if problems:
         raise PassdownError(f"Found {counted(problems, 'problem')}")
-
-
-def _findings(projects: list[str]) -> Iterator[tuple[str, "Finding"]]:
-    from passdown.cli.checks import Finding, files, hooks, machine
-    from passdown.config import Config, load_config
-    from passdown.host.paths import config_file, tilde
-    from passdown.services.library import Library
-    from passdown.ui.keys import keymap
-    from passdown.ui.theme import configured_theme
-
-    path = config_file()
-    try:
-        config = load_config(path)
-        configured_theme(config)
-        keymap(config)
-    except PassdownError as error:
-        config = Config(path)
-        yield (
-            "config",
-            Finding("problem", str(error), "Mend or remove it"),
-        )
-    else:
-        yield "config", Finding("ok", tilde(path) if os.path.exists(path) else f"Defaults; no {tilde(path)}")
-    library = Library(config, projects)
-    checks = {
-        "paths": files.paths,
-        "watcher": machine.watcher,
-        "clipboard": machine.clipboard,
-        "tmux": machine.tmux,
-        "hooks": hooks.hooks,
-        "hook-log": hooks.log,
-        "store": files.store,
-        "index": files.index,
-        "transcripts": files.transcripts,
-    }
-    for name, check in checks.items():
-        try:
-            found = list(check(library))
-        except OSError as error:
-            found = [Finding("problem", f"{tilde(str(error.filename))}: {error.strerror}", "Check its permissions")]
-        except Exception as error:
-            found = [
-                Finding("problem", f"A bug stopped this check: {describe_crash(error)}", "Please report that line")
-            ]
-        yield from ((name, finding) for finding in found)

@@ -11,22 +11,9 @@ from passdown.store.database import Database
 from passdown.text.times import seconds
 
 # Part of the store's format: add to these, and give each addition a default for the rows that lack it.
-_FACTS = (
-    "project",
-    "title",
-    "line",
-    "offset",
-    "timestamp",
-    "version",
-    "model",
-    "trigger",
-    "focus",
-    "hook_focus",
-    "pre_tokens",
-    "post_tokens",
-    "subagent",
-    "sections",
-)
+_FACTS: tuple[str, ...]
+_FACTS = ("project", "title", "line", "offset", "timestamp", "version", "model", "trigger", "focus", "hook_focus")
+_FACTS += ("pre_tokens", "post_tokens", "subagent", "sections")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +38,8 @@ class Archive:
             return [_handoff(row[0], path, *row[2:]) for row in rows if wanted(path := os.fsdecode(row[1]))]
 
     def text(self, handoff: Handoff) -> str | None:
-        with self._database.transaction() as connection:
-            row = connection.execute("SELECT text FROM handoffs WHERE id = ?", (handoff.id,)).fetchone()
-        return row[0] if row else None
+        rows = self._database.read("SELECT text FROM handoffs WHERE id = ? LIMIT 1", handoff.id)
+        return rows[0][0] if rows else None
 
     def keep(self, handoffs: Iterable[tuple[Handoff, str]]) -> None:
         """Add each with its text, or bring its facts up to date."""
@@ -68,8 +54,7 @@ class Archive:
             )
 
     def forgotten(self) -> Forgotten:
-        with self._database.transaction() as connection:
-            rows = connection.execute("SELECT kind, id FROM forgotten").fetchall()
+        rows = self._database.read("SELECT kind, id FROM forgotten")
         return Forgotten(*(frozenset(id for kind, id in rows if kind == wanted) for wanted in ("handoff", "session")))
 
     def forget(self, handoffs: Collection[Handoff], sessions: Collection[str] = (), project: str | None = None) -> None:

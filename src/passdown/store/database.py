@@ -4,8 +4,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from orjson import JSONDecodeError
 
@@ -13,6 +15,7 @@ from passdown.errors import PassdownError
 from passdown.host.paths import create_private, tilde
 
 # One entry takes the schema from the version of its index to the next. Released entries never change.
+# They only add tables, so a reader can stand empty ones in for those that an older file lacks.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE handoffs (
@@ -56,12 +59,20 @@ class Database:
             return (time.monotonic_ns(),)  # Another write within this tick would leave the file's time as it is.
         return status.st_mtime_ns, status.st_size, status.st_ino
 
+    def read(self, query: str, *values: object) -> list[Any]:
+        with self.transaction() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> None:
+        with self.transaction(write=True) as connection:
+            connection.execute(statement, values)
+
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         try:
             with self._connection(write) as connection, connection:
-                self._migrate(connection)
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._migrate(connection, lasting=write or self.path is None)
                 yield connection
         except (sqlite3.Error, OSError, JSONDecodeError) as error:
             raise self._explained(error) from None
@@ -76,29 +87,19 @@ class Database:
         if write:
             create_private(self.path)
         # Reading creates nothing.
-        connection = sqlite3.connect(self.path if self.path.exists() else ":memory:", timeout=_BUSY_SECONDS)
-        try:
-            connection.execute("PRAGMA secure_delete = ON")
+        with closing(sqlite3.connect(self.path if self.path.exists() else ":memory:", _BUSY_SECONDS)) as connection:
+            connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
             yield connection
-        finally:
-            connection.close()
 
-    def _migrate(self, connection: sqlite3.Connection) -> None:
-        if self._version(connection) < len(MIGRATIONS):
-            connection.execute("BEGIN IMMEDIATE")
-            for statements in MIGRATIONS[self._version(connection) :]:
-                for statement in statements:
-                    connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-            connection.commit()
-
-    def _version(self, connection: sqlite3.Connection) -> int:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    def _migrate(self, connection: sqlite3.Connection, lasting: bool) -> None:
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
-            raise StoreError(
-                f"{tilde(str(self.path))} was written by a newer passdown and is untouched", "Upgrade passdown"
-            )
-        return version
+            newer = f"{tilde(str(self.path))} was written by a newer passdown and is untouched"
+            raise StoreError(newer, "Upgrade passdown")
+        for statement in chain(*MIGRATIONS[version:]):
+            connection.execute(statement if lasting else statement.replace("CREATE", "CREATE TEMP", 1))
+        if lasting and version < len(MIGRATIONS):
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _explained(self, error: Exception) -> StoreError:
         where = tilde(str(self.path))

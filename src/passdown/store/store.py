@@ -16,10 +16,9 @@ class Store:
         self._database = database
 
     def pins(self) -> list[Pin]:
-        with self._database.transaction() as connection:
-            return [
-                Pin(*row) for row in connection.execute("SELECT id, text, scope, owner, created FROM pins ORDER BY id")
-            ]
+        return [
+            Pin(*row) for row in self._database.read("SELECT id, text, scope, owner, created FROM pins ORDER BY id")
+        ]
 
     def pins_for(self, session_id: str, project: str) -> list[Pin]:
         owners = {"session": session_id, "project": project, "global": ""}
@@ -37,18 +36,16 @@ class Store:
             return Pin(*connection.execute(query, key).fetchone())
 
     def remove_pin(self, pin_id: int) -> None:
-        with self._database.transaction(write=True) as connection:
-            connection.execute("DELETE FROM pins WHERE id = ?", (pin_id,))
+        self._database.write("DELETE FROM pins WHERE id = ?", pin_id)
 
     def choices(self, session_id: str, epoch: str) -> Choices:
         """Those made since the session's last compaction."""
-        with self._database.transaction() as connection:
-            return _choices(connection.execute(_CHOICES, (session_id, epoch)).fetchone())
+        return _choices(self._database.read(_CHOICES, session_id, epoch))
 
     def choose(self, session_id: str, epoch: str, change: Callable[[Choices], Choices]) -> None:
         """Change them in one transaction, so that two navigators keep each other's."""
         with self._database.transaction(write=True) as connection:
-            new = change(_choices(connection.execute(_CHOICES, (session_id, epoch)).fetchone()))
+            new = change(_choices(connection.execute(_CHOICES, (session_id, epoch)).fetchall()))
             edit = {"edited": new.edited, "from": new.edited_from, "line": new.edited_at}
             stored = {"ticks": dict(new.ticks), "heading": new.heading, **edit}
             row = (session_id, epoch, orjson.dumps(stored).decode())
@@ -57,39 +54,33 @@ class Store:
     def supply(self, session_id: str, offset: int, text: str) -> None:
         """Note what a hook gave a compaction when the transcript was `offset` bytes long. Nothing is worth noting too:
         it supersedes what was given to an attempt that failed."""
-        with self._database.transaction(write=True) as connection:
-            connection.execute("INSERT OR REPLACE INTO supplied VALUES (?, ?, ?)", (session_id, offset, text))
+        self._database.write("INSERT OR REPLACE INTO supplied VALUES (?, ?, ?)", session_id, offset, text)
 
     def supplied(self) -> dict[str, list[tuple[int, str]]]:
         """By session, in order of offset."""
         sessions: dict[str, list[tuple[int, str]]] = {}
-        with self._database.transaction() as connection:
-            for session_id, offset, text in connection.execute("SELECT * FROM supplied ORDER BY session_id, offset"):
-                sessions.setdefault(session_id, []).append((offset, text))
+        for session_id, offset, text in self._database.read("SELECT * FROM supplied ORDER BY session_id, offset"):
+            sessions.setdefault(session_id, []).append((offset, text))
         return sessions
 
     def sessions(self) -> set[str]:
         """The ids of those that have something stored here."""
         query = """SELECT session_id FROM choices UNION SELECT session_id FROM supplied
             UNION SELECT owner FROM pins WHERE scope = 'session' """
-        with self._database.transaction() as connection:
-            return {identity for (identity,) in connection.execute(query)}
+        return {identity for (identity,) in self._database.read(query)}
 
     def preference(self, name: str) -> str | None:
-        with self._database.transaction() as connection:
-            row = connection.execute("SELECT value FROM preferences WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else None
+        return dict(self._database.read("SELECT * FROM preferences")).get(name)
 
     def prefer(self, name: str, value: str) -> None:
-        with self._database.transaction(write=True) as connection:
-            connection.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (name, value))
+        self._database.write("INSERT OR REPLACE INTO preferences VALUES (?, ?)", name, value)
 
 
 _CHOICES = "SELECT choices FROM choices WHERE session_id = ? AND epoch = ?"
 
 
-def _choices(row: tuple[str] | None) -> Choices:
-    if row is None:
+def _choices(rows: list[tuple[str]]) -> Choices:
+    if not rows:
         return Choices()
-    stored = orjson.loads(row[0])
+    stored = orjson.loads(rows[0][0])
     return Choices(stored["ticks"], stored["heading"], stored["edited"], stored["from"], stored.get("line", 0))

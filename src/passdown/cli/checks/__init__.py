@@ -1,11 +1,3 @@
-"""What `doctor` looks at. A check changes nothing of the person's."""
+"""The checks of `doctor` that need the hooks, which the services cannot import."""
 
-from typing import Literal, NamedTuple
-
-
-class Finding(NamedTuple):
-    """A `warning` leaves passdown working with less. Anything but `ok` has a remedy."""
-
-    status: Literal["ok", "warning", "problem"]
-    detail: str
-    remedy: str = ""
+from passdown.services.doctor import Finding as Finding

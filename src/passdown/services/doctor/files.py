@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from passdown.catalog.discovery import discover
-from passdown.cli.checks import Finding
 from passdown.host.paths import tilde
+from passdown.services.doctor import Finding
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.display import counted

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 
-from passdown.cli.checks import Finding
 from passdown.host import tmux as server
 from passdown.host.clipboard import has_desktop
 from passdown.host.registry import running_sessions
+from passdown.services.doctor import Finding
 from passdown.services.library import Library
 
 _PASSES_COPIES_ON = (3, 2)
