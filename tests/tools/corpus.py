@@ -16,6 +16,7 @@ from pathlib import Path
 from passdown.config import Config
 from passdown.handoff.sections import split_sections
 from passdown.services.library import Library
+from passdown.services.search import Match
 from passdown.ui.draw.markdown import markdown
 from tests.tools.pilot import piloted
 from tests.tools.scratch import PASSDOWN, scratch_environment
@@ -64,9 +65,9 @@ def check_no_word_is_dropped(library):
 
 async def open_every_handoff(library, size):
     async with piloted(library, size) as screen:
-        catalog, navigator = screen.app.desk.snapshot.catalog, screen.app.navigator
+        catalog, navigator = screen.app.state.snapshot.catalog, screen.app.navigator
         for handoff in catalog.handoffs:
-            navigator.open_match(catalog.sessions[handoff.path], handoff, None, None)
+            navigator.open_match(Match(catalog.sessions[handoff.path], handoff), None, None)
             screen.app.redraw()
             await screen.until(lambda handoff=handoff: navigator.panes.subject == (handoff.id, False))
             await screen.shows("Pending Tasks")

@@ -42,6 +42,10 @@ class Seen:
         segments = (segment for strip in self.app.screen._compositor.render_strips() for segment in strip)
         return [segment.text for segment in segments if segment.style and segment.style.reverse]
 
+    @property
+    def colours(self):
+        return {segment.style for strip in self.app.screen._compositor.render_strips() for segment in strip}
+
     async def until(self, condition, what="the condition"):
         deadline = time.monotonic() + 20
         while not condition():
@@ -83,6 +87,6 @@ class Seen:
 async def piloted(library, size=(60, 40)):
     async with PassdownApp(library).run_test(size=size) as pilot:
         screen = Seen(pilot)
-        await screen.until(lambda: screen.app.desk.snapshot.indexed)
+        await screen.until(lambda: screen.app.state.snapshot.indexed)
         await screen.lacks("Drafting…")
         yield screen

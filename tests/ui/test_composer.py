@@ -53,7 +53,7 @@ async def test_an_edit_survives_live_updates_and_says_when_the_session_moves_on(
         await screen.press("c", "e")
         await screen.type(" yes")
         exporter.todos("Add a date range")
-        await screen.until(lambda: "date range" in screen.app.desk.presents[exporter.id].drafted.draft.drafted)
+        await screen.until(lambda: "date range" in screen.app.state.presents[exporter.id].drafted.draft.drafted)
         await screen.press("enter")
         await screen.shows("edited ·", "moved on")
         assert await line(screen, copied) == f"{drafted} yes"

@@ -82,7 +82,7 @@ async def test_help_and_the_bar_follow_the_persons_keymap(navigator, exporter, c
         await screen.shows("Handoff 2 of 2", "Copied")
         assert len(copied) == 1
         await screen.press("question_mark")
-        await screen.shows("Z f5 Copy the focus line", *(line for _, _, line in keys.PAGES["navigator"].values()))
+        await screen.shows("Z f5 Copy the focus line", *(action.line for action in keys.PAGES["navigator"].values()))
         await screen.press("question_mark")
         await screen.shows("Sessions")
 
@@ -127,8 +127,8 @@ async def test_the_chosen_theme_is_remembered_until_the_config_changes(navigator
 async def test_every_theme_can_be_shown(navigator, exporter):
     async with navigator() as screen:
         for name in screen.app.available_themes:
-            inks, screen.app.theme = screen.app.inks, name
-            await screen.until(lambda inks=inks: screen.app.inks is not inks)
+            before, screen.app.theme = screen.colours, name
+            await screen.until(lambda before=before: screen.colours != before)
             await screen.shows("Write the tests")
 
 

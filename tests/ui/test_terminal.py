@@ -116,7 +116,7 @@ def test_no_color_has_none(tmux, working):
 def test_a_crash_reports_no_transcript_text(tmux, working):
     script = (
         "from passdown.cli import main; from passdown.ui.pages.navigator import Navigator;"
-        "Navigator.action_zoom = lambda self: {}[self.desk.target.title]; main()"
+        "Navigator.action_zoom = lambda self: {}[self.state.target.title]; main()"
     )
     tmux.start("sh", "-c", f"{shlex.join([sys.executable, '-c', script])}; exec cat", size=(200, 40))
     tmux.shows("/compact")

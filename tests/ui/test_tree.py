@@ -81,9 +81,9 @@ async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(na
     async with navigator(archive=False) as screen:
         await screen.shows("~/.claude/projects does not exist", "passdown demo")
         for key in "ycsadtrfpYv[":
-            screen.app.say("")
+            screen.app.state.say("")
             await screen.press(key)
-            await screen.until(lambda: screen.app.notice, f"a reason why {key} cannot act")
+            await screen.until(lambda: screen.app.state.notice, f"a reason why {key} cannot act")
         for title in ("First try", "Second try"):
             Writer(projects).title(title).prompt("Start the work")
             await screen.shows(f"Focus for {title}")
@@ -155,10 +155,10 @@ async def test_nearing_auto_compaction_warns_once(navigator, exporter):
         exporter.model = "claude-sonnet-5"
         exporter.reply(tokens=300_000)
         await screen.shows("CSV exporter is nearing auto-compaction", "! 300k of ~367k")
-        screen.app.say("")
+        screen.app.state.say("")
         exporter.reply(tokens=310_000)
         await screen.shows("310k")
-        assert screen.app.notice is None
+        assert screen.app.state.notice is None
 
 
 async def test_f_holds_the_target_and_follows_it_through_clear(navigator, projects, exporter):

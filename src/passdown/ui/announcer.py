@@ -1,14 +1,13 @@
 """Telling the person, once, what happened while they looked elsewhere."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from passdown.handoff.model import Handoff
 from passdown.services.monitor import Snapshot
 from passdown.text.display import shorten
-from passdown.ui.desk import Desk
 from passdown.ui.draw.status import audit_verdict, is_near
+from passdown.ui.state import AppState
 
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
@@ -17,8 +16,8 @@ _TITLE = 30
 
 
 class Announcer:
-    def __init__(self, desk: Desk, say: Callable[[str, str], None]) -> None:
-        self._desk, self._say = desk, say
+    def __init__(self, state: AppState) -> None:
+        self._state, self._say = state, state.say
         self._known: set[str] | None = None
         self._warned: set[tuple[str, int]] = set()
         self._trouble = ""
@@ -40,21 +39,19 @@ class Announcer:
         self._known.update(handoff.id for handoff in arrived)
         if newest := next((h for h in arrived if not h.subagent and not h.archived), None):
             announce = partial(self._announce, newest)
-            audit = partial(self._desk.audits.of, newest)
-            self._desk.lanes["audit"].submit(audit, announce, key="arrival", failed=lambda _: announce(None))
+            audit = partial(self._state.audits.of, newest)
+            self._state.queues.audit.submit(audit, announce, key="arrival", failed=lambda _: announce(None))
 
     def _announce(self, handoff: Handoff, audit: "Audit | None") -> None:
         verdict, role = audit_verdict(audit)
-        self._say(
-            f"New handoff in {shorten(handoff.title, _TITLE)}{verdict and ': '}{verdict}",
-            role.replace("muted", "") or "accent",
-        )
+        title, role = shorten(handoff.title, _TITLE), role.replace("muted", "") or "accent"
+        self._say(f"New handoff in {title}{verdict and ': '}{verdict}", role)
 
     def _warn(self, snapshot: Snapshot) -> None:
         for session_id, gauge in snapshot.gauges.items():
-            near = is_near(gauge, self._desk.library.config.warn_percent)
+            near = is_near(gauge, self._state.library.config.warn_percent)
             entry = snapshot.catalog.session(session_id) if near else None
-            if entry and (stretch := (session_id, len(entry.handoffs))) not in self._warned:
-                self._warned.add(stretch)
+            if entry and (segment := (session_id, len(entry.handoffs))) not in self._warned:
+                self._warned.add(segment)
                 self._say(f"{shorten(entry.title, _TITLE)} is nearing auto-compaction. Compact it with a focus", "warn")
                 return

@@ -1,8 +1,10 @@
 """Themes, and the style that each role has in them."""
 
 from functools import cache
+from typing import Any
 
 from rich.style import Style
+from textual.app import App
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES, Theme
 
@@ -62,7 +64,7 @@ def remember_theme(library: Library, name: str) -> None:
     library.store.prefer("theme", f"{name} {library.config.theme or ''}")
 
 
-class Inks:
+class RoleStyles:
     """Roles to Rich styles, from a theme's variables."""
 
     def __init__(self, variables: dict[str, str]) -> None:
@@ -88,6 +90,15 @@ class Inks:
 
     def _style(self, base: Style, roles: str) -> Style:
         return Style.chain(base, *(self._styles[role] for role in roles.split() if role in self._styles))
+
+
+_by_theme: dict[str, RoleStyles] = {}
+
+
+def role_styles(app: App[Any]) -> RoleStyles:
+    if app.theme not in _by_theme:
+        _by_theme[app.theme] = RoleStyles(app.get_css_variables())
+    return _by_theme[app.theme]
 
 
 def _legible(colour: Color, ground: Color) -> Color:

@@ -29,7 +29,8 @@ class Code:
 
     def __init__(self, language: str, source: list[str]) -> None:
         self._source = source
-        self._lexer = _lexer(language.lower()) if language and sum(map(len, source)) < _LONGEST else None
+        known = language and sum(map(len, source)) < _LONGEST and language.lower() in _languages()
+        self._lexer = _lexer(language.lower()) if known else None
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -59,12 +60,8 @@ def _languages() -> frozenset[str]:
     return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 
-def _lexer(language: str) -> "Lexer | None":
-    return _load(language) if language in _languages() else None
-
-
 @cache
-def _load(language: str) -> "Lexer":
+def _lexer(language: str) -> "Lexer":
     from pygments.lexers import get_lexer_by_name
 
     return get_lexer_by_name(language, stripnl=False)

@@ -11,7 +11,7 @@ from passdown.handoff.sections import KEYS, Section, split_sections
 from passdown.services.export import token_change
 from passdown.text.times import when
 from passdown.ui.draw.markdown import Marks, markdown, verbatim
-from passdown.ui.draw.sheets import Sheet, message_sheet, most_that_fits
+from passdown.ui.draw.panes import PaneContent, message_pane, most_that_fits
 from passdown.ui.draw.spans import BLANK, Line, Span, note
 from passdown.ui.draw.status import audit_verdict
 
@@ -29,45 +29,47 @@ _NAMES = {
     "next": ("Next Step", "Next"),
 }
 _USUAL_TITLE = re.compile(r"(?!work completed|context for)[a-z &-]+", re.IGNORECASE)
-VERDICTS = {
-    "confirmed": ("✓", "good"),
-    "contradicted": ("✗", "bad"),
-    "broken": ("✗", "bad"),
-    "unmatched": ("✗", "bad"),
-    "missing": ("−", "warn"),
-    "stale": ("~", "warn"),
-    "unverified": ("?", "muted"),
+_SIGNS = {
+    ("✓", "good"): ("confirmed", "finished"),
+    ("✗", "bad"): ("contradicted", "broken", "unmatched"),
+    ("−", "warn"): ("missing", "vanished", "lost"),
+    ("+", "accent"): ("new", "gained"),
+    ("~", "warn"): ("stale",),
+    ("?", "muted"): ("unverified",),
 }
 
 
 def verdict_tag(verdict: str) -> Span:
-    sign, role = VERDICTS[verdict]
+    """For a finding of the audit, or a change in the diff."""
+    sign, role = next((mark for mark, verdicts in _SIGNS.items() if verdict in verdicts), ("=", "muted"))
     return f"{sign} {verdict}", role
 
 
-def handoff_sheets(handoff: Handoff, text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -> list[Sheet]:
+def handoff_panes(
+    handoff: Handoff, text: str, pattern: re.Pattern[str] | None, audit: Audit | None
+) -> list[PaneContent]:
     marks = _marks(pattern, audit)
     sections = sorted(enumerate(split_sections(text)), key=lambda pair: _ORDER.index(pair[1].key))
     taken = {str(KEYS.index(section.key) + 1) for _, section in sections if section.key != "other"}
     free = [digit for digit in "123456789" if digit not in taken]
-    sheets = []
+    contents = []
     for position, section in sections:
         digit = str(KEYS.index(section.key) + 1) if section.key != "other" else free.pop(0) if free else "+"
         title, tab = _NAMES.get(section.key, (section.title, section.title[:12]))
         title = title if _USUAL_TITLE.fullmatch(section.title) else section.title
         blocks = markdown(section.body, marks) or [note("Empty")]
-        sheets.append(Sheet(digit, title, tab, blocks, section.body, _count(section), position))
+        contents.append(PaneContent(digit, title, tab, blocks, section.body, _count(section), position))
     focuses = [
         (who, focus) for who, focus in (("You typed", handoff.focus), ("The hook gave", handoff.hook_focus)) if focus
     ]
     if focuses:
         blocks = [block for who, focus in focuses for block in (BLANK, note(who), *verbatim(focus, marks))][1:]
-        sheets.append(Sheet("0", "Focus", "Focus", blocks, "\n\n".join(focus for _, focus in focuses)))
-    return sheets if sections else [message_sheet("Summary", "This summary has no text of its own."), *sheets]
+        contents.append(PaneContent("0", "Focus", "Focus", blocks, "\n\n".join(focus for _, focus in focuses)))
+    return contents if sections else [message_pane("Summary", "This summary has no text of its own."), *contents]
 
 
-def raw_sheets(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -> list[Sheet]:
-    return [Sheet("", "Raw text", "Raw text", verbatim(text, _marks(pattern, audit)), text)]
+def raw_panes(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -> list[PaneContent]:
+    return [PaneContent("", "Raw text", "Raw text", verbatim(text, _marks(pattern, audit)), text)]
 
 
 def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, width: int) -> list[Line]:
@@ -87,15 +89,8 @@ def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, 
 
 
 def _marks(pattern: re.Pattern[str] | None, audit: Audit | None) -> Marks:
-    findings = audit.findings if audit else ()
-    return Marks(
-        pattern,
-        tuple(
-            (f.quote, (f"[{VERDICTS[f.verdict][0]}\u00a0{f.verdict}]", VERDICTS[f.verdict][1]))
-            for f in findings
-            if f.quote
-        ),
-    )
+    tags = ((f.quote, *verdict_tag(f.verdict)) for f in (audit.findings if audit else ()) if f.quote)
+    return Marks(pattern, tuple((quote, (f"[{tag}]".replace(" ", "\u00a0"), role)) for quote, tag, role in tags))
 
 
 def _count(section: Section) -> int:

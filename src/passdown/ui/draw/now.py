@@ -13,7 +13,7 @@ from passdown.text.display import counted, shorten
 from passdown.text.times import age, seconds
 from passdown.transcript.records import skipped_lines
 from passdown.ui.draw.markdown import inline
-from passdown.ui.draw.sheets import Sheet, most_that_fits
+from passdown.ui.draw.panes import PaneContent, most_that_fits
 from passdown.ui.draw.spans import Block, Line, Span, note, paragraph, spread, wrap
 from passdown.ui.draw.status import chart, gauge_line
 
@@ -24,7 +24,7 @@ def item_age(item: Item) -> str:
     return age(item.pin.created if item.pin else seconds(item.at.timestamp) if item.at else 0)
 
 
-def now_sheets(present: Present, warn_percent: int) -> list[Sheet]:
+def now_panes(present: Present, warn_percent: int) -> list[PaneContent]:
     items, session = present.drafted.draft.items, present.drafted.session
     tasks = present.open_items
     story = [item for kind in _LABELS for item in items if item.kind == kind and item.ticked]
@@ -44,12 +44,14 @@ def now_sheets(present: Present, warn_percent: int) -> list[Sheet]:
     if skipped := skipped_lines(session.damaged, session.oversized):
         context.append(note(f"Skipped {skipped}."))
     return [
-        Sheet("1", "Open Tasks", "Tasks", task_blocks, _listed(tasks), len(tasks)),
-        Sheet("2", "Goal", "Goal", story_blocks or [note("Nothing has been asked yet.")], _listed(story), least=3),
-        Sheet(
+        PaneContent("1", "Open Tasks", "Tasks", task_blocks, _listed(tasks), len(tasks)),
+        PaneContent(
+            "2", "Goal", "Goal", story_blocks or [note("Nothing has been asked yet.")], _listed(story), least=3
+        ),
+        PaneContent(
             "3", "Recent Files", "Files", file_blocks or [note("No edits lately.")], _listed(files), len(files), least=2
         ),
-        Sheet("4", "Context", "Context", context, least=3),
+        PaneContent("4", "Context", "Context", context, least=3),
     ]
 
 

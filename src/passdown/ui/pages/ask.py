@@ -1,6 +1,7 @@
 """Asking for a line of text."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.widgets import TextArea
@@ -12,9 +13,17 @@ from passdown.ui.pages.dialog import Dialog
 class Ask(Dialog):
     """With a `limit`, it shows the length of the text as `finish` would leave it, and takes none that is longer."""
 
-    def __init__(self, title: str, text: str = "", *, limit: int = 0, finish: Callable[[str], str] = str) -> None:
+    def __init__(
+        self,
+        title: str,
+        then: Callable[[str], object],
+        text: str = "",
+        *,
+        limit: int = 0,
+        finish: Callable[[str], str] = str,
+    ) -> None:
         super().__init__()
-        self._title, self._limit, self._finish = title, limit, finish
+        self._title, self._limit, self._finish, self._then = title, limit, finish, then
         self._field = TextArea(text, highlight_cursor_line=False)
 
     def compose(self) -> ComposeResult:
@@ -34,7 +43,7 @@ class Ask(Dialog):
 
     def action_accept(self) -> None:
         if not self._limit or utf16_length(self._finished()) <= self._limit:
-            self.answer(self._finished())
+            self.action_close(partial(self._then, self._finished()))
 
     def _finished(self) -> str:
         return self._finish(one_line(self._field.text))

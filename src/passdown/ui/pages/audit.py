@@ -1,9 +1,6 @@
 """A handoff's audit."""
 
-from collections.abc import Iterable
 from functools import partial
-
-from textual.widget import Widget
 
 from passdown.audit.model import Audit, Finding
 from passdown.audit.note import recovery_note
@@ -16,6 +13,7 @@ from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, 
 from passdown.ui.draw.status import audit_verdict
 from passdown.ui.pages.page import Page
 from passdown.ui.pages.transcript import TranscriptPage
+from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
 
@@ -23,22 +21,19 @@ class AuditPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["audit"])
     HINTS = ("evidence", "pin_lost", "copy_note", "back", "copy", "help")
 
-    def __init__(self, entry: SessionEntry, handoff: Handoff) -> None:
-        super().__init__()
+    def __init__(self, state: AppState, entry: SessionEntry, handoff: Handoff) -> None:
         self._entry, self._handoff = entry, handoff
         self._name_of = f"Audit of handoff {entry.handoffs.index(handoff) + 1}"
         self._list = Picker([note("Reading the transcript…")], title=self._name_of)
         self._audit: Audit | None = None
-
-    def body(self) -> Iterable[Widget]:
-        yield self._list
+        super().__init__(state, self._list)
 
     def hint_ids(self) -> tuple[str, ...]:
         return self.HINTS if self._audit and self._audit.findings else Page.HINTS
 
     def on_mount(self) -> None:
-        work = partial(self.desk.audits.of, self._handoff, lambda: self.closed)
-        self.work("audit", work, self._show, failed=lambda message: self._list.show([note(message)]))
+        work = partial(self.state.audits.of, self._handoff, lambda: self.closed)
+        self.work(self.state.queues.audit, work, self._show, failed=lambda message: self._list.show([note(message)]))
 
     def _show(self, audit: Audit) -> None:
         self._audit = audit
@@ -54,7 +49,7 @@ class AuditPage(Page):
 
     def _finding(self) -> Finding | None:
         if self._audit is None or not isinstance(self._list.key, int):
-            self.shell.complain("There is no finding to act on")
+            self.state.complain("There is no finding to act on")
             return None
         return self._audit.findings[self._list.key]
 
@@ -66,25 +61,25 @@ class AuditPage(Page):
         if not (finding := self._finding()):
             return
         if self._handoff.archived:
-            self.shell.complain("The transcript is gone: only the handoff was archived")
+            self.state.complain("The transcript is gone: only the handoff was archived")
             return
         if finding.offset is None:
-            self.shell.say("No record bears on it, so this is the compaction itself")
+            self.state.say("No record bears on it, so this is the compaction itself")
         self.app.push_screen(
-            TranscriptPage(self._entry, self._handoff.offset if finding.offset is None else finding.offset)
+            TranscriptPage(self.state, self._entry, self._handoff.offset if finding.offset is None else finding.offset)
         )
 
     def action_pin_lost(self) -> None:
         if (finding := self._finding()) and finding.keep:
-            self.shell.errands.pin_for(self._entry, finding.keep, "session")
+            self.actions.pin_for(self._entry, finding.keep, "session")
         elif finding:
-            self.shell.complain("Only something that was lost can be pinned")
+            self.state.complain("Only something that was lost can be pinned")
 
     def action_copy_note(self) -> None:
         if self._audit and (text := recovery_note(self._audit)):
-            self.shell.errands.copy(text, "the note")
+            self.actions.copy(text, "the note")
         else:
-            self.shell.complain("Nothing was found lost, so there is no note")
+            self.state.complain("Nothing was found lost, so there is no note")
 
 
 def _finding(finding: Finding, width: int) -> list[Line]:

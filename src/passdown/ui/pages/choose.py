@@ -1,6 +1,6 @@
 """Picking one of a few options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,7 +13,7 @@ from passdown.ui.widgets.picker import Picker
 
 
 class Choose(Dialog):
-    """`options` maps each answer to its label. The `about` blocks stand above them, and scroll when they are many."""
+    """`options` maps each label to what it does. The `about` blocks stand above them, and scroll when they are many."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,pagedown", "page(1)", priority=True),
@@ -21,7 +21,7 @@ class Choose(Dialog):
     ]
     AUTO_FOCUS = "Picker"
 
-    def __init__(self, title: str, options: Mapping[str, str], about: Sequence[Block]) -> None:
+    def __init__(self, title: str, options: Mapping[str, Callable[[], object] | None], about: Sequence[Block]) -> None:
         super().__init__()
         self._title, self._about, self._options = title, Pager(about), Picker()
         self._labels = options
@@ -33,7 +33,7 @@ class Choose(Dialog):
         yield self._box
 
     def on_mount(self) -> None:
-        self._options.show([paragraph(f" {label}", key=answer) for answer, label in self._labels.items()])
+        self._options.show([paragraph(f" {label}", key=label) for label in self._labels])
 
     def on_resize(self) -> None:
         width, height = self.app.size
@@ -47,7 +47,7 @@ class Choose(Dialog):
         self.action_accept()
 
     def action_page(self, direction: int) -> None:
-        self._about.scroll_lines(direction * max(1, self._about.size.height - 1))
+        self._about.action_page(direction)
 
     def action_accept(self) -> None:
-        self.answer(str(self._options.key))
+        self.action_close(self._labels[str(self._options.key)])

@@ -1,10 +1,7 @@
 """The composer: the target's items, to tick, pin and add to."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-
-from textual.widget import Widget
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.draft import as_command
@@ -18,6 +15,7 @@ from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, wrap
 from passdown.ui.pages.ask import Ask
 from passdown.ui.pages.choose import Choose
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
 _ONLY_YOU = (
@@ -30,14 +28,11 @@ class Composer(Page):
     BINDINGS = keys.bindings(keys.PAGES["composer"])
     HINTS = ("tick", "copy", "heading", "edit", "pin_item", "back", "reset", "new_pin", "send", "copy_clear", "help")
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, state: AppState) -> None:
         self._list = Picker(title="What the summary should keep")
         self._present: Present | None = None
         self._order: dict[str, int] = {}
-
-    def body(self) -> Iterable[Widget]:
-        yield self._list
+        super().__init__(state, self._list)
 
     def fit_body(self) -> None:
         """Here the whole line shows, where the items still have room."""
@@ -48,13 +43,13 @@ class Composer(Page):
         self.focus_box.styles.height = None if self.has_class("-short") else min(rows, max(3, height - 24)) + 2
 
     def update_body(self) -> None:
-        present = self.desk.present(self.desk.target)
+        present = self.state.present(self.state.target)
         if present is self._present:
             return
         self._present = present
         self.fit_body()
         if present is None:
-            self._list.show([note(self.desk.obstacle(self.desk.target) or "Reading the session…")])
+            self._list.show([note(self.state.obstacle(self.state.target) or "Reading the session…")])
             return
         draft = present.drafted.draft
         # Ticking changes an item's rank, and the list must not jump under the cursor.
@@ -89,22 +84,21 @@ class Composer(Page):
         if item is None or item.kind == "heading":
             self.action_heading()
         elif item.pin:
-            self.shell.complain(f"A pin is always kept. {self.key_for('pin_item')} unpins it")
+            self.state.complain(f"A pin is always kept. {self.key_for('pin_item')} unpins it")
         elif ready := self._ready(unedited=True):
 
             def toggle(choices: Choices) -> Choices:
                 return replace(choices, ticks={**choices.ticks, item.key: not choices.ticks.get(item.key, item.ticked)})
 
-            self.desk.choose(ready[0], toggle)
+            self.state.choose(ready[0], toggle)
 
     def action_heading(self) -> None:
-        def save(entry: SessionEntry, heading: str | None) -> None:
-            if heading is not None:
-                self.desk.choose(entry, lambda choices: replace(choices, heading=heading))
+        def save(entry: SessionEntry, heading: str) -> None:
+            self.state.choose(entry, lambda choices: replace(choices, heading=heading))
 
         if ready := self._ready(unedited=True):
-            dialog = Ask("Where are you heading next?", ready[1].choices.heading, limit=PASTE_LIMIT // 2)
-            self.app.push_screen(dialog, partial(save, ready[0]))
+            then, heading = partial(save, ready[0]), ready[1].choices.heading
+            self.app.push_screen(Ask("Where are you heading next?", then, heading, limit=PASTE_LIMIT // 2))
 
     def action_edit(self) -> None:
         if not (ready := self._ready()):
@@ -112,62 +106,50 @@ class Composer(Page):
         entry, drafted = ready
         draft, at = drafted.draft, drafted.session.last.line if drafted.session.last else 0
 
-        def save(line: str | None) -> None:
-            if line is not None and line != draft.line:
+        def save(line: str) -> None:
+            if line != draft.line:
                 edited = None if line in (draft.drafted, COMMAND) else line
-                self.desk.choose(
+                self.state.choose(
                     entry, lambda choices: replace(choices, edited=edited, edited_from=draft.drafted, edited_at=at)
                 )
 
-        self.app.push_screen(Ask("Edit the line", draft.line, limit=PASTE_LIMIT, finish=as_command), save)
+        self.app.push_screen(Ask("Edit the line", save, draft.line, limit=PASTE_LIMIT, finish=as_command))
 
     def action_reset(self) -> None:
         if not (ready := self._ready()):
             return
         entry, made = ready[0], ready[1].choices
 
-        def reset(answer: str | None) -> None:
-            if answer == "reset":
-                self.desk.choose(entry, lambda _: Choices())
-                self.shell.say("Back to the drafted line. Pins stay")
+        def reset() -> None:
+            self.state.choose(entry, lambda _: Choices())
+            self.state.say("Back to the drafted line. Pins stay")
 
         if made.heading or made.edited:
-            options = {"reset": "Reset them", "keep": "Keep them"}
-            self.app.push_screen(Choose("Reset", options, [note("This drops your ticks, heading and edit.")]), reset)
+            options = {"Reset them": reset, "Keep them": None}
+            self.app.push_screen(Choose("Reset", options, [note("This drops your ticks, heading and edit.")]))
         else:
-            reset("reset")
+            reset()
 
     def action_pin_item(self) -> None:
-        item, entry = self._item(), self.desk.target
+        item, entry = self._item(), self.state.target
         if item is None or entry is None:
-            self.action_new_pin()
-        elif pin := item.pin:
-
-            def unpin(answer: str | None) -> None:
-                if answer == "unpin":
-                    self.desk.write(
-                        partial(self.desk.library.store.remove_pin, pin.id), lambda: self.shell.say("Unpinned")
-                    )
-
-            self.app.push_screen(Choose("Unpin", {"unpin": "Unpin it", "keep": "Keep it"}, [note(item.text)]), unpin)
+            self.action_pin_words()
+        elif item.pin:
+            self.actions.unpin(item.pin)
         else:
-            self.shell.errands.pin(entry, item.text)
-
-    def action_new_pin(self) -> None:
-        if self.desk.target:
-            self.shell.errands.pin_own_words(self.desk.target)
+            self.actions.pin(entry, item.text)
 
     def action_copy_clear(self) -> None:
-        self.shell.errands.copy("/clear", "/clear")
+        self.actions.copy("/clear", "/clear")
 
     def _ready(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
         """The target and its draft, or a word on why they cannot be changed."""
-        if self._present is None or self.desk.target is None:
-            self.shell.complain(self.desk.obstacle(self.desk.target) or "The session is still being read")
+        if self._present is None or self.state.target is None:
+            self.state.complain(self.state.obstacle(self.state.target) or "The session is still being read")
         elif unedited and self._present.drafted.draft.edited:
-            self.shell.complain(f"Your edited line would not change. {self.key_for('reset')} resets it")
+            self.state.complain(f"Your edited line would not change. {self.key_for('reset')} resets it")
         else:
-            return self.desk.target, self._present.drafted
+            return self.state.target, self._present.drafted
         return None
 
     def _item(self) -> Item | None:

@@ -1,5 +1,6 @@
 """A small box over a page."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -11,12 +12,12 @@ from textual.widget import Widget
 from passdown.ui.draw.spans import shown
 
 
-class Dialog(ModalScreen[str | None], inherit_bindings=False):
-    """It closes with the answer, or with None when it is cancelled."""
+class Dialog(ModalScreen[None], inherit_bindings=False):
+    """Enter accepts it, and Escape cancels."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "accept", priority=True),
-        Binding("escape", "cancel", priority=True),
+        Binding("escape", "close", priority=True),
     ]
 
     def boxed(self, title: str, *widgets: Widget) -> Container:
@@ -24,9 +25,8 @@ class Dialog(ModalScreen[str | None], inherit_bindings=False):
         box.border_title, box.border_subtitle = Content(shown(title)), "enter choose · esc cancel"
         return box
 
-    def answer(self, answer: str | None) -> None:
+    def action_close(self, then: Callable[[], object] | None = None) -> None:
         if self.is_active:  # Two clicks can come before the first has closed it.
-            self.dismiss(answer)
-
-    def action_cancel(self) -> None:
-        self.answer(None)
+            self.dismiss()
+            if then:
+                self.app.call_later(then)

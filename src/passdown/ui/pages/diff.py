@@ -1,41 +1,28 @@
 """A handoff against the one before."""
 
-from collections.abc import Iterable
 from itertools import groupby
-
-from textual.widget import Widget
 
 from passdown.handoff.model import Handoff
 from passdown.services.audit import Diff
 from passdown.text.times import when
-from passdown.ui.draw.handoff import section_name
+from passdown.ui.draw.handoff import section_name, verdict_tag
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
-
-_SIGNS = {
-    "finished": ("✓", "good"),
-    "new": ("+", "accent"),
-    "gained": ("+", "accent"),
-    "vanished": ("−", "warn"),
-    "lost": ("−", "warn"),
-}
 
 
 class DiffPage(Page):
-    def __init__(self, handoff: Handoff) -> None:
-        super().__init__()
+    def __init__(self, state: AppState, handoff: Handoff) -> None:
         self._handoff = handoff
         self._pager = Pager([note("Comparing…")], title="Since the handoff before")
-
-    def body(self) -> Iterable[Widget]:
-        yield self._pager
+        super().__init__(state, self._pager)
 
     def on_mount(self) -> None:
-        catalog, audits = self.desk.snapshot.catalog, self.desk.audits
+        catalog, audits = self.state.snapshot.catalog, self.state.audits
         self.work(
-            "audit",
+            self.state.queues.audit,
             lambda: audits.diff(catalog, self._handoff, lambda: self.closed),
             self._show,
             failed=lambda why: self._pager.show([note(why)]),
@@ -49,6 +36,6 @@ class DiffPage(Page):
         for section, changes in groupby(diff.changes, lambda change: change.section):
             blocks += [BLANK, paragraph((section_name(section), "bold"))]
             for change in changes:
-                sign, role = _SIGNS.get(change.verdict, ("=", "muted"))
-                blocks.append(paragraph(*inline(change.text), first=[(f"{sign} {change.verdict:9}", role)]))
+                tag, role = verdict_tag(change.verdict)
+                blocks.append(paragraph(*inline(change.text), first=[(f"{tag:11}", role)]))
         self._pager.show(blocks if diff.changes else [*blocks, BLANK, note("No item changed.")])

@@ -1,13 +1,13 @@
 """The keys of the page beneath, as they are bound."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from textual.binding import Binding
-from textual.widget import Widget
 
 from passdown.ui import keys
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
 
 _SIGNS = (
@@ -22,24 +22,21 @@ _SIGNS = (
 class Help(Page):
     HINTS = ("down", "up", "back")
 
-    def __init__(self, live: Mapping[str, tuple[list[str], Binding]], *, with_digits: bool) -> None:
-        super().__init__()
+    def __init__(self, state: AppState, live: Mapping[str, tuple[list[str], Binding]]) -> None:
         groups: dict[str, list[tuple[str, str]]] = {"Everywhere": [], "Here": [], "Moving": []}
         for name, (labels, binding) in live.items():
             group = "Everywhere" if name in keys.EVERYWHERE else "Moving" if name in keys.MOVING else "Here"
             groups[group].append((" ".join(labels), binding.tooltip))
-        if with_digits:
+        if "next_pane" in live:
             groups["Here"].insert(0, ("1–9 0", "Go to a section; 0 is the focus it was given"))
             groups["Signs"] = list(_SIGNS)
         width = max(len(label) for rows in groups.values() for label, _ in rows) + 2
-        self._blocks: list[Block] = []
+        blocks: list[Block] = []
         for title, rows in groups.items():
             lines = [paragraph(line, first=[(f"{label:{width}}", "accent bold")]) for label, line in rows]
-            self._blocks += [paragraph((title, "bold")), *lines, BLANK] if rows else []
-        self._blocks.append(note("Keys can be changed in config.toml."))
-
-    def body(self) -> Iterable[Widget]:
-        yield Pager(self._blocks, title="Keys")
+            blocks += [paragraph((title, "bold")), *lines, BLANK] if rows else []
+        blocks.append(note("Keys can be changed in config.toml."))
+        super().__init__(state, Pager(blocks, title="Keys"))
 
     def action_help(self) -> None:
         self.action_back()

@@ -1,22 +1,22 @@
 """What every page has: the target and its gauge above, the focus line and the keys below."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.widget import Widget
 
 from passdown.ui import keys
-from passdown.ui.desk import Desk
+from passdown.ui.jobs import JobQueue
+from passdown.ui.state import AppState
 from passdown.ui.widgets.focus_box import FocusBox
 from passdown.ui.widgets.key_bar import Hint, KeyBar
 from passdown.ui.widgets.top_bar import TopBar
 
 if TYPE_CHECKING:
-    from passdown.ui.app import PassdownApp
+    from passdown.ui.actions import Actions
 
 _Result = TypeVar("_Result")
 
@@ -29,25 +29,21 @@ class Page(Screen[None], inherit_bindings=False):
     # The ids of the keys for the last row, the least needed last but one.
     HINTS: ClassVar[tuple[str, ...]] = ("copy", "back", "help")
 
-    def __init__(self) -> None:
+    def __init__(self, state: AppState, *body: Widget) -> None:
         super().__init__()
+        self.state, self._body = state, body
         self._top_bar, self.focus_box, self._key_bar = TopBar(), FocusBox(), KeyBar()
         self._hints: list[Hint] = []
         self.closed = False
 
     @property
-    def shell(self) -> "PassdownApp":
-        return cast("PassdownApp", self.app)
+    def actions(self) -> "Actions":
+        from passdown.ui.actions import Actions
 
-    @property
-    def desk(self) -> Desk:
-        return self.shell.desk
-
-    def body(self) -> Iterable[Widget]:
-        raise NotImplementedError
+        return Actions(self.app, self.state)
 
     def update_body(self) -> None:
-        """Show what has changed on the desk."""
+        """Show what has changed in the state."""
 
     def fit_body(self) -> None:
         """Suit the terminal's size."""
@@ -57,7 +53,7 @@ class Page(Screen[None], inherit_bindings=False):
 
     def work(
         self,
-        lane: str,
+        queue: JobQueue,
         job: Callable[[], _Result],
         then: Callable[[_Result], object],
         *,
@@ -65,8 +61,8 @@ class Page(Screen[None], inherit_bindings=False):
         failed: Callable[[str], object] | None = None,
     ) -> None:
         """Do a job off the UI thread. Its outcome is dropped if the page has been closed by then."""
-        complain = failed or self.shell.complain
-        self.desk.lanes[lane].submit(
+        complain = failed or self.state.complain
+        queue.submit(
             job,
             lambda result: self.closed or then(result),
             key=key,
@@ -78,16 +74,17 @@ class Page(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         self._classify()
+        self.fit_body()
         yield self._top_bar
-        yield from self.body()
+        yield from self._body
         yield self.focus_box
         yield self._key_bar
 
     def redraw(self) -> None:
         self.update_body()
-        self._top_bar.take(self.desk)
-        self.focus_box.take(self.desk)
-        self._key_bar.take(self._hints, self.shell.notice)
+        self._top_bar.take(self.state)
+        self.focus_box.take(self.state)
+        self._key_bar.take(self._hints, self.state.notice)
 
     def live_keys(self) -> dict[str, tuple[list[str], Binding]]:
         """What works here and now, by id, under the person's keymap."""
@@ -108,10 +105,12 @@ class Page(Screen[None], inherit_bindings=False):
 
     def update_hints(self) -> None:
         live = self.live_keys()
-        self._hints = [(live[name][0][0], live[name][1].description, name) for name in self.hint_ids() if name in live]
-        self._key_bar.take(self._hints, self.shell.notice)
+        self._hints = [
+            (labels[0], b.description, b.action) for labels, b in filter(None, map(live.get, self.hint_ids()))
+        ]
+        self._key_bar.take(self._hints, self.state.notice)
 
-    def on_resize(self, _: events.Resize | None = None) -> None:
+    def on_resize(self) -> None:
         self._classify()
         self.fit_body()
         self.update_hints()
@@ -125,18 +124,18 @@ class Page(Screen[None], inherit_bindings=False):
         self.set_class(_SHORT <= height < _MEDIUM, "-medium")
 
     def action_copy(self) -> None:
-        self.shell.errands.copy_line()
+        self.actions.copy_line()
 
     def action_send(self) -> None:
-        self.shell.errands.send_line()
+        self.actions.send_line()
 
     def action_compose(self) -> None:
         from passdown.ui.pages.composer import Composer
 
-        if obstacle := self.desk.obstacle(self.desk.target):
-            self.shell.complain(obstacle)
+        if obstacle := self.state.obstacle(self.state.target):
+            self.state.complain(obstacle)
         elif self.is_active:
-            self.app.push_screen(Composer())
+            self.app.push_screen(Composer(self.state))
 
     def action_back(self) -> None:
         if self.is_active:  # Two clicks can come before the first has closed it.
@@ -145,12 +144,15 @@ class Page(Screen[None], inherit_bindings=False):
     def action_help(self) -> None:
         from passdown.ui.pages.help import Help
 
-        self.app.push_screen(Help(self.live_keys(), with_digits=self is self.shell.navigator))
+        self.app.push_screen(Help(self.state, self.live_keys()))
 
     def action_palette(self) -> None:
         from textual.command import CommandPalette
 
         self.app.push_screen(CommandPalette(placeholder="Type a command…"))
 
-    def action_quit(self) -> None:
-        self.shell.leave()
+    def action_pin_words(self) -> None:
+        if self.state.target:
+            self.actions.pin_own_words(self.state.target)
+        else:
+            self.state.complain("There is no session yet")

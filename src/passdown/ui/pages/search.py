@@ -1,20 +1,19 @@
 """Search, as you type."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
-from textual.widget import Widget
 from textual.widgets import Input
 
 from passdown.host.repos import path_parts
 from passdown.services.search import Excerpt, Match, highlighter
 from passdown.text.display import counted
 from passdown.text.times import when
+from passdown.ui import keys
 from passdown.ui.draw.spans import Block, Line, fit, highlighted, note, spread
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
 # Excerpts are made for this many results around the cursor.
@@ -22,37 +21,27 @@ _EXCERPTS = 24
 
 
 class SearchPage(Page):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "results('down')", "next", id="result_down", tooltip="Next result", priority=True),
-        Binding("up", "results('up')", "previous", id="result_up", tooltip="The result before", priority=True),
-        Binding("pagedown", "results('page_down')", priority=True),
-        Binding("pageup", "results('page_up')", priority=True),
-        Binding("enter", "open_result", "open", id="open_result", tooltip="Open the result", priority=True),
-        Binding("escape", "back", "back", id="leave", tooltip="Go back"),
-    ]
+    BINDINGS = keys.bindings(keys.PAGES["search"])
     AUTO_FOCUS = "#query"
     HINTS = ("open_result", "result_down", "result_up", "leave")
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(
+        self, state: AppState, open_match: Callable[[Match, int | None, re.Pattern[str] | None], None]
+    ) -> None:
+        self._open_match = open_match
         self._field = Input(placeholder="Words from a handoff, title, project or focus", id="query")
         self._list = Picker(title="Results")
+        self._field.border_title, self._field.cursor_blink, self._list.can_focus = "Search", False, False
         self._query = ""
         self._matches: Sequence[Match] = ()
         self._excerpts: dict[int, Excerpt] = {}
-        self._searched: object = None
-
-    def body(self) -> Iterable[Widget]:
-        self._field.border_title, self._field.cursor_blink, self._list.can_focus = "Search", False, False
-        yield self._field
-        yield self._list
+        super().__init__(state, self._field, self._list)
 
     def update_body(self) -> None:
-        catalog, query, search = self.desk.snapshot.catalog, self._field.value, self.desk.search
-        if (facts := (query, len(catalog.handoffs), len(catalog.sessions))) != self._searched:
-            self._searched = facts
+        catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
+        if self._list.changed(query, len(catalog.handoffs), len(catalog.sessions)):
             work = partial(list[Match], search.matches(catalog, query))
-            self.work("search", work, partial(self._found, query), key="matches")
+            self.work(self.state.queues.search, work, partial(self._found, query), key="matches")
 
     def on_input_changed(self) -> None:
         self.update_body()
@@ -68,7 +57,7 @@ class SearchPage(Page):
 
     def action_open_result(self) -> None:
         """Behind any search that is still running, so that Enter opens a result of what was typed."""
-        catalog, query, search = self.desk.snapshot.catalog, self._field.value, self.desk.search
+        catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
         chosen = self._matches[self._list.cursor] if query == self._query and self._list.cursor is not None else None
 
         def work() -> tuple[Match, Excerpt] | None:
@@ -77,14 +66,12 @@ class SearchPage(Page):
 
         def go(found: tuple[Match, Excerpt] | None) -> None:
             if found is None:
-                self.shell.complain("Nothing matches")
+                self.state.complain("Nothing matches")
             elif self.is_current:
                 self.app.pop_screen()
-                self.shell.navigator.open_match(
-                    found[0].session, found[0].handoff, found[1].section, highlighter(query)
-                )
+                self._open_match(found[0], found[1].section, highlighter(query))
 
-        self.work("search", work, go, key="open")
+        self.work(self.state.queues.search, work, go, key="open")
 
     def _found(self, query: str, matches: Sequence[Match]) -> None:
         same, self._query, self._matches, self._excerpts = query == self._query, query, matches, {}
@@ -93,7 +80,7 @@ class SearchPage(Page):
         self._excerpt()
 
     def _excerpt(self) -> None:
-        matches, query, search = self._matches, self._query, self.desk.search
+        matches, query, search = self._matches, self._query, self.state.search
         start = max(0, (self._list.cursor or 0) - _EXCERPTS)
         wanted = [n for n in range(start, min(len(matches), start + 2 * _EXCERPTS)) if n not in self._excerpts]
 
@@ -103,7 +90,12 @@ class SearchPage(Page):
                 self._draw(keep_place=True)
 
         if wanted and query.strip():
-            self.work("search", lambda: {n: search.excerpt(matches[n], query) for n in wanted}, done, key="excerpts")
+            self.work(
+                self.state.queues.search,
+                lambda: {n: search.excerpt(matches[n], query) for n in wanted},
+                done,
+                key="excerpts",
+            )
 
     def _draw(self, *, keep_place: bool) -> None:
         pattern = highlighter(self._query)

@@ -1,7 +1,7 @@
 """Text to select by hand, when no copy is known to have worked."""
 
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from rich.cells import chop_cells
 from textual.app import ComposeResult
@@ -9,10 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from passdown.ui.draw.spans import BLANK, Block, Line, paragraph, shown
+from passdown.ui.internals import write_raw
 from passdown.ui.widgets.pager import Pager
-
-if TYPE_CHECKING:
-    from passdown.ui.app import PassdownApp
 
 _MOUSE_MODES = (1000, 1003, 1015, 1006)
 
@@ -36,12 +34,12 @@ class Selectable(Screen[None], inherit_bindings=False):
         yield self._pager
 
     def on_screen_resume(self) -> None:
-        self._write("".join(f"\x1b[?{mode}l" for mode in _MOUSE_MODES))
+        write_raw(self.app, "".join(f"\x1b[?{mode}l" for mode in _MOUSE_MODES))
         self.on_resize()
 
     def on_unmount(self) -> None:
         if self.app.is_running:
-            self._write("".join(f"\x1b[?{mode}h" for mode in _MOUSE_MODES))
+            write_raw(self.app, "".join(f"\x1b[?{mode}h" for mode in _MOUSE_MODES))
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._rewrap)
@@ -54,10 +52,7 @@ class Selectable(Screen[None], inherit_bindings=False):
         width, height = self.size
         above = len(self._notice.draw(width)) + 1
         if self.is_current and "\n" not in self._text and above + len(_chopped(self._text, width)) <= height:
-            self._write(f"\x1b[{above + 1};1H\x1b[?7h{shown(self._text)}\x1b[?7l")
-
-    def _write(self, sequence: str) -> None:
-        cast("PassdownApp", self.app).write_raw(sequence)
+            write_raw(self.app, f"\x1b[{above + 1};1H\x1b[?7h{shown(self._text)}\x1b[?7l")
 
 
 def _chopped(line: str, width: int) -> list[Line]:

@@ -1,15 +1,13 @@
 """Statistics, overall or for one project."""
 
-from collections.abc import Iterable
 from functools import partial
-
-from textual.widget import Widget
 
 from passdown.catalog.model import Project
 from passdown.services.stats import Stats, Week, figures, statistics, week_bar
 from passdown.ui import keys
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
 
 
@@ -17,26 +15,23 @@ class StatsPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["stats"])
     HINTS = ("scope", "back", "help")
 
-    def __init__(self, project: Project | None) -> None:
-        super().__init__()
+    def __init__(self, state: AppState, project: Project | None) -> None:
         self._project, self._overall = project, True
         self._pager = Pager([note("Counting…")], title="Statistics")
-        self._counted: object = None
-
-    def body(self) -> Iterable[Widget]:
-        yield self._pager
+        super().__init__(state, self._pager)
 
     def update_body(self) -> None:
-        catalog, only = self.desk.snapshot.catalog, None if self._overall else self._project
-        if (facts := (self._overall, len(catalog.handoffs))) != self._counted:
-            self._counted = facts
+        catalog, only = self.state.snapshot.catalog, None if self._overall else self._project
+        if self._pager.changed(self._overall, len(catalog.handoffs)):
             projects = [project for project in catalog.projects if only is None or project.path == only.path]
             show = partial(self._show, only.name if only else "all projects")
-            self.work("search", partial(statistics, projects, self.desk.library.text), show, key="stats")
+            self.work(
+                self.state.queues.search, partial(statistics, projects, self.state.library.text), show, key="stats"
+            )
 
     def action_scope(self) -> None:
         if self._project is None:
-            self.shell.complain("There is no project yet")
+            self.state.complain("There is no project yet")
         else:
             self._overall = not self._overall
             self.redraw()

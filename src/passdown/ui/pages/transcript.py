@@ -1,9 +1,7 @@
 """The conversation itself. Only a window of it is held, which moves with the cursor."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-
-from textual.widget import Widget
 
 from passdown.catalog.model import SessionEntry
 from passdown.services.conversation import END, next_turn, window_at
@@ -15,6 +13,7 @@ from passdown.ui.draw.markdown import NO_MARKS, Marks
 from passdown.ui.draw.spans import BLANK, Block, note
 from passdown.ui.draw.turns import draw_turn, turn_text
 from passdown.ui.pages.page import Page
+from passdown.ui.state import AppState
 from passdown.ui.widgets.turn_list import TurnList
 
 
@@ -22,42 +21,33 @@ class TranscriptPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["transcript"])
     HINTS = ("unfold", "previous_prompt", "find", "tail", "back", "previous_compaction", "copy_turn", "help")
 
-    def __init__(self, entry: SessionEntry, offset: int | None) -> None:
+    def __init__(self, state: AppState, entry: SessionEntry, offset: int | None) -> None:
         """It opens at the record at `offset`, or with none follows the end."""
-        super().__init__()
         self._entry, self._start = entry, END if offset is None else offset
-        self._list = TurnList([note("Reading…")], title=entry.title)
+        self._list = TurnList(entry.title, self._slide, self._jump)
         self._turns: dict[object, Turn] = {}
         self._unfolded: set[object] = set()
         self._words = ""
         self._marks = NO_MARKS
         self._snapshot: object = None
         self._jumps = 0
-
-    def body(self) -> Iterable[Widget]:
-        yield self._list
+        super().__init__(state, self._list)
 
     def hint_ids(self) -> tuple[str, ...]:
         return ("next_match", "previous_match", *self.HINTS) if self._words else self.HINTS
 
     def on_mount(self) -> None:
-        self._snapshot = self.desk.snapshot
+        self._snapshot = self.state.snapshot
         self.call_after_refresh(self._jump, self._start, unfold=True)
 
     def update_body(self) -> None:
-        snapshot = self.desk.snapshot
+        snapshot = self.state.snapshot
         if snapshot is not self._snapshot and self._list.window:
             self._snapshot = snapshot
             if self._entry.path not in snapshot.catalog.sessions:
                 self._entry = snapshot.catalog.session(self._entry.id) or self._entry
             if self._list.window.at_end:
                 self._slide()
-
-    def on_turn_list_near_edge(self) -> None:
-        self._slide()
-
-    def on_turn_list_ended(self, message: TurnList.Ended) -> None:
-        self._jump(END if message.last else 0)
 
     def on_picker_clicked(self) -> None:
         if (turn := self._turn()) and turn.kind in ("tool", "compaction"):
@@ -68,7 +58,7 @@ class TranscriptPage(Page):
 
     def _chosen(self) -> Turn | None:
         if self._turn() is None:
-            self.shell.complain("There is no turn here yet")
+            self.state.complain("There is no turn here yet")
         return self._turn()
 
     def _slide(self) -> None:
@@ -81,7 +71,7 @@ class TranscriptPage(Page):
                     self._list.follow()
 
         jumps, offset = self._jumps, END if self._list.following else self._list.offset_in_view
-        self.work("transcript", partial(window_at, self._entry.path, offset), show, key="slide")
+        self.work(self.state.queues.transcript, partial(window_at, self._entry.path, offset), show, key="slide")
 
     def _jump(self, offset: int, *, unfold: bool = False) -> None:
         def show(window: Window) -> None:
@@ -100,7 +90,7 @@ class TranscriptPage(Page):
                 self._list.reveal_match(index)
 
         jumps = self._jumps = self._jumps + 1
-        self.work("transcript", partial(window_at, self._entry.path, offset), show, key="jump")
+        self.work(self.state.queues.transcript, partial(window_at, self._entry.path, offset), show, key="jump")
 
     def _show(self, window: Window) -> None:
         self._turns = {(turn.offset, turn.part): turn for turn in window.turns}
@@ -119,7 +109,7 @@ class TranscriptPage(Page):
             if jumps == self._jumps and turn:
                 self._jump(turn.offset, unfold=unfold)
             elif jumps == self._jumps:
-                self.shell.say(f"There is no {noun} {'before' if backwards else 'after'} this")
+                self.state.say(f"There is no {noun} {'before' if backwards else 'after'} this")
 
         def other(turn: Turn) -> bool:
             """Words queued mid-turn are written twice, and shown once."""
@@ -135,7 +125,7 @@ class TranscriptPage(Page):
                 backwards=backwards,
                 cancelled=lambda: self.closed or jumps != self._jumps,
             )
-            self.work("transcript", work, found, key="jump")
+            self.work(self.state.queues.transcript, work, found, key="jump")
 
     def action_unfold(self) -> None:
         if (turn := self._turn()) and turn.kind in ("tool", "compaction") and self._list.window:
@@ -144,52 +134,37 @@ class TranscriptPage(Page):
             self._show(self._list.window)
             self._list.select(self._list.cursor or 0)
         else:
-            self.shell.say("Only tool calls and compactions fold")
+            self.state.say("Only tool calls and compactions fold")
 
-    def action_next_prompt(self) -> None:
-        self._seek(lambda turn: turn.kind == "prompt", "prompt", backwards=False)
-
-    def action_previous_prompt(self) -> None:
-        self._seek(lambda turn: turn.kind == "prompt", "prompt", backwards=True)
-
-    def action_next_compaction(self) -> None:
-        self._seek(lambda turn: turn.kind == "compaction", "compaction", backwards=False)
-
-    def action_previous_compaction(self) -> None:
-        self._seek(lambda turn: turn.kind == "compaction", "compaction", backwards=True)
+    def action_seek(self, kind: str, direction: int) -> None:
+        self._seek(lambda turn: turn.kind == kind, kind, backwards=direction < 0)
 
     def action_find(self) -> None:
         from passdown.ui.pages.ask import Ask
 
-        def find(words: str | None) -> None:
-            if words is not None and self._list.window:
+        def find(words: str) -> None:
+            if self._list.window:
                 self._words, self._marks = words, Marks(highlighter(words))
                 self._show(self._list.window)
                 self.update_hints()
                 if words:
-                    self._match(backwards=self._list.following)
+                    self.action_match(-1 if self._list.following else 1)
 
-        self.app.push_screen(Ask("Find in this transcript"), find)
+        self.app.push_screen(Ask("Find in this transcript", find))
 
-    def action_next_match(self) -> None:
-        self._match(backwards=False)
-
-    def action_previous_match(self) -> None:
-        self._match(backwards=True)
-
-    def _match(self, *, backwards: bool) -> None:
+    def action_match(self, direction: int) -> None:
         def holds(turn: Turn) -> bool:
             text = fold(turn_text(turn))
             return all(word in text for word in words)
 
         if words := fold(self._words).split():
-            self._seek(holds, "match", backwards=backwards, unfold=True)
+            self._seek(holds, "match", backwards=direction < 0, unfold=True)
         else:
-            self.shell.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")
+            self.state.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")
 
     def action_copy_turn(self) -> None:
         if turn := self._chosen():
-            self.shell.errands.copy(turn_text(turn), "the turn")
+            self.actions.copy(turn_text(turn), "the turn")
 
     def action_tail(self) -> None:
         self._jump(END)

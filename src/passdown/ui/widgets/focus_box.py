@@ -4,8 +4,8 @@ from textual.content import Content
 
 from passdown.focus.model import COMMAND, OPENING
 from passdown.text.display import PASTE_LIMIT, counted, utf16_length
-from passdown.ui.desk import Desk
 from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
+from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Lines
 
 # The stretch between the name and the length is drawn as the border is.
@@ -15,13 +15,13 @@ _RULE = "$foreground 25%"
 class FocusBox(Lines):
     _facts: tuple[Line, Line, str, str] = ([], [], "", "")
 
-    def take(self, desk: Desk) -> None:
-        entry, present = desk.target, desk.present(desk.target)
-        pane = desk.snapshot.panes.get(entry.id) if entry else None
-        held = f"pane {pane.index}" if pane else "followed" if desk.following else ""
+    def take(self, state: AppState) -> None:
+        entry, present = state.target, state.present(state.target)
+        pane = state.snapshot.panes.get(entry.id) if entry else None
+        held = f"pane {pane.index}" if pane else "followed" if state.following else ""
         name = joined([(f"Focus for {entry.title}" if entry else "Focus", ""), (held, "")])
-        text: Line = [(desk.obstacle(entry) or "Drafting…", "muted")]
-        length, notes = "", [{"on": "hooks on", "off": "hooks off", "broken": "hooks need repair"}.get(desk.hooks, "")]
+        text: Line = [(state.obstacle(entry) or "Drafting…", "muted")]
+        length, notes = "", [{"on": "hooks on", "off": "hooks off", "broken": "hooks need repair"}.get(state.hooks, "")]
         if present:
             draft = present.drafted.draft
             text = [(COMMAND, "accent bold"), (draft.line.removeprefix(COMMAND), "")]

@@ -12,16 +12,11 @@ _MOST_ROWS = 4
 
 
 class KeyBar(Lines):
-    _facts: object = None
-
     def take(self, hints: Sequence[Hint], notice: Span | None) -> None:
-        facts = (hints, notice, self.app.size.width)
-        if facts == self._facts:
-            return
-        self._facts = facts
-        lines = wrap([notice], self.app.size.width - 2) if notice else [_hints(hints, self.app.size.width - 2)]
-        self.styles.height = min(_MOST_ROWS, len(lines))
-        self.show([Block(lambda _: lines)])
+        if self.changed(hints, notice, width := self.app.size.width - 2):
+            lines = wrap([notice], width) if notice else [_hints(hints, width)]
+            self.styles.height = min(_MOST_ROWS, len(lines))
+            self.show([Block(lambda _: lines)])
 
 
 def _hints(hints: Sequence[Hint], width: int) -> Line:

@@ -1,7 +1,6 @@
 """A widget that draws only the blocks in view."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -14,9 +13,7 @@ from textual.widget import Widget
 
 from passdown.ui import keys
 from passdown.ui.draw.spans import Block, Line, shown, width_of
-
-if TYPE_CHECKING:
-    from passdown.ui.app import PassdownApp
+from passdown.ui.theme import role_styles
 
 # A block's index, and a line within it.
 Position = tuple[int, int]
@@ -40,7 +37,13 @@ class Lines(Widget):
         self._view: list[Position] | None = None
         self._title = self._subtitle = ""
         self._written = ("", "")
+        self._inputs: object = None
         self.entitle(title)
+
+    def changed(self, *inputs: object) -> bool:
+        """Whether these differ from the last call's, so that there is something new to draw."""
+        before, self._inputs = self._inputs, inputs
+        return inputs != before
 
     def show(self, blocks: Sequence[Block], *, keep_place: bool = False) -> None:
         self.blocks, self._drawn = blocks, {}
@@ -48,14 +51,11 @@ class Lines(Widget):
 
     def entitle(self, title: str) -> None:
         self._title = title
-        self._write_borders()
+        self.subtitle(self._subtitle)
 
     def subtitle(self, subtitle: str) -> None:
+        """With no lower border, it goes into the upper one."""
         self._subtitle = subtitle
-        self._write_borders()
-
-    def _write_borders(self) -> None:
-        """With no lower border, the subtitle goes into the upper one."""
         footless = self._subtitle and self.gutter.top > self.gutter.bottom
         labels = (f"{self._title} · {self._subtitle}", "") if footless else (self._title, self._subtitle)
         if labels != self._written:
@@ -115,7 +115,7 @@ class Lines(Widget):
 
     def paint(self, line: Line, over: str = "") -> Strip:
         """The one way from text to the screen."""
-        style, base, width = cast("PassdownApp", self.app).inks.style, self._base, self._room.width
+        style, base, width = role_styles(self.app).style, self._base, self._room.width
         line = [(shown(text), role) for text, role in line if text]
         line.append((" " * (width - width_of(line)), ""))
         segments = [Segment(text, style(base, f"{role} {over}")) for text, role in line]
@@ -161,17 +161,11 @@ class Pager(Lines, can_focus=True):
         if (index, line) not in self.view:
             self.go(self.step((index, line), -1 if self.size.height > 2 else 0))
 
-    def action_down(self) -> None:
-        self.scroll_lines(1)
+    def action_move(self, direction: int) -> None:
+        self.scroll_lines(direction)
 
-    def action_up(self) -> None:
-        self.scroll_lines(-1)
-
-    def action_page_down(self) -> None:
-        self.scroll_lines(max(1, self.size.height - 1))
-
-    def action_page_up(self) -> None:
-        self.scroll_lines(-max(1, self.size.height - 1))
+    def action_page(self, direction: int) -> None:
+        self.scroll_lines(direction * max(1, self.size.height - 1))
 
     def action_top(self) -> None:
         self.go((0, 0))

@@ -1,4 +1,4 @@
-"""A pane for each sheet, as many at once as stay readable, under a strip of tabs."""
+"""A pane for each content, as many at once as stay readable, under a strip of tabs."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
-from passdown.ui.draw.sheets import Sheet
+from passdown.ui.draw.panes import PaneContent
 from passdown.ui.draw.spans import Block, Line, fit
 from passdown.ui.widgets.pager import Lines, Pager, Position
 
@@ -18,22 +18,18 @@ _MOST_COLUMNS, _MOST_ROWS = 3, 3
 _PANE_WIDTH, _TIGHT_PANE_WIDTH, _PANE_HEIGHT = 38, 30, 7
 
 
-class Pane(Pager):
-    pass
-
-
 class Panes(Widget):
-    """`current` is the sheet that has the focus, or would get it. The page that holds it is the one on show."""
+    """`current` is the content that has the focus, or would get it. The page that holds it is the one on show."""
 
     def __init__(self) -> None:
         super().__init__(id="panes")
-        self.sheets: Sequence[Sheet] = ()
+        self.contents: Sequence[PaneContent] = ()
         self.current = 0
         self.zoomed = False
         self.subject: Hashable = None
         self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
-        self._panes: list[Pane] = []
-        self._shown: dict[int, Pane] = {}
+        self._panes: list[Pager] = []
+        self._shown: dict[int, Pager] = {}
         self._places: dict[int, Position] = {}
         self._shape: object = None
 
@@ -47,7 +43,7 @@ class Panes(Widget):
 
     async def _add_panes(self) -> None:
         """After the first paint, which they would hold up."""
-        panes = [Pane() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
+        panes = [Pager() for _ in range(_MOST_COLUMNS * _MOST_ROWS)]
         for pane in panes:
             pane.display = False
         await self._grid.mount_all(panes)
@@ -55,22 +51,22 @@ class Panes(Widget):
         self.arrange_panes()
 
     @property
-    def sheet(self) -> Sheet | None:
-        return self.sheets[self.current] if self.sheets else None
+    def content(self) -> PaneContent | None:
+        return self.contents[self.current] if self.contents else None
 
-    def show(self, subject: Hashable, sheets: Sequence[Sheet]) -> None:
-        """New sheets for the same `subject` keep their scroll. Another subject opens at the same section, if it can."""
-        if sheets is self.sheets:
+    def show(self, subject: Hashable, contents: Sequence[PaneContent]) -> None:
+        """The same `subject` keeps its scroll. Another opens at the same section, if it can."""
+        if contents is self.contents:
             return
-        tab = self.sheet and self.sheet.tab
+        tab = self.content and self.content.tab
         if subject != self.subject:
             self.subject, self._shown, self._places = subject, {}, {}
-        self.sheets = sheets
-        self.current = next((n for n, sheet in enumerate(sheets) if sheet.tab == tab), 0)
+        self.contents = contents
+        self.current = next((n for n, content in enumerate(contents) if content.tab == tab), 0)
         self.arrange_panes()
 
     def go_to(self, index: int) -> None:
-        """Bring a sheet on show and focus it."""
+        """Bring a content on show and focus it."""
         self.current = index
         self.arrange_panes(focus=True)
 
@@ -81,22 +77,22 @@ class Panes(Widget):
             pane.reveal_match(found)
 
     def arrange_panes(self, *, focus: bool = False) -> None:
-        if not (self.sheets and self._panes and self.size.height):
+        if not (self.contents and self._panes and self.size.height):
             return
         focus = focus or self.screen.focused in self._panes
         self._places |= {index: pane.top for index, pane in self._shown.items()}
         page, columns, needs = self._page()
-        tabbed = len(page) < len(self.sheets)
+        tabbed = len(page) < len(self.contents)
         self._reshape(page, columns, needs, tabbed)
         self._shown = dict(zip(page, self._panes, strict=False))
         for index, pane in self._shown.items():
-            sheet = self.sheets[index]
-            pane.entitle(f"{sheet.digit} {sheet.title}{f' · {sheet.count}' if sheet.count else ''}".strip())
-            if pane.blocks is not sheet.blocks:
+            content = self.contents[index]
+            pane.entitle(f"{content.digit} {content.title}{f' · {content.count}' if content.count else ''}".strip())
+            if pane.blocks is not content.blocks:
                 pane.top = self._places.get(index, (0, 0))
-                pane.show(sheet.blocks, keep_place=True)
+                pane.show(content.blocks, keep_place=True)
         if tabbed:
-            self._tabs.show([Block(lambda width: [_tabs(self.sheets, page, self.current, width)])])
+            self._tabs.show([Block(lambda width: [_tabs(self.contents, page, self.current, width)])])
         if focus:
             self.screen.set_focus(self._shown[self.current], scroll_visible=False)
 
@@ -109,9 +105,9 @@ class Panes(Widget):
             self.go_to(index)
 
     def _page(self) -> tuple[range, int, list[int]]:
-        """The sheets on show, in how many columns, and the height that each row could use."""
+        """The contents on show, in how many columns, and the height that each row could use."""
         width, height = self.size
-        count = len(self.sheets)
+        count = len(self.contents)
         columns = _MOST_COLUMNS if width >= _MOST_COLUMNS * _TIGHT_PANE_WIDTH else max(1, width // _PANE_WIDTH)
         if self.zoomed:
             return range(self.current, self.current + 1), 1, [height]
@@ -125,23 +121,23 @@ class Panes(Widget):
         return page, min(columns, len(page)), [height] * -(-len(page) // columns)
 
     def _stacked_page(self) -> tuple[range, int, list[int]]:
-        """In one column a short sheet takes only the rows that it needs, which leaves room for more."""
+        """In one column a short content takes only the rows that it needs, which leaves room for more."""
         width, height = self.size
         first, used = 0, 0
-        for index, sheet in enumerate([*self.sheets, None]):
-            used += _height(sheet, width, sheet.least) if sheet else height + 1
-            tabs = first > 0 or index < len(self.sheets) - 1
+        for index, content in enumerate([*self.contents, None]):
+            used += _height(content, width, content.least) if content else height + 1
+            tabs = first > 0 or index < len(self.contents) - 1
             if used > height - tabs and index > first:
                 if index > self.current:
                     break
-                first, used = index, _height(self.sheets[index], width, self.sheets[index].least)
+                first, used = index, _height(self.contents[index], width, self.contents[index].least)
         page = range(first, min(index, first + len(self._panes)))
         page = page if self.current in page else range(self.current, self.current + 1)
-        return page, 1, [_height(self.sheets[index], width, height) for index in page]
+        return page, 1, [_height(self.contents[index], width, height) for index in page]
 
     def _reshape(self, page: range, columns: int, needs: list[int], tabbed: bool) -> None:
         """Styles are touched only when the shape changes, since each change costs a layout."""
-        least = [min(self.sheets[index].least + 2, need) for index, need in zip(page, needs, strict=False)]
+        least = [min(self.contents[index].least + 2, need) for index, need in zip(page, needs, strict=False)]
         rows, shape = len(needs), (len(page), columns, tabbed, _shares(least, needs, self.size.height - tabbed))
         if shape == self._shape:
             return
@@ -152,9 +148,9 @@ class Panes(Widget):
             pane.styles.column_span = 1 + (rows * columns - len(page) if number == len(page) - 1 else 0)
 
 
-def _height(sheet: Sheet, width: int, most: int) -> int:
-    """Of a pane with up to `most` lines of the sheet."""
-    return len(list(islice((line for block in sheet.blocks for line in block.draw(max(4, width - 4))), most))) + 2
+def _height(content: PaneContent, width: int, most: int) -> int:
+    """Of a pane with up to `most` lines of the content."""
+    return len(list(islice((line for block in content.blocks for line in block.draw(max(4, width - 4))), most))) + 2
 
 
 def _shares(least: list[int], needs: list[int], total: int) -> tuple[int, ...]:
@@ -166,17 +162,17 @@ def _shares(least: list[int], needs: list[int], total: int) -> tuple[int, ...]:
     return tuple(shares)
 
 
-def _tabs(sheets: Sequence[Sheet], page: range, current: int, width: int) -> Line:
+def _tabs(contents: Sequence[PaneContent], page: range, current: int, width: int) -> Line:
     """With as many names as fit: the current one's, then those on show, then the rest."""
-    room, named = width + 2 - 3 * len(sheets), set[int]()
-    for index in dict.fromkeys((current, *page, *range(len(sheets)))):
-        if (room := room - 1 - cell_len(sheets[index].tab)) < 0 and named:
+    room, named = width + 2 - 3 * len(contents), set[int]()
+    for index in dict.fromkeys((current, *page, *range(len(contents)))):
+        if (room := room - 1 - cell_len(contents[index].tab)) < 0 and named:
             break
         named.add(index)
-    gap = " " if len(named) == 1 and 3 * len(sheets) + cell_len(sheets[current].tab) > width else "  "
+    gap = " " if len(named) == 1 and 3 * len(contents) + cell_len(contents[current].tab) > width else "  "
     line: Line = []
-    for index, sheet in enumerate(sheets):
+    for index, content in enumerate(contents):
         role = "accent bold underline" if index == current else "accent" if index in page else "muted"
-        text = f"{sheet.digit} {sheet.tab}" if index in named else sheet.digit
-        line += [(text, f"{role} @sheet({index})"), (gap, f"@sheet({index})")]
+        text = f"{content.digit} {content.tab}" if index in named else content.digit
+        line += [(text, f"{role} @pane({index})"), (gap, f"@pane({index})")]
     return fit(line[:-1], width)

@@ -67,7 +67,7 @@ class Picker(Pager):
         else:
             self.go(self.step((index, last), 1 - height) if (index, last) > self.view[-1] else self.top)
 
-    def move(self, direction: int) -> None:
+    def action_move(self, direction: int) -> None:
         if self.cursor is None or not self.view:
             self.scroll_lines(direction)
             return
@@ -91,18 +91,6 @@ class Picker(Pager):
     def cursor_role(self, line: int) -> str:
         return "cursor" if self.has_focus or not self.can_focus else "resting"
 
-    def action_down(self) -> None:
-        self.move(1)
-
-    def action_up(self) -> None:
-        self.move(-1)
-
-    def action_page_down(self) -> None:
-        self._page(1)
-
-    def action_page_up(self) -> None:
-        self._page(-1)
-
     def action_top(self) -> None:
         self._moved(self._selectable(0, 1))
         super().action_top()
@@ -125,9 +113,9 @@ class Picker(Pager):
                 self._moved(index)
             self.post_message(self.Clicked(again, spot.x - 1))
 
-    def _page(self, direction: int) -> None:
+    def action_page(self, direction: int) -> None:
         before = self.top
-        self.scroll_lines(direction * max(1, self.size.height - 1))
+        super().action_page(direction)
         if seen := [index for index, _ in self.view if self.blocks[index].key is not None]:
             at_edge = self.top == before
             self.cursor = seen[-1 if (direction > 0) == at_edge else 0]

@@ -1,29 +1,23 @@
 """The turns in a window of a transcript."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from textual.message import Message
-
+from passdown.services.conversation import END
 from passdown.transcript.conversation import Window
+from passdown.ui.draw.spans import note
 from passdown.ui.widgets.picker import Picker
 
 _MARGIN_BLOCKS = 30
 
 
 class TurnList(Picker):
-    """Its keys are each turn's offset and part."""
+    """Its keys are each turn's offset and part. `slide` is called near an end of the window that is not the file's."""
 
-    class NearEdge(Message):
-        """The view is close to an end of the window that is not an end of the file."""
-
-    @dataclass
-    class Ended(Message):
-        """The person asked for the file's first or last turn."""
-
-        last: bool
-
-    window: Window | None = None
-    following = False
+    def __init__(self, title: str, slide: Callable[[], None], jump: Callable[[int], None]) -> None:
+        super().__init__([note("Reading…")], title=title)
+        self._slide, self._jump = slide, jump
+        self.window: Window | None = None
+        self.following = False
 
     @property
     def offset_in_view(self) -> int:
@@ -54,14 +48,14 @@ class TurnList(Picker):
         self._mind_edges()
 
     def action_top(self) -> None:
-        self.post_message(self.Ended(last=False))
+        self._jump(0)
 
     def action_bottom(self) -> None:
-        self.post_message(self.Ended(last=True))
+        self._jump(END)
 
     def _mind_edges(self) -> None:
         if self.window and self.view:
             early = self.view[0][0] < _MARGIN_BLOCKS and not self.window.at_start
             late = self.view[-1][0] >= len(self.blocks) - _MARGIN_BLOCKS and not self.window.at_end
             if early or late:
-                self.post_message(self.NearEdge())
+                self._slide()

@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from passdown.errors import PassdownError, describe_crash
 
 _Result = TypeVar("_Result")
-_Job = tuple[Callable[[], Any], Callable[[Any], object] | None, Callable[[str], object], bool]
+_Job = tuple[Callable[[], Any], Callable[[Any], object], Callable[[str], object], bool]
 
 
-class Lane:
+class JobQueue:
     """A thread that does jobs in order and hands each outcome to `deliver`, which runs it on the UI thread.
 
     Textual's thread workers would not do: they keep no order, and quitting waits for them.
@@ -28,7 +28,7 @@ class Lane:
     def submit(
         self,
         work: Callable[[], _Result],
-        then: Callable[[_Result], object] | None = None,
+        then: Callable[[_Result], object] = lambda _: None,
         *,
         key: Hashable = None,
         failed: Callable[[str], object] | None = None,
@@ -50,20 +50,17 @@ class Lane:
     def _run(self) -> None:
         while job := self._next():
             work, then, failed, owed = job
-            outcome: Callable[[], object] | None
             try:
-                result = work()
-                outcome = partial(then, result) if then else None
+                outcome = partial(then, work())
             except PassdownError as error:
                 outcome = partial(failed, str(error))
             except Exception as error:
                 outcome = partial(failed, f"A bug stopped that: {describe_crash(error)}")
             self._deliver(partial(self._conclude, outcome, owed))
 
-    def _conclude(self, outcome: Callable[[], object] | None, owed: bool) -> None:
+    def _conclude(self, outcome: Callable[[], object], owed: bool) -> None:
         self.owed -= owed
-        if outcome:
-            outcome()
+        outcome()
 
     def _next(self) -> _Job | None:
         with self._changed:
@@ -72,3 +69,16 @@ class Lane:
             self._working = False
             self._changed.notify_all()
             return None
+
+
+class Queues(NamedTuple):
+    """One for each kind of work, so that slow work of one kind never delays another."""
+
+    target: JobQueue  # Drafts for the target, and changes to the store, in the order asked for.
+    selected: JobQueue
+    outside: JobQueue  # The clipboard, tmux and Claude Code's settings.
+    handoff: JobQueue
+    ahead: JobQueue
+    audit: JobQueue
+    search: JobQueue
+    transcript: JobQueue

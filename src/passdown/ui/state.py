@@ -1,16 +1,20 @@
 """The state that every page shares: the snapshot, the selected session, the target and their presents."""
 
-from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from textual.app import App
+from textual.timer import Timer
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.model import Choices
 from passdown.host.paths import working_dir
 from passdown.services.library import Library
 from passdown.services.monitor import Snapshot
-from passdown.ui.lanes import Lane
+from passdown.ui.draw.spans import Span
+from passdown.ui.jobs import JobQueue, Queues
 
 if TYPE_CHECKING:
     from passdown.services.audit import Audits
@@ -18,6 +22,7 @@ if TYPE_CHECKING:
     from passdown.services.search import Search
 
 _REMEMBERED = 8
+_NOTICE_SECONDS, _WARNING_SECONDS = 4, 10
 
 
 class Following(NamedTuple):
@@ -27,18 +32,14 @@ class Following(NamedTuple):
     pid: int | None
 
 
-class Desk:
-    """Used on the UI thread only. `changed` is called when there is something new to show."""
+class AppState:
+    """Used on the UI thread only. `redraw` is called when there is something new to show."""
 
-    def __init__(
-        self,
-        library: Library,
-        deliver: Callable[[Callable[[], object]], object],
-        changed: Callable[[], None],
-        complain: Callable[[str], None],
-    ) -> None:
-        self.library, self._changed, self._complain = library, changed, complain
-        self.lanes: defaultdict[str, Lane] = defaultdict(lambda: Lane(deliver, complain))
+    def __init__(self, app: App[Any], library: Library, redraw: Callable[[], None]) -> None:
+        self._app, self.library, self.redraw = app, library, redraw
+        self.queues = Queues(*(JobQueue(self.deliver, self.complain) for _ in Queues._fields))
+        self.notice: Span | None = None
+        self._notice_timer: Timer | None = None
         self.snapshot = Snapshot()
         self.selected: SessionEntry | None = None
         self.following: Following | None = None
@@ -56,7 +57,7 @@ class Desk:
 
     @cached_property
     def search(self) -> "Search":
-        """For the search lane alone."""
+        """For the search queue alone."""
         from passdown.services.search import Search
 
         return Search(self.library.text)
@@ -82,8 +83,26 @@ class Desk:
             return "This session's transcript is gone, so there is nothing to compact."
         return "A subagent cannot be given a focus." if entry.subagent else self._errors.get(entry.id, "")
 
+    def say(self, text: str, role: str = "") -> None:
+        """Show a notice in the last row, for a while or until the next key."""
+        if self._notice_timer:
+            self._notice_timer.stop()
+        self.notice = (text, f"{role} bold") if text else None
+        if text:
+            seconds = _WARNING_SECONDS if role in ("warn", "bad", "accent") else _NOTICE_SECONDS
+            self._notice_timer = self._app.set_timer(seconds, partial(self.say, ""))
+        self.redraw()
+
+    def complain(self, text: str) -> None:
+        self.say(text, "warn")
+
+    def deliver(self, outcome: Callable[[], object]) -> None:
+        """Run it on the UI thread. Any thread may ask."""
+        with suppress(RuntimeError):  # The event loop has closed.
+            self._app.call_later(lambda: self._app.is_running and outcome())
+
     def wake(self) -> None:
-        """Start folding sessions. Until the first screen is painted, that would only hold it up."""
+        """Start reading sessions. Until the first screen is painted, that would only hold it up."""
         self._awake = True
         self.check_hooks()
         self.reload()
@@ -95,13 +114,13 @@ class Desk:
         if self.following and self.following.pid:
             alive = next((r for r in snapshot.running.values() if r.pid == self.following.pid), None)
             if alive and alive.session_id != self.following.session_id:
-                self._complain("Claude Code began another session, and the line is now for that one")
+                self.complain("Claude Code began another session, and the line is now for that one")
             self.following = Following(alive.session_id, alive.pid) if alive else None
         elif self.following and not snapshot.catalog.session(self.following.session_id):
             self.following = None
         if self.following is None and self._follows_by_itself and snapshot.next_door:
             self.following = Following(snapshot.next_door[0], snapshot.running[snapshot.next_door[0]].pid)
-        self._changed()
+        self.redraw()
         self.reload()
 
     def select(self, entry: SessionEntry | None) -> None:
@@ -113,27 +132,27 @@ class Desk:
         running = self.snapshot.running.get(entry.id) if entry else None
         self.following = entry and Following(entry.id, running.pid if running else None)
         self._follows_by_itself = entry is not None
-        self._changed()
+        self.redraw()
         self.reload()
 
     def reload(self) -> None:
-        target = self.target
-        for lane, entry in (("target", target), ("selected", None if self.selected is target else self.selected)):
+        other = None if self.selected is self.target else self.selected
+        for queue, entry in ((self.queues.target, self.target), (self.queues.selected, other)):
             if self._awake and entry and not (entry.archived or entry.subagent):
-                failed = partial(self._failed, entry)
-                self.lanes[lane].submit(self._loader(entry), partial(self._loaded, entry), key="load", failed=failed)
+                loaded, failed = partial(self._loaded, entry), partial(self._failed, entry)
+                queue.submit(self._loader(entry), loaded, key="load", failed=failed)
 
     def with_present(self, then: Callable[[SessionEntry, "Present"], None]) -> None:
         """Act on the target as it is this moment, after every change that the person has asked for."""
         entry = self.target
         if entry is None or entry.archived or entry.subagent:
-            self._complain(self.obstacle(entry))
+            self.complain(self.obstacle(entry))
         else:
-            self.lanes["target"].submit(self._loader(entry), partial(then, entry))
+            self.queues.target.submit(self._loader(entry), partial(then, entry))
 
     def write(self, change: Callable[[], object], then: Callable[[], object] = lambda: None) -> None:
-        """Change the store. Quitting waits for this lane."""
-        self.lanes["target"].submit(change, lambda _: then())
+        """Change the store. Quitting waits for this queue."""
+        self.queues.target.submit(change, lambda _: then())
         self.reload()
 
     def choose(self, entry: SessionEntry, change: Callable[[Choices], Choices]) -> None:
@@ -149,11 +168,11 @@ class Desk:
         def note(state: str) -> None:
             if state != self.hooks:
                 self.hooks = state
-                self._changed()
+                self.redraw()
 
         cwd = self.target.cwd if self.target else working_dir()
         if not self.library.sandboxed:
-            self.lanes["selected"].submit(look, note, key="hooks")
+            self.queues.selected.submit(look, note, key="hooks")
 
     def _loader(self, entry: SessionEntry) -> Callable[[], "Present"]:
         def load() -> "Present":
@@ -173,9 +192,9 @@ class Desk:
             target = self.target
             del self.presents[next(key for key in self.presents if not target or key != target.id)]
         if recovered or self.presents[entry.id] is not before:
-            self._changed()
+            self.redraw()
 
     def _failed(self, entry: SessionEntry, message: str) -> None:
         if self._errors.get(entry.id) != message:
             self._errors[entry.id] = message
-            self._changed()
+            self.redraw()

@@ -1,4 +1,4 @@
-"""A sheet is what one pane shows."""
+"""A content is what one pane shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, 
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class PaneContent:
     """One pane's content. `digit` is the key that goes to it, `text` what is copied, `section` its position."""
 
     digit: str
@@ -26,18 +26,18 @@ class Sheet:
     least: int = 4  # The fewest lines in which it is still readable.
 
 
-def message_sheet(title: str, *paragraphs: str) -> Sheet:
-    return Sheet("", title, title, markdown("\n\n".join(paragraphs)))
+def message_pane(title: str, *paragraphs: str) -> PaneContent:
+    return PaneContent("", title, title, markdown("\n\n".join(paragraphs)))
 
 
-def project_sheets(project: Project) -> list[Sheet]:
+def project_panes(project: Project) -> list[PaneContent]:
     def row(entry: SessionEntry, width: int) -> list[Line]:
         handoffs = counted(len(entry.handoffs), "handoff") if entry.handoffs else ""
         return [spread([(entry.title, "")], [(f"{handoffs} {age(entry.updated):>4}", "muted")], width)]
 
     rows = [Block(partial(row, entry)) for entry in project.sessions]
     blocks = [paragraph((tilde(project.path), "code")), BLANK, *rows]
-    return [Sheet("", "Sessions", "Sessions", blocks, project.path, len(rows))]
+    return [PaneContent("", "Sessions", "Sessions", blocks, project.path, len(rows))]
 
 
 def most_that_fits(parts: Sequence[tuple[int, Span]], width: int) -> Line:
