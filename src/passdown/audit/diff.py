@@ -10,8 +10,8 @@ from passdown.audit.summary import LONGEST_LINE, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
-from passdown.ledger.checks import CheckKind
 from passdown.ledger.rules import rules_in
+from passdown.ledger.runners import CheckKind
 from passdown.ledger.segment import Segment
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open

@@ -7,7 +7,8 @@ from passdown.audit.claims import SOME, Claim
 from passdown.audit.files import work_edits
 from passdown.audit.model import Finding, Verdict
 from passdown.audit.summary import Summary
-from passdown.ledger.checks import Check, CheckKind
+from passdown.ledger.checks import Check
+from passdown.ledger.runners import CheckKind
 from passdown.ledger.segment import Segment
 from passdown.text.display import counted, shorten
 from passdown.text.sentences import split_sentences

@@ -1,7 +1,7 @@
 """One transcript as the library lists it, brought up to date as the file changes."""
 
-import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import BinaryIO
 
 from passdown.catalog.discovery import session_id_of, storable
@@ -68,7 +68,7 @@ class TranscriptFile:
             id=(outline.subagent and (outline.session_id or _parent_id(self.path))) or session_id_of(self.path),
             path=self.path,
             title=self._title or ("Subagent" if outline.subagent else "Untitled session"),
-            project=storable(project_of(outline.cwd)) if outline.cwd else _folder_name(self.path),
+            project=storable(project_of(outline.cwd)) if outline.cwd else storable(Path(self.path).parent.name),
             cwd=outline.cwd,
             branch="" if ending.branch == "HEAD" else ending.branch,
             version=outline.version,
@@ -133,7 +133,3 @@ def read_text(handoff: Handoff) -> str | None:
 def _parent_id(path: str) -> str:
     folder, found, _ = path.rpartition("/subagents/")
     return session_id_of(folder) if found else ""
-
-
-def _folder_name(path: str) -> str:
-    return storable(os.path.basename(os.path.dirname(path)))

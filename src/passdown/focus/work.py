@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from passdown.focus.model import Candidate, Item
 from passdown.focus.thread import Thread
-from passdown.ledger.checks import Check, CheckKind
+from passdown.ledger.checks import Check
+from passdown.ledger.runners import CheckKind
 from passdown.ledger.session import Session
 from passdown.ledger.worktree import inside
 from passdown.text.display import one_line, shorten

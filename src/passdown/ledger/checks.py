@@ -10,8 +10,6 @@ from passdown.ledger.shell import Step, steps_of
 from passdown.ledger.signs import Signs, gave_up, never_ran, signs_of, telling_part
 from passdown.transcript.events import Place, Ran
 
-__all__ = ["Check", "CheckKind", "Outcome", "checks_in"]
-
 Outcome = Literal["passed", "failed", "killed", "unknown"]
 
 _LONGEST_LINE, _LONGEST_COMMAND = 20_000, 200

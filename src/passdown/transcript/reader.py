@@ -30,11 +30,7 @@ class Reader:
     def __init__(self, path: str) -> None:
         self.path, self.cursor, self.restarted = path, Cursor(), True
         self.signature: Signature | None = None
-        self._checksum = 0
-
-    @property
-    def subagent(self) -> bool:
-        return is_subagent(self.path)
+        self.subagent, self._checksum = is_subagent(path), 0
 
     @contextmanager
     def open(self, *, skipping: bool = False) -> Iterator[tuple[BinaryIO, int]]:
