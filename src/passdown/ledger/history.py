@@ -1,17 +1,20 @@
 """What the ledger keeps of a session: for each kind of fact, its most recent entries in file order."""
 
+from bisect import insort
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from passdown.ledger.checks import Check, checks_in
-from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.rules import Rule, Waiver, least_needed
+from passdown.ledger.standing import Decision, check_standing, decisions_in_force
 from passdown.ledger.tasks import Task
 from passdown.transcript.events import Delegated, Edited, Place, Planned, Ran, Replied, Summarized, UserMessage
 
 _LONGEST_OUTPUT = 8000
+_MOST_RULINGS = 120
 
 
 class Retention(NamedTuple):
@@ -57,7 +60,11 @@ class History:
 
     messages: deque[UserMessage]
     openers: deque[UserMessage]
+    # These outlast the shorter messages.
+    long_messages: deque[UserMessage]
+    inherited: deque[UserMessage]
     rulings: deque[Rule | Waiver]
+    decisions: deque[Decision]
     replies: deque[Replied]
     plans: deque[Planned]
     task_lists: deque[TaskList]
@@ -72,7 +79,10 @@ class History:
         return cls(
             messages=deque(maxlen=keep.messages),
             openers=deque(),
+            long_messages=deque(maxlen=100),
+            inherited=deque(),
             rulings=deque(),
+            decisions=deque(maxlen=60),
             replies=deque(maxlen=keep.replies),
             plans=deque(maxlen=4),
             task_lists=deque(maxlen=100),
@@ -93,6 +103,28 @@ class History:
             while entries and entries[-1].at.line >= start:
                 later.append(entries.pop())
             entries.extend(entry for entry in reversed(later) if entry.at.line >= end)
+
+    def all_messages(self) -> tuple[UserMessage, ...]:
+        oldest = self.messages[0].at.line if self.messages else float("inf")
+        older = {said.at: said for said in (*self.openers, *self.long_messages) if said.at.line < oldest}
+        return (*sorted(older.values(), key=lambda said: said.at), *self.messages)
+
+    def add_rulings(self, rulings: Iterable[Rule | Waiver]) -> None:
+        """A rule that a handoff quotes takes the place of its message, so that whatever lifted it since still does."""
+        for ruling in rulings:
+            if ruling not in self.rulings:
+                insort(self.rulings, ruling, key=lambda other: other.at.line)
+        while len(self.rulings) > _MOST_RULINGS:
+            self.rulings.remove(least_needed(self.rulings))
+
+    def add_standing(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> tuple[str, ...]:
+        """Take in its Standing section. Returns the quotations there that nobody typed."""
+        # A rule may be older than every message that is kept.
+        ruled = [UserMessage(rule.at, rule.text) for rule in self.rulings if isinstance(rule, Rule) and not rule.pasted]
+        found = check_standing(summary, (*ruled, *self.inherited, *self.all_messages()), whole)
+        self.add_rulings(found.rulings)
+        self.decisions = deque(decisions_in_force(self.decisions, found.decisions), self.decisions.maxlen)
+        return found.unmatched
 
     def checks(self, most: int) -> tuple[Check, ...]:
         """The last ones. Older commands are let go, with their output."""

@@ -1,17 +1,19 @@
 """Events to facts, once, in memory that does not grow with the transcript."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from passdown.ledger import tasks, work
 from passdown.ledger.chart import Chart
 from passdown.ledger.history import Commit, History, Retention, Run, TaskList
+from passdown.ledger.messages import LONG
 from passdown.ledger.rewinds import Rewinds
-from passdown.ledger.rules import least_needed, rulings_in, standing
+from passdown.ledger.rules import Rule, rulings_in, standing
 from passdown.ledger.runners import may_check
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
+from passdown.ledger.standing import Decision
 from passdown.text.fences import both_ends
 from passdown.transcript.events import (
     Delegated,
@@ -33,7 +35,6 @@ from passdown.transcript.events import (
 
 _LONGEST_TEXT, _LONGEST_PLAN = 6000, 30_000
 _SHORTEST_OPENER, _MOST_OPENERS = 12, 24
-_MOST_RULINGS = 60
 
 
 class Ledger:
@@ -49,9 +50,16 @@ class Ledger:
         self._model = ""
         self._committed = True
         self._rewinds, self._chart = Rewinds(), Chart()
-        self._closed: deque[tuple[Summarized, Session, History]] = deque(maxlen=self._keep.segments)
+        self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
-    def take(self, events: Iterable[Event]) -> None:
+    def inherit(self, rules: Iterable[Rule], messages: Iterable[UserMessage], decisions: Iterable[Decision]) -> None:
+        """What a brief carried in, before any event is taken."""
+        self._history.add_rulings(rules)
+        self._history.inherited += messages
+        self._history.decisions += decisions
+
+    def take(self, events: Iterable[Event], whole: Callable[[UserMessage], UserMessage] = lambda said: said) -> None:
+        """`whole` reads a clipped message from the file, to verify a quotation of it."""
         history = self._history
         for event in events:
             match event:
@@ -83,37 +91,47 @@ class Ledger:
                 case Linked():
                     self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
-                    self._closed.append((event, self._measured(), history.copy()))
+                    unmatched = history.add_standing(event, whole)
+                    self._closed.append((event, self._measured(), history.copy(), unmatched))
                     history.summaries.append(event)
                     self._tokens, self._last = event.post_tokens, event.at
                     self._chart.compact(event.post_tokens)
 
     def now(self) -> Session:
         """After this the ledger holds no command's output, and may be stored."""
-        for _, _, history in self._closed:
+        for _, _, history, _ in self._closed:
             history.checks(self._keep.checks)
         return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
 
     def segment(self, offset: int) -> Segment | None:
         """For the summary at that offset, if it has been taken and is still kept."""
-        for summary, latest, history in self._closed:
+        for summary, latest, history, unmatched in self._closed:
             if summary.at.offset == offset:
-                return Segment(summary, self._session(latest, history))
+                return Segment(summary, self._session(latest, history), unmatched)
         return None
+
+    def segment_before(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> Segment:
+        """For a summary that the transcript does not hold yet. The ledger stays as it is."""
+        history = self._history.copy()
+        unmatched = history.add_standing(summary, whole)
+        return Segment(summary, self._session(self._measured(), history), unmatched)
 
     def _measured(self) -> Session:
         return replace(self._latest, last=self._last, tokens=self._tokens, model=self._model)
 
     def _session(self, latest: Session, history: History) -> Session:
-        oldest = history.messages[0].at.line if history.messages else float("inf")
+        rules, lifted = standing(history.rulings)
         return replace(
             latest,
-            messages=(*(said for said in history.openers if said.at.line < oldest), *history.messages),
+            messages=history.all_messages(),
             openers=tuple(said.at.line for said in history.openers),
             replies=tuple(history.replies),
             plan=history.plans[-1] if history.plans else None,
             tasks=history.task_lists[-1].tasks if history.task_lists else (),
-            rules=standing(history.rulings),
+            rules=rules,
+            lifted=lifted,
+            decisions=tuple(history.decisions),
+            inherited=tuple(history.inherited),
             edits=tuple(history.edits),
             checks=history.checks(self._keep.checks),
             commits={commit.hash: commit.at for commit in reversed(history.commits)},
@@ -136,12 +154,12 @@ class Ledger:
         history = self._history
         if (line := self._rewinds.abandoned_from(said)) is not None:
             self._forget(line, said.at.line)
-        history.rulings.extend(rulings_in(said))
-        while len(history.rulings) > _MOST_RULINGS:
-            history.rulings.remove(least_needed(history.rulings))
+        history.add_rulings(rulings_in(said))
         if len(said.text) > _LONGEST_TEXT:
             said = said._replace(text=both_ends(said.text, _LONGEST_TEXT), clipped=True)
         history.messages.append(said)
+        if len(said.text) >= LONG:
+            history.long_messages.append(said)
         self._last = said.at
         if self._committed and len(said.text.encode(errors="replace")) >= _SHORTEST_OPENER:
             self._committed = False

@@ -1,12 +1,14 @@
 """Standing instructions in the person's own words."""
 
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from passdown.ledger import rule_cues as cues
 from passdown.text.prose import prose_lines
+from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences
 from passdown.text.words import fold, terms
 from passdown.transcript.events import Place, UserMessage
@@ -19,21 +21,35 @@ _MOST_IN_A_MESSAGE = 8
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`text` is word for word. A rule is `clear` when it can hardly be anything else."""
+    """`text` is word for word. A rule is `clear` when it can hardly be anything else.
+
+    A `verified` one was quoted by a handoff's Standing section. So was a `pasted` one, but from pasted text.
+    """
 
     text: str
     clear: bool
     at: Place
     times: int = 1
+    verified: bool = False
+    pasted: bool = False
+
+    @property
+    def key(self) -> str:
+        """What a dropped rule is stored under. It gives none of the words away."""
+        return f"{zlib.crc32('|'.join(pieces_of(self.text)).encode(errors='replace')):08x}"
 
 
 @dataclass(frozen=True, slots=True)
 class Waiver:
-    """A sentence that takes a rule back. A mere permission lifts only a rule that forbids."""
+    """A sentence that takes a rule back. A mere permission lifts only a rule that forbids.
+
+    A `listed` one is a handoff's quotation of the rule itself.
+    """
 
     text: str
     permission: bool
     at: Place
+    listed: bool = False
 
 
 def rules_in(said: UserMessage) -> list[Rule]:
@@ -56,21 +72,29 @@ def rulings_in(said: UserMessage) -> list[Rule | Waiver]:
     return found[:_MOST_IN_A_MESSAGE]
 
 
-def standing(rulings: Iterable[Rule | Waiver]) -> tuple[Rule, ...]:
-    """The rules still in force. A repeated one keeps its first wording, and a contradicted one gives way."""
+def standing(rulings: Iterable[Rule | Waiver]) -> tuple[tuple[Rule, ...], tuple[Waiver, ...]]:
+    """The rules still in force, and the words of those that are not, with the place where each was lifted.
+
+    A repeated rule keeps its first wording, and a contradicted one gives way.
+    """
     rules: list[Rule] = []
+    lifted: list[Waiver] = []
     for new in rulings:
+        before = rules
         if isinstance(new, Waiver):
             rules = _after_waiver(rules, new)
-            continue
-        old = next((rule for rule in rules if _same_subject(rule.text, new.text)), None)
-        if old is None:
+            lifted += [new] * new.listed
+        elif (old := next((rule for rule in rules if _same_rule(rule, new)), None)) is None:
             rules.append(new)
-        elif _forbids(old.text) != _forbids(new.text):
+        elif old.at != new.at and forbids(old.text) != forbids(new.text):
             rules = [*(rule for rule in rules if rule is not old), new]
-        elif old.at != new.at:
-            rules[rules.index(old)] = replace(old, clear=old.clear or new.clear, times=old.times + 1)
-    return tuple(rules)
+        else:
+            kept = new if (new.verified and not old.verified) or old.pasted else old
+            times = old.times + (old.at != new.at)
+            rules[rules.index(old)] = replace(kept, clear=old.clear or new.clear, times=times)
+        if rules is not before:
+            lifted += [Waiver(rule.text, False, new.at, listed=True) for rule in before if rule not in rules]
+    return tuple(rules), tuple(lifted)
 
 
 def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
@@ -80,10 +104,10 @@ def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
         subject = _subject(ruling.text)
         if isinstance(ruling, Waiver):
             untouched = {earlier for earlier in seen if earlier.isdisjoint(subject)}
-            if subject and untouched == seen:
+            if subject and untouched == seen and not ruling.listed:
                 return ruling
             seen = untouched
-        elif subject in seen:
+        elif subject in seen and not ruling.verified:
             return ruling
         else:
             seen.add(subject)
@@ -118,18 +142,34 @@ def _ruling(sentence: str, said: UserMessage) -> Rule | Waiver | None:
 
 def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:
     subject = _subject(waiver.text)
+    if waiver.listed:
+        return [rule for rule in rules if not (_overlap(rule.text, waiver.text) or _is_about(rule, subject))]
     if not subject:
         return rules if waiver.permission else rules[:-1]
 
     def lifted(rule: Rule) -> bool:
-        share = len(subject & _subject(rule.text)) / min(len(subject), len(_subject(rule.text)))
-        return share > 0.6 and _forbids(rule.text) if waiver.permission else share >= 0.5
+        share = len(subject & _subject(rule.text)) / (min(len(subject), len(_subject(rule.text))) or 1)
+        return share > 0.6 and forbids(rule.text) if waiver.permission else share >= 0.5
 
     return [rule for rule in rules if not lifted(rule)]
 
 
-def _same_subject(one: str, other: str) -> bool:
-    return len(_subject(one) & _subject(other)) >= 0.75 * len(_subject(one) | _subject(other))
+def _is_about(rule: Rule, subject: frozenset[str]) -> bool:
+    own = _subject(rule.text)
+    return len(own & subject) > 0.6 * len(own) > 0
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether either is a quotation from the other."""
+    short, long = sorted(("".join(pieces_of(one)), "".join(pieces_of(other))), key=len)
+    return bool(short) and short in long
+
+
+def _same_rule(old: Rule, new: Rule) -> bool:
+    if old.at == new.at:
+        return _overlap(old.text, new.text)
+    one, other = _subject(old.text), _subject(new.text)
+    return not new.pasted and (len(one & other) >= 0.75 * len(one | other) > 0 or old.text == new.text)
 
 
 @lru_cache(maxsize=256)
@@ -137,5 +177,5 @@ def _subject(sentence: str) -> frozenset[str]:
     return terms(re.sub(cues.WORDING, " ", sentence, flags=re.IGNORECASE))
 
 
-def _forbids(text: str) -> bool:
+def forbids(text: str) -> bool:
     return bool(re.search(cues.FORBIDS, fold(text)))

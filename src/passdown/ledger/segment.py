@@ -22,6 +22,8 @@ class Segment:
 
     summary: Summarized
     session: Session
+    # The quotations in the summary's Standing section that nobody typed.
+    unmatched: tuple[str, ...] = ()
 
     @property
     def before(self) -> Summarized | None:

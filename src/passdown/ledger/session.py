@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from passdown.ledger.chart import Sample
 from passdown.ledger.checks import Check
-from passdown.ledger.rules import Rule
+from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.standing import Decision
 from passdown.ledger.tasks import Task
 from passdown.transcript.events import Edited, Place, Planned, Replied, Summarized, UserMessage
 
@@ -28,6 +29,11 @@ class Session:
     plan: Planned | None = None
     tasks: tuple[Task, ...] = ()
     rules: tuple[Rule, ...] = ()
+    # The words of rules that no longer hold. They must not come back inside a message either.
+    lifted: tuple[Waiver, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    # The long messages that a brief carried in from an earlier session.
+    inherited: tuple[UserMessage, ...] = ()
     # Less those to files that were since removed.
     edits: tuple[Edited, ...] = ()
     checks: tuple[Check, ...] = ()

@@ -15,6 +15,8 @@ from passdown.ledger.ledger import Ledger
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.transcript.decoder import Decoder
+from passdown.transcript.events import UserMessage
+from passdown.transcript.evidence import whole_message
 from passdown.transcript.outline import summary_id
 from passdown.transcript.reader import Reader
 
@@ -45,9 +47,12 @@ class _Reading:
             cursor, reached, stopped, end = self.reader.cursor, -1, False, min(until, size)
             while reached < cursor.offset < end and not (stopped := cancelled()):
                 reached = cursor.offset
-                self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)))
+                self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)), self.whole)
         if stopped:
             raise Cancelled
+
+    def whole(self, message: UserMessage) -> UserMessage:
+        return whole_message(self.reader.path, message)
 
     def segment(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
         self.advance(handoff.offset + 1, cancelled)

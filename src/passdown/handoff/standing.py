@@ -1,0 +1,85 @@
+"""The Standing section as instructions, decisions, rejected approaches and lifted instructions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, cast
+
+from passdown.handoff.lists import Entry, list_entries
+
+StandingKind = Literal["instruction", "decided", "rejected", "lifted"]
+
+_KINDS = re.compile(
+    r"(?P<lifted>\blift|\brevoked|\brescinded|\bwithdrawn|\bretracted|\bsuperseded|\bno longer|\bcancell?ed"
+    r"|解除|撤销|撤回|已取消|철회|levantad|aufgehoben|levée|отмен)"
+    r"|(?P<decided>\bdecid|\bd[eé]cis|\bchose|\bagreed|决定|決定|결정|entsch|решен)"
+    r"|(?P<rejected>\breject|\bruled out|\babandon|\bdiscard|\bdeclined"
+    r"|拒绝|否决|却下|기각|rechaz|verworfen|rejet|отклон)"
+    r"|(?P<instruction>\binstruc|\brules?\b|\bconstraint|\bpreference|\blasting|\bstanding|\bdirective|\bquote|指示|规则)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"[\[(]([^\"“「\])]{1,40})[\])]:?\s*|([^\"“「:：]{1,70}?)(?:[:：]| [—–-] )\s*")
+_SAYS_LIFTED = re.compile(
+    r"(?<!not )(?<!never )(?<!n't been )(?<!not been )(?<!until )(?<!unless )(?<!not yet )"
+    r"\b(?:lifted|revoked|rescinded|withdrawn|retracted|superseded|no longer (?:appl|in |hold|stand))",
+    re.IGNORECASE,
+)
+_NONE = re.compile(
+    r"\W*(?:(?:none|nothing|n/a)(?:\W*$| *[(—–.;]| (?:so far|yet|was|were|has|lifted|recorded|given|stated|explicit))"
+    r"|no (?:\w+ ){0,3}(?:instructions?|rules?|decisions?|approaches)\b|无\W*$|なし|없음)",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(
+    r'"((?:[^"\\]|\\.)++)"|“([^“”]++)”|「([^「」]++)」|«([^«»]++)»|„([^„“]++)“|‘((?:[^‘’]|’(?=\w))++)’'
+    r"|^'(.+)'(?!\w)"
+)
+_MOST_ITEMS, _LONGEST = 120, 2000
+
+
+class StandingItem(NamedTuple):
+    """`text` has no label. With marks inside a quotation, `whole` is the other way to read its `quotations`."""
+
+    kind: StandingKind
+    text: str
+    quotations: tuple[str, ...] = ()
+    whole: str = ""
+
+
+def standing_items(body: str) -> list[StandingItem]:
+    """Models label each line, or group lines under labels, or mark a lifted one after it."""
+    return list(_items(list_entries(body), "instruction"))[:_MOST_ITEMS]
+
+
+def _items(entries: Sequence[Entry], outer: StandingKind) -> Iterator[StandingItem]:
+    group = outer
+    for entry in entries:
+        text = entry.text[:_LONGEST].replace("**", "").lstrip("#> ").strip()
+        label = _LABEL.match(text)
+        named = _kind(label[1] or label[2]) if label else None
+        rest = text[label.end() :] if label and named else text
+        is_heading = entry.text.startswith(("#", "**")) or entry.children or not entry.bulleted
+        if not named and is_heading and len(text) < 60 and not _QUOTED.search(text) and (named := _kind(text)):
+            rest = "" if not _NONE.match(text) else text
+        if not rest.strip(" :：") or (text.endswith((":", "：")) and not _QUOTED.search(text)):
+            yield from _items(entry.children, named or group)
+            group = group if entry.children else named or outer
+        elif not _NONE.match(rest):
+            kind = named or group
+            reasons = entry.details if kind in ("decided", "rejected") else ()
+            yield _item(kind, " ".join([rest, *reasons])[:_LONGEST], " ".join(entry.details)[:_LONGEST])
+
+
+def _kind(label: str) -> StandingKind | None:
+    """ "Lifted instructions" are lifted ones, and "Decisions and rejected approaches" are decisions."""
+    found = {match.lastgroup for match in _KINDS.finditer(label)}
+    if "lifted" in found and re.search(r"\b(?:not|until|unless|never)\b", label, re.IGNORECASE):
+        return "instruction"
+    return cast("StandingKind | None", next((kind for kind in _KINDS.groupindex if kind in found), None))
+
+
+def _item(kind: StandingKind, text: str, below: str) -> StandingItem:
+    found = list(_QUOTED.finditer(text))
+    if kind == "instruction" and (text.startswith("~~") or _SAYS_LIFTED.search(_QUOTED.sub("", f"{text} {below}"))):
+        kind = "lifted"
+    quotations = tuple(next(filter(None, match.groups())) for match in found)
+    whole = text[found[0].start() + 1 : found[-1].end() - 1] if len(found) > 1 else ""
+    return StandingItem(kind, text.replace("~~", ""), quotations, whole)
