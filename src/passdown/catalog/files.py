@@ -1,15 +1,16 @@
 """One transcript as the library lists it, brought up to date as the file changes."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from passdown.catalog.discovery import session_id_of, storable
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
-from passdown.handoff.sections import split_sections
+from passdown.handoff.sections import body_of, split_sections
 from passdown.host.repos import project_of
-from passdown.ledger.titles import title_of
+from passdown.ledger.titles import names_subject, title_of
 from passdown.text.times import seconds
 from passdown.transcript.ending import Ending, late_titles, read_ending
 from passdown.transcript.outline import Compaction, Outline, summary_at
@@ -20,6 +21,15 @@ from passdown.transcript.records import open_transcript
 _STRIDE = 32 << 20
 # The client itself looks for a title this far from each end.
 _GLANCE = 64 << 10
+_INTENT_LENGTH = 600
+
+
+class Hooked(NamedTuple):
+    """What the hooks gave a session, each with its transcript's size at the time, and whose brief it began with."""
+
+    focuses: Sequence[tuple[int, str]] = ()
+    notes: Sequence[tuple[int, str]] = ()
+    origin: str = ""
 
 
 class TranscriptFile:
@@ -29,10 +39,11 @@ class TranscriptFile:
         self.path = path
         self.scanned = False
         self._reader = Reader(path)
-        self._outline = Outline(self._reader.cursor, subagent=is_subagent(path))
+        self._outline = Outline(self._reader.cursor, session_id_of(path), subagent=is_subagent(path))
         self._ending = Ending()
-        self._title = ""
-        self._sections: dict[str, tuple[tuple[str, str], ...]] = {}
+        self._title = self._intent = ""
+        # Each summary's sections and digest, by its id.
+        self._summaries: dict[str, tuple[tuple[tuple[str, str], ...], int]] = {}
 
     @property
     def skipped(self) -> int:
@@ -47,51 +58,59 @@ class TranscriptFile:
         size_before = reader.signature and reader.signature.size
         with reader.open(skipping=True) as (file, size):
             if reader.restarted:
-                self._outline, self._sections = Outline(reader.cursor, subagent=reader.subagent), {}
+                self._outline = Outline(reader.cursor, session_id_of(self.path), subagent=reader.subagent)
+                self._summaries, self._intent = {}, ""
             outline = self._outline
             start = outline.cursor.offset
             until = min(size, _GLANCE if glance else start + _STRIDE)
-            outline.read(file, until)
+            outline.read(file, until, names_subject)
             self.scanned = until == size or (not glance and outline.cursor.offset == start)
             late = {} if self.scanned else late_titles(file, max(outline.cursor.offset, size - _GLANCE), size)
             self._describe(file, outline.compactions)
             if reader.restarted or size != size_before:
                 self._ending = read_ending(file, size, subagent=outline.subagent)
-        self._title = title_of(outline.titles | late, outline.openings)
+        self._title = title_of(outline.titles | late, outline.openings, self._intent)
 
-    def entry(self, supplied: dict[str, list[tuple[int, str]]]) -> SessionEntry | None:
-        """None for a file with no conversation in it. `supplied` is what hooks gave each session, by offset."""
+    def entry(self, hooked: Mapping[str, Hooked]) -> SessionEntry | None:
+        """None for a file with no conversation in it. `hooked` is by session id."""
         outline, ending = self._outline, self._ending
         if not (outline.compactions or outline.openings or ending.model):
             return None
+        cwd = outline.cwd or ending.cwd
+        # The records at the end may be a replay of old ones.
+        updated = max([seconds(ending.timestamp), *(seconds(last.at.timestamp) for last in outline.compactions[-1:])])
         entry = SessionEntry(
             id=(outline.subagent and (outline.session_id or _parent_id(self.path))) or session_id_of(self.path),
             path=self.path,
             title=self._title or ("Subagent" if outline.subagent else "Untitled session"),
-            project=storable(project_of(outline.cwd)) if outline.cwd else storable(Path(self.path).parent.name),
-            cwd=outline.cwd,
+            project=storable(project_of(cwd)) if cwd else storable(Path(self.path).parent.name),
+            cwd=cwd,
             branch="" if ending.branch == "HEAD" else ending.branch,
             version=outline.version,
             model=ending.model,
             tokens=ending.tokens,
-            updated=seconds(ending.timestamp)
-            or (self._reader.signature.modified / 1e9 if self._reader.signature else 0),
+            updated=updated or (self._reader.signature.modified / 1e9 if self._reader.signature else 0),
             subagent=outline.subagent,
             failed=tuple(outline.failed),
+            headless=outline.headless and ending.headless and not outline.background,
+            background=outline.background,
         )
-        if not outline.compactions:
+        given = None if outline.subagent else hooked.get(entry.id)
+        if not (given or outline.compactions):
             return entry
-        given = () if outline.subagent else supplied.get(entry.id, ())
+        focuses, notes, origin = given or Hooked()
         handoffs, previous = [], -1
         for compaction in outline.compactions:
-            hook_focus = None
-            if not compaction.sidechain:
-                texts = [text for offset, text in given if previous < offset <= compaction.at.offset]
-                hook_focus, previous = (texts[-1] or None) if texts else None, compaction.at.offset
-            handoffs.append(self._handoff(entry, compaction, hook_focus))
-        return entry._replace(handoffs=tuple(handoffs))
+            # The hooks run before the summary is written.
+            span = range(0) if compaction.sidechain else range(previous + 1, compaction.at.offset + 1)
+            handoffs.append(self._handoff(entry, compaction, _last_in(span, focuses), _last_in(span, notes)))
+            previous = previous if compaction.sidechain else compaction.at.offset
+        return entry._replace(handoffs=tuple(handoffs), origin=origin)
 
-    def _handoff(self, entry: SessionEntry, compaction: Compaction, hook_focus: str | None) -> Handoff:
+    def _handoff(
+        self, entry: SessionEntry, compaction: Compaction, hook_focus: str | None, note: str | None
+    ) -> Handoff:
+        sections, digest = self._summaries.get(compaction.id, ((), 0))
         return Handoff(
             id=compaction.id,
             session_id=entry.id,
@@ -109,16 +128,27 @@ class TranscriptFile:
             pre_tokens=compaction.pre_tokens,
             post_tokens=compaction.post_tokens,
             subagent=entry.subagent or compaction.sidechain,
-            sections=self._sections.get(compaction.id, ()),
+            sections=sections,
             inherited=compaction.inherited,
             hook_focus=hook_focus,
+            restored=note,
+            digest=digest,
+            source=compaction.source,
         )
 
     def _describe(self, file: BinaryIO, compactions: Sequence[Compaction]) -> None:
         for compaction in compactions:
-            if compaction.id not in self._sections:
-                sections = split_sections(summary_at(file, compaction.at.offset, compaction.id) or "")
-                self._sections[compaction.id] = tuple((section.key, section.title) for section in sections)
+            if compaction.id not in self._summaries:
+                text = summary_at(file, compaction.at.offset, compaction.id) or ""
+                sections = split_sections(text)
+                headings = tuple((section.key, section.title) for section in sections)
+                self._summaries[compaction.id] = headings, zlib.crc32(text.encode())
+                if not (self._intent or compaction.sidechain):
+                    self._intent = body_of(sections, "intent")[:_INTENT_LENGTH]
+
+
+def _last_in(span: range, texts: Sequence[tuple[int, str]]) -> str | None:
+    return next((text or None for offset, text in reversed(texts) if offset in span), None)
 
 
 def read_text(handoff: Handoff) -> str | None:

@@ -1,35 +1,31 @@
 """Entries and archived handoffs, arranged as project, session and handoff."""
 
+import os
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.handoff.model import Handoff
-from passdown.host.repos import path_parts
+from passdown.host.repos import path_parts, project_key, project_of
 from passdown.transcript.reader import is_subagent
 
 
 def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Catalog:
-    """Each handoff once: in the transcript where it happened, else in a fork's copy, else from the archive."""
+    """Each handoff once: in the transcript where it happened, else in a copy of that, else from the archive."""
     sessions = {entry.path: entry for entry in entries if entry.handoffs or not entry.subagent}
-    owners: dict[str, Handoff] = {}
     compacted = [entry for entry in sessions.values() if entry.handoffs]
-    for entry in sorted(compacted, key=lambda entry: (entry.updated, entry.path)):
-        for handoff in entry.handoffs:
-            if (rival := owners.get(handoff.id)) is None or (rival.inherited and not handoff.inherited):
-                owners[handoff.id] = handoff
-    archived = list(archived)
-    # A hook's focus is known by the session that it was given to, which a fork's copy is not.
-    hooked = {handoff.id: handoff.hook_focus for handoff in archived if handoff.hook_focus}
+    compacted.sort(key=lambda entry: (entry.background, entry.updated, entry.path))
+    live, kept = [handoff for entry in compacted for handoff in entry.handoffs], list(archived)
+    owners = _owners([*sorted(live, key=_is_copy), *sorted(kept, key=_is_copy)])
+    # What a hook gave is known by the session that it was given to, which a copy is not.
+    hooked = {owners[h.id].id: h for h in kept if h.hook_focus or h.restored}
     for entry in compacted:
-        own = tuple(
-            handoff._replace(hook_focus=hooked[handoff.id]) if handoff.inherited and handoff.id in hooked else handoff
-            for handoff in entry.handoffs
-            if owners[handoff.id] is handoff
-        )
+        own = tuple(_with_hooks(h, hooked.get(h.id)) for h in entry.handoffs if owners[h.id] is h)
         if own != entry.handoffs:
-            sessions[entry.path] = entry._replace(handoffs=own)
-    _add_archived(sessions, {handoff.id: handoff for handoff in archived if handoff.id not in owners}.values())
+            copies = tuple(handoff for handoff in entry.handoffs if owners[handoff.id] is not handoff)
+            sessions[entry.path] = entry._replace(handoffs=own, copies=copies)
+    _add_archived(sessions, [handoff for handoff in kept if owners[handoff.id] is handoff])
+    _respell(sessions)
     newest_first = sorted(_nested(sessions), key=lambda entry: (entry.updated, entry.path), reverse=True)
     by_project: dict[str, list[SessionEntry]] = {}
     for entry in newest_first:
@@ -41,7 +37,60 @@ def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Cat
         tuple(Project(path, names[path], tuple(members)) for path, members in by_project.items()),
         everything,
         tuple(sorted(handoffs, key=lambda handoff: (handoff.time, handoff.line, handoff.id), reverse=True)),
+        aliases={identity: owner.id for identity, owner in owners.items() if identity != owner.id},
     )
+
+
+def _is_copy(handoff: Handoff) -> bool:
+    return handoff.inherited
+
+
+def _owners(handoffs: Sequence[Handoff]) -> dict[str, Handoff]:
+    """For each id, the first of these that is the same handoff."""
+    parents: dict[str, str] = {}
+
+    def root(identity: str) -> str:
+        while identity in parents:
+            identity = parents[identity]
+        return identity
+
+    if renamed := [handoff for handoff in handoffs if handoff.source]:
+        known = {handoff.id for handoff in handoffs}
+        twins = {(h.timestamp, h.digest): h.id for h in reversed(handoffs) if h.digest and h.timestamp}
+        for copy in renamed:
+            # A fork of a fork names only the one between, which may be gone.
+            twin = copy.id if copy.source in known else twins.get((copy.timestamp, copy.digest), copy.id)
+            for other in (copy.source, twin):
+                if root(copy.id) != root(other):
+                    parents[root(copy.id)] = root(other)
+    firsts = {root(handoff.id): handoff for handoff in reversed(handoffs)}
+    return {identity: firsts[root(identity)] for h in handoffs for identity in (h.id, h.source) if identity}
+
+
+def _with_hooks(handoff: Handoff, kept: Handoff | None) -> Handoff:
+    if kept is None:
+        return handoff
+    return handoff._replace(
+        hook_focus=handoff.hook_focus or kept.hook_focus, restored=handoff.restored or kept.restored
+    )
+
+
+def _respell(sessions: dict[str, SessionEntry]) -> None:
+    """Give each project one spelling: a real folder's if there is one, and the same whichever session is newest."""
+    spellings = {entry.project for entry in sessions.values()}
+    spellings.update(handoff.project for entry in sessions.values() for handoff in entry.handoffs)
+    chosen: dict[str, str] = {}
+    for spelling in sorted(spellings):
+        key = project_key(spelling)
+        chosen[key] = min(chosen[key], spelling, key=_oddness) if key in chosen else spelling
+    if len(chosen) < len(spellings):
+        for path, entry in sessions.items():
+            handoffs = tuple(h._replace(project=chosen[project_key(h.project)]) for h in entry.handoffs)
+            sessions[path] = entry._replace(project=chosen[project_key(entry.project)], handoffs=handoffs)
+
+
+def _oddness(path: str) -> tuple[bool, bool, int, bool]:
+    return project_of(path) != path, not os.path.isdir(path), len(path), "\\" not in path
 
 
 def _add_archived(sessions: dict[str, SessionEntry], archived: Collection[Handoff]) -> None:

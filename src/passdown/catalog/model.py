@@ -8,7 +8,11 @@ from passdown.handoff.model import Handoff
 
 
 class SessionEntry(NamedTuple):
-    """One transcript, or what the archive has of it. Handoffs are oldest first. A subagent's `id` is its session's."""
+    """One transcript, or what the archive has of it. Handoffs are oldest first. A subagent's `id` is its session's.
+
+    `copies` are the handoffs in its file that are listed under another session. `origin` is the id of the session
+    whose brief it began with. It is `headless` when a script ran it, and `background` when it was sent there.
+    """
 
     id: str
     path: str
@@ -25,6 +29,10 @@ class SessionEntry(NamedTuple):
     handoffs: tuple[Handoff, ...] = ()
     failed: tuple[str, ...] = ()
     subagents: tuple["SessionEntry", ...] = ()
+    copies: tuple[Handoff, ...] = ()
+    origin: str = ""
+    headless: bool = False
+    background: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +46,8 @@ class Project:
 class Catalog:
     """Everything newest first. `sessions` is by path, subagents included; `unread` files still wait to be scanned.
 
-    `skipped` counts, by path, the damaged or oversized lines that may have held a handoff or a title.
+    `skipped` counts, by path, the damaged or oversized lines that may have held a handoff or a title. `aliases` gives
+    the listed id for each other id that a copy of a handoff has.
     """
 
     projects: tuple[Project, ...] = ()
@@ -48,6 +57,21 @@ class Catalog:
     unread: int = 0
     unreadable: Mapping[str, str] = field(default_factory=dict)
     skipped: Mapping[str, int] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def copies(self) -> tuple[Handoff, ...]:
+        """Every copy that is not listed, under the id that is."""
+        held = (copy for entry in self.sessions.values() for copy in entry.copies)
+        return tuple(copy._replace(id=self.aliases.get(copy.id, copy.id)) for copy in held)
 
     def session(self, session_id: str) -> SessionEntry | None:
         return next((entry for entry in self.sessions.values() if entry.id == session_id and not entry.subagent), None)
+
+    def handoffs_in(self, entry: SessionEntry) -> list[Handoff]:
+        """A session's handoffs, oldest first, with those that it copied as they are listed."""
+        if not entry.copies:
+            return list(entry.handoffs)
+        listed = {handoff.id: handoff for handoff in self.handoffs}
+        held = sorted((*entry.copies, *entry.handoffs), key=lambda handoff: (not handoff.archived, handoff.offset))
+        return [listed[identity] for identity in dict.fromkeys(self.aliases.get(h.id, h.id) for h in held)]

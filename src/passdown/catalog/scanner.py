@@ -1,12 +1,13 @@
 """Keeping the catalog true to the disk, a step at a time."""
 
+import os
 import time
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from passdown.catalog.discovery import discover, holds, session_id_of, signature
-from passdown.catalog.files import TranscriptFile, read_text
+from passdown.catalog.files import Hooked, TranscriptFile, read_text
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
@@ -36,7 +37,7 @@ class Scanner:
         self._swept = False
         self._stamp: tuple[int, ...] | None = None
         self._archived: dict[tuple[str, str], Handoff] = {}
-        self._supplied: dict[str, list[tuple[int, str]]] = {}
+        self._hooked: dict[str, Hooked] = {}
         self._forgotten: Forgotten | None = None
         self._read_trouble = self._write_trouble = ""
 
@@ -59,6 +60,16 @@ class Scanner:
         catalog = self.catalog()
         self.save(catalog)
         return catalog
+
+    def archive_transcript(self, path: str) -> str:
+        """Archive a session's and its subagents' handoffs, reading only what the index lacks. Returns any trouble."""
+        path = os.path.realpath(path)
+        alone = Scanner(
+            [path, f"{path.removesuffix('.jsonl')}/subagents"], self._index, self._database, archiving=self._archiving
+        )
+        if self._archiving:
+            alone.scan()
+        return alone.trouble
 
     def look(self, paths: Iterable[str] | None = None) -> bool:
         """Note what has changed among these files, or everywhere. Returns whether anything has."""
@@ -178,7 +189,7 @@ class Scanner:
         self._skipped.pop(file.path, None)
         if file.skipped:
             self._skipped[file.path] = file.skipped
-        if entry := file.entry(self._supplied):
+        if entry := file.entry(self._hooked):
             self._entries[file.path] = entry
         else:
             self._entries.pop(file.path, None)
@@ -194,16 +205,24 @@ class Scanner:
         stamp = self._database.stamp()
         if stamp == self._stamp:
             return False
-        before = (self._archived.keys(), self._supplied, self.trouble)
+        before = (self._archived.keys(), self._hooked, self.trouble)
         try:
             self._forgotten = self._archive.forgotten()
             self._archived = {(handoff.id, handoff.path): handoff for handoff in self._archive.handoffs(self._holds)}
-            self._supplied = Store(self._database).supplied()
+            self._hooked = _hooked(Store(self._database))
             self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:
             self._forgotten, self._read_trouble = None, str(error)
-        if self._supplied != before[1]:
+        if self._hooked != before[1]:
             for entry in list(self._entries.values()):
-                if self._supplied.get(entry.id) != before[1].get(entry.id):
+                if self._hooked.get(entry.id) != before[1].get(entry.id):
                     self._enter(self._files[entry.path])
-        return before != (self._archived.keys(), self._supplied, self.trouble)
+        return before != (self._archived.keys(), self._hooked, self.trouble)
+
+
+def _hooked(store: Store) -> dict[str, Hooked]:
+    focuses, notes, origins = store.supplied(), dict[str, list[tuple[int, str]]](), dict[str, str]()
+    return {
+        identity: Hooked(focuses.get(identity, ()), notes.get(identity, ()), origins.get(identity, ""))
+        for identity in {*focuses, *notes, *origins}
+    }

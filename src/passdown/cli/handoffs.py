@@ -30,6 +30,7 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
         "trigger": handoff.trigger,
         "focus": handoff.focus,
         "hook_focus": handoff.hook_focus,
+        "restored": handoff.restored,
         "pre_tokens": handoff.pre_tokens,
         "post_tokens": handoff.post_tokens,
         "subagent": handoff.subagent,
@@ -92,7 +93,9 @@ def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
 
 @click.command()
 @click.argument("identity", metavar="[ID]", required=False)
-@click.option("--section", type=click.Choice([*KEYS, "other"]), help="Only this section.")
+@click.option(
+    "--section", type=click.Choice(list(dict.fromkeys([*KEYS, "standing", "other"]))), help="Only this section."
+)
 @reading_options
 def show(identity: str | None, section: str | None, projects: tuple[str, ...], as_json: bool) -> None:
     """Print one handoff as Markdown.

@@ -6,7 +6,11 @@ from passdown.transcript.events import Trigger
 
 
 class Handoff(NamedTuple):
-    """Everything but the text. `sections` pairs keys with titles; `time` is `timestamp` in seconds."""
+    """Everything but the text. `sections` pairs keys with titles; `time` is `timestamp` in seconds.
+
+    `restored` is the note that a hook gave back after it. `digest` changes with the text, and is 0 when unknown.
+    It is `inherited` when it was copied from another transcript, and has a `source` id if the copy got a new one.
+    """
 
     id: str
     session_id: str
@@ -28,6 +32,9 @@ class Handoff(NamedTuple):
     inherited: bool = False
     hook_focus: str | None = None
     archived: bool = False
+    restored: str | None = None
+    digest: int = 0
+    source: str = ""
 
     @property
     def headless(self) -> bool:

@@ -2,18 +2,44 @@
 
 import os
 import re
+import sys
+import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
 _WORKTREES = re.compile(r"(?:[\\/]\.claude[\\/]|[\\/]?\.|(?<=[^\\/])-)worktrees[\\/].")
+# As Windows writes it, with or without the prefix for long paths, and as WSL mounts it.
+_DRIVE = re.compile(r"(?:(?://\?/)?([a-z]):|/mnt/([a-z]))(?=/|$)", re.IGNORECASE)
+_MACOS = ("/Users/", "/Volumes/")
 
 
 @lru_cache(maxsize=4096)
 def project_of(cwd: str) -> str:
     """The main checkout: by git's own files where the folder exists, else by the usual worktree paths."""
-    if cwd.startswith("/") and os.path.isdir(cwd) and (checkout := _checkout(os.path.realpath(cwd))):
-        return checkout
+    if cwd.startswith("/") and os.path.isdir(cwd):
+        cwd = os.path.realpath(cwd)
+        if checkout := _checkout(cwd):
+            return checkout
     worktree = _WORKTREES.search(cwd)
     return (cwd[: worktree.start()] if worktree else "") or cwd.rstrip("/\\") or cwd
+
+
+@lru_cache(maxsize=4096)
+def project_key(project: str) -> str:
+    """The same for every spelling of a project's path: through links, in either Unicode form, and in any case
+    where the file system ignores it. It is for comparing, not for showing."""
+    path = project_of(project)
+    if path.startswith("/") and not path.startswith("//"):
+        with suppress(OSError, ValueError):
+            path = os.path.realpath(path)  # The folder may be gone, and a link above it still there.
+    slashed = path.replace("\\", "/")
+    if drive := _DRIVE.match(slashed):
+        path = "/".join([f"{drive[1] or drive[2]}:", *path_parts(slashed[drive.end() :])]).lower()
+    elif slashed.startswith("//"):
+        path = slashed.lower()
+    elif sys.platform == "darwin" or path.startswith(_MACOS):
+        path = path.lower()
+    return unicodedata.normalize("NFC", path)
 
 
 def path_parts(path: str) -> list[str]:

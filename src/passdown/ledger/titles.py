@@ -1,26 +1,69 @@
-"""A session's title."""
+"""A session's title: the first of its recorded titles, prompts and handoff that says what it is about."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from passdown.text.display import shorten
+from passdown.text.sentences import split_sentences, unbulleted
+from passdown.text.words import terms
 from passdown.transcript.events import Planned, UserMessage
 
 _LENGTH = 80
-_NOISE = re.compile(r"\[(?:Image|Pasted text)[^\]]*\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
+_OWN = 3  # The rank of a title that the person gave.
+_NOISE = re.compile(r"\[(?:Image|Pasted text)[^\]]{0,200}\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
 _NOT_A_TITLE = re.compile(r"[0-9a-f-]{32,36}$|[{\[]\"|/clear\b|API Error|Invalid API key|Implement the following plan")
 _PLAN_LABEL = re.compile(r"(?:implementation )?plan\s*[:—–-]\s*", re.IGNORECASE)
 _PLAN_PART = re.compile(r"(?:implementation )?plan|context|summary|overview|goal|problem", re.IGNORECASE)
+# A narrow tree shows the first twenty characters, so they should not be "ok, can you please".
+_LEAD_IN = re.compile(
+    r"(?:(?:ok(?:ay)?|so|yes|yeah|hi|hello|hey|hmm+|well|now|alright|great|thanks|thank you|question|please|claude(?=,)"
+    r"|(?:can|could|would) (?:you|we)|let['’]?s|I(?: want|['’]d like| would like| need)(?: you)? to|help me"
+    r"|I think|we (?:need to|should)|maybe)[,.:!]* )+",
+    re.IGNORECASE,
+)
+_NARRATION = re.compile(
+    r"(?:(?:the )?user(?:['’]s)?(?: \([^()]{1,60}\))? "
+    r"(?:\w+ly |then |has )?(?:(?:\w+ ){0,2}(?:request|goal|intent)s? )?"
+    r"(?:asked|wan(?:ts|ted)|requested|ran|invoked|executed|initiated|triggered|reported|is|was|were)"
+    r"(?: working on| me| the assistant)?(?: /\S+(?: \S+)?(?= to))?(?: to| for| that)?|(?:initial(?:ly)?|first):) ",
+    re.IGNORECASE,
+)
+# Who the agent is to be, and how the summary is laid out.
+_PREAMBLE = re.compile(
+    r"you(?: are|['’]re) (?:an?|the|my) |act as |(?:the|this) (?:session|conversation) |none\b|the user.{0,80}:$",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"(?<![^\s(\"'])(?:https?:/|~|[A-Z]:|)[/\\](?:[^\s/\\]+[/\\]){2,}[^\s,)\"']*")
+_POINTS_BACK = re.compile(r"\b(?:this|that|these|those|it|them|again|too|continue|back)\b", re.IGNORECASE)
+# Words of any session's work.
+_GENERAL = terms(
+    """add answer apply ask begin branch carry change check code commit continue current develop discuss do execute
+    explain file find findings finish fix follow go help implement issue last latest left merge milestone morning move
+    open phase pick plan previous problem proceed project push question read ready repo resume review run running
+    start status step stop switch task test today understand update work write"""
+)
 
 
-def title_of(titles: Mapping[int, str], openings: Sequence[UserMessage | Planned]) -> str:
-    """The best-ranked title that is real, else the first prompt that says something. Empty when there is neither."""
-    for _, title in sorted(titles.items(), reverse=True):
-        if title.strip() and not _NOT_A_TITLE.match(title.strip()):
-            return shorten(title, _LENGTH)
-    candidates = [title for title in map(_opening_title, openings) if title and not _NOT_A_TITLE.match(title)]
-    telling = (title for title in candidates if " " in title or not title.isascii())
-    return next(telling, candidates[0] if candidates else "")
+def title_of(titles: Mapping[int, str], openings: Sequence[UserMessage | Planned], intent: str = "") -> str:
+    """`titles` are by rank, and `intent` is the start of the first handoff's. Empty when none of them has words."""
+    ranked = sorted(titles.items(), reverse=True)
+    recorded = [(rank, text.strip()) for rank, text in ranked if text.strip() and not _NOT_A_TITLE.match(text.strip())]
+    for rank, text in recorded:
+        if rank >= _OWN or _subject(text):
+            return shorten(text, _LENGTH)
+    prompts = [(text, tells) for text, tells in map(_opening_title, openings) if text]
+    # A greeting or a bare command opens many sessions.
+    worded = [(text, tells) for text, tells in prompts if tells or " " in text]
+    if worded and worded[0][1]:
+        return shorten(worded[0][0], _LENGTH)
+    best = [_from_subject(_sentences(intent), _NARRATION)]
+    best += [text for text, tells in worded if tells]
+    best += [text for _, text in recorded] + [text for text, _ in worded + prompts]
+    return shorten(next(filter(None, best), ""), _LENGTH)
+
+
+def names_subject(opening: UserMessage | Planned) -> bool:
+    return _opening_title(opening)[1]
 
 
 def plan_title(plan: str) -> str:
@@ -30,8 +73,53 @@ def plan_title(plan: str) -> str:
     return _PLAN_LABEL.sub("", first, count=1) if _PLAN_LABEL.match(first) else first
 
 
-def _opening_title(opening: UserMessage | Planned) -> str:
+def _opening_title(opening: UserMessage | Planned) -> tuple[str, bool]:
+    """With whether it says what the session is about."""
     if isinstance(opening, Planned):
-        return shorten(plan_title(opening.text), _LENGTH)
-    command = opening.about if opening.via == "command" else ""
-    return shorten(f"{command} {_NOISE.sub('', opening.text)}", _LENGTH)
+        title = plan_title(opening.text)
+        return title, bool(title)
+    if _NOT_A_TITLE.match(opening.text):
+        return "", False
+    command = f"{opening.about} " if opening.via == "command" else ""
+    for text in (opening.typed, *opening.pastes):
+        if title := _from_subject(_sentences(text)):
+            return command + title, True
+    return (command + " ".join(_sentences(opening.typed or opening.text))).strip(), False
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for line in text.split("\n"):
+        yield from split_sentences(_ADDRESS.sub(_last_name, _NOISE.sub("", unbulleted(line))).strip())
+
+
+def _last_name(address: re.Match[str]) -> str:
+    """The end of a path or URL, with the name before it if it is only a number."""
+    names = re.split(r"[/\\]+", address[0].partition("?")[0].rstrip("/\\"))
+    return "/".join(names[-2:]) if names[-1].isdigit() else names[-1]
+
+
+def _from_subject(sentences: Iterator[str], lead_ins: re.Pattern[str] = _LEAD_IN) -> str:
+    """The text from the first sentence that names a subject, less its lead-in."""
+    for sentence in sentences:
+        lead_in = lead_ins.match(sentence)
+        rest = sentence[lead_in.end() :] if lead_in else sentence
+        if not _PREAMBLE.match(sentence) and _tells(rest):
+            rest = f"{rest[:-1]}." if lead_in and rest.endswith("?") else rest
+            for following in sentences:
+                if len(rest) > _LENGTH:
+                    break
+                rest += f" {following}"
+            rest = rest.removesuffix(".") if lead_in else rest
+            word = rest.partition(" ")[0]
+            return rest[0].upper() + rest[1:] if lead_in and word.isalpha() and word.islower() else rest
+    return ""
+
+
+def _subject(text: str) -> list[str]:
+    return [term for term in terms(text) - _GENERAL if not term[0].isdigit()]
+
+
+def _tells(sentence: str) -> bool:
+    if " " not in sentence and sentence.isascii() and sentence.rstrip(".!?").isalpha():
+        return False
+    return len(_subject(sentence)) > 2 * bool(_POINTS_BACK.search(sentence))

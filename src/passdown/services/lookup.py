@@ -1,14 +1,15 @@
 """Finding the session or handoff that the person means."""
 
 import os
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from passdown.catalog.discovery import discover, session_id_of
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host import paths
-from passdown.host.repos import project_of
+from passdown.host.repos import project_key, project_of
 from passdown.services.library import Library
 from passdown.transcript.reader import is_subagent
 
@@ -19,10 +20,19 @@ def nothing_found(library: Library) -> PassdownError:
 
 
 def newest_session(catalog: Catalog) -> SessionEntry | None:
-    """The newest in this directory's project, else the newest."""
-    here = project_of(paths.working_dir())
-    entries = [entry for project in catalog.projects for entry in project.sessions]
-    return max(entries, key=lambda e: (not e.archived, not e.subagent, e.project == here, e.updated), default=None)
+    """The newest in this directory's project, else the newest. A headless run counts only where there is no other."""
+    here = project_key(paths.working_dir())
+
+    def fitness(entry: SessionEntry) -> tuple[float, ...]:
+        return (
+            not entry.archived,
+            not entry.subagent,
+            not entry.headless,
+            project_key(entry.project) == here,
+            entry.updated,
+        )
+
+    return max((entry for project in catalog.projects for entry in project.sessions), key=fitness, default=None)
 
 
 def is_path(session: str) -> bool:
@@ -70,24 +80,35 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
     """By its id or a prefix; by default the current session's last."""
     if identity:
         by_id = {handoff.id: handoff for handoff in catalog.handoffs}
-        return by_id[only_match(identity, list(by_id), "handoff")]
+        return by_id[handoff_id(identity, by_id, catalog.aliases)]
     entry = current_session(library, catalog)
-    if not entry.handoffs:
+    if not (handoffs := catalog.handoffs_in(entry)):
         raise PassdownError(f"The current session, {entry.id[:8]}, has no handoff yet. For others, see: passdown list")
-    return entry.handoffs[-1]
+    return next((handoff for handoff in reversed(handoffs) if handoff.subagent == entry.subagent), handoffs[-1])
+
+
+def handoff_id(prefix: str, listed: Collection[str], aliases: Mapping[str, str]) -> str:
+    """The listed id that begins so, else that of the handoff whose copy's id does."""
+    if prefix not in aliases and any(identity.startswith(prefix) for identity in listed):
+        return only_match(prefix, list(listed), "handoff")
+    return aliases[only_match(prefix, list(aliases), "handoff")]
 
 
 def find_project(catalog: Catalog, wanted: str, *, exactly: bool = False) -> Project:
     """By its name or its path; or unless it must match `exactly`, by any folder in it."""
     if not wanted:  # An unset shell variable must not stand for the current folder.
         raise PassdownError("No project was named. Give its name or its folder")
-    folder = os.path.realpath(wanted)
-    around = project_of(folder) if os.path.isdir(folder) else folder
-    for name in (wanted, folder, around):
-        if found := next((p for p in catalog.projects if name in (p.path, p.name)), None):
-            if exactly and name not in (wanted, folder):
-                raise PassdownError(f"{wanted} is only a part of {paths.tilde(name)}. For all of it, give that path")
-            return found
+    if named := next((p for p in catalog.projects if wanted in (p.path, p.name)), None):
+        return named
+    folder, name = os.path.realpath(wanted), unicodedata.normalize("NFC", wanted)
+    for project in catalog.projects:
+        if name == unicodedata.normalize("NFC", project.name):
+            return project
+        if project_key(project.path) in (project_key(wanted), project_key(folder)):
+            if exactly and project_of(folder) != folder:
+                whole = paths.tilde(project.path)
+                raise PassdownError(f"{wanted} is only a part of {whole}. For all of it, give that path")
+            return project
     namesakes = [project.path for project in catalog.projects if project.name.startswith(f"{wanted} (")]
     if namesakes:
         raise PassdownError(f"Several projects are called {wanted}. Give one's path: {', '.join(namesakes)}")

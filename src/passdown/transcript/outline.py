@@ -1,9 +1,11 @@
 """What a listing needs from a transcript, without parsing most of it."""
 
 import zlib
+from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.decoder import LEAD_IN, Decoder, flags_summaries, is_summary
+from passdown.transcript.ending import from_script
 from passdown.transcript.events import (
     CommandEnded,
     CompactTyped,
@@ -19,19 +21,25 @@ from passdown.transcript.events import (
     UserMessage,
 )
 from passdown.transcript.fields import mapping, string, text_of
-from passdown.transcript.records import Cursor, read_records
-from passdown.transcript.skim import TITLES, Markers, skim
+from passdown.transcript.records import Cursor, Record, read_records
+from passdown.transcript.skim import TITLES, Markers, skim, uuids_in
 
 # "ompact" serves for the boundary, the summary's flag and the command. Titles and moves are short records.
 _MARKERS = Markers((b"ompact",), (*TITLES.in_short_lines, b'"relocated"'))
 _UNFLAGGED_MARKERS = _MARKERS._replace(anywhere=(*_MARKERS.anywhere, LEAD_IN.encode()))
-# The first prompts are looked for this far.
-_HEAD_LINES = 200
-_OPENINGS, _OPENING_LENGTH, _TELLING_LENGTH = 4, 600, 20
+# The first prompts are looked for among this many messages; the very first, among ten times as many.
+_HEAD_MESSAGES = 100
+_OPENINGS, _OPENING_LENGTH = 5, 600
+_OLD_STYLE, _MOST_CLAIMS = 1, 64
+
+Opening = UserMessage | Planned
 
 
 class Compaction(NamedTuple):
-    """A summary's facts, without its text. It is `inherited` when the file starts with it, as a fork's does."""
+    """A summary's facts, without its text. It is `inherited` when it was copied from another transcript.
+
+    `source` is the id that it has there, if that is another.
+    """
 
     id: str
     at: Place
@@ -41,38 +49,59 @@ class Compaction(NamedTuple):
     post_tokens: int | None
     sidechain: bool
     inherited: bool
+    source: str
     focus: str | None = None
     model: str = ""
 
 
 class Outline:
-    """A transcript's folder, titles, first prompts and compactions. It can be resumed as the file grows."""
+    """A transcript's folder, titles, first prompts and compactions. It can be resumed as the file grows.
 
-    def __init__(self, cursor: Cursor, *, subagent: bool) -> None:
-        self.subagent = subagent
+    It is `headless` while all that was read of it came from a script.
+    """
+
+    def __init__(self, cursor: Cursor, name: str, *, subagent: bool) -> None:
+        self.subagent, self._name = subagent, name
         self.cursor = cursor
         self.cwd = self.version = self.session_id = ""
+        self.headless, self.background = True, False
         self.titles: dict[int, str] = {}
-        self.openings: list[UserMessage | Planned] = []
+        self.openings: list[Opening] = []
         self.compactions: list[Compaction] = []
         self.failed: list[str] = []
         self._summaries: set[str] = set()
         self._commands: set[str] = set()
-        self._in_head, self._conversed = True, False
+        # Old-style titles by the record that they describe, mostly another session's; and how far those were sought.
+        self._claims: dict[str, str] = {}
+        self._sought = 0
+        self._in_head, self._conversed, self._messages = True, False, 0
         self._wants_command = self._wants_model = False
         self._before_command: tuple[Compaction, str] | None = None
         # Set while every line matters: in the head, and from a hit until what belongs to it has been read.
         self._decoder: Decoder | None = Decoder(subagent=subagent)
 
-    def read(self, file: BinaryIO, until: int) -> None:
-        """Take in the lines that start before `until`."""
+    def read(self, file: BinaryIO, until: int, names_it: Callable[[Opening], bool]) -> None:
+        """Take in the lines that start before `until`. No prompt is kept after the first that `names_it`."""
+        while self._in_head and self.cursor.offset < until:
+            known = len(self.openings)
+            if not self._read_line(file):
+                break
+            if any(map(names_it, self.openings[known:])) or len(self.openings) >= _OPENINGS:
+                self._in_head = False
+                self._decoder = self._decoder if self._following else None
         self._follow(file, until)
-        if self._decoder:
-            return
-        markers = _MARKERS if flags_summaries(self.version) else _UNFLAGGED_MARKERS
-        for _ in skim(file, self.cursor, until, markers):
-            self._read_line(file, markers)
-            self._follow(file, until)
+        if not self._decoder:
+            markers = _MARKERS if flags_summaries(self.version) else _UNFLAGGED_MARKERS
+            for _ in skim(file, self.cursor, until, markers):
+                self._read_line(file, markers)
+                self._follow(file, until)
+        if self._claims and max(self.titles, default=0) <= _OLD_STYLE:
+            self._settle_claims(file)
+
+    @property
+    def _following(self) -> bool:
+        awaited = self._decoder and self._decoder.awaits_summary
+        return bool(self._wants_command or self._wants_model or self._before_command or awaited)
 
     def _follow(self, file: BinaryIO, until: int) -> None:
         while self._decoder and self.cursor.offset < until:
@@ -81,27 +110,49 @@ class Outline:
 
     def _read_line(self, file: BinaryIO, markers: Markers | None = None) -> bool:
         """Returns whether there was one to read."""
-        start, decoder = self.cursor.offset, self._decoder or Decoder(subagent=self.subagent)
+        start = self.cursor.offset
+        decoder = self._decoder = self._decoder or Decoder(subagent=self.subagent)
         wanted = markers.mark if markers else None
         for record, line, offset in read_records(file, self.cursor, until=start + 1, wanted=wanted):
-            self.session_id = self.session_id or string(record.get("sessionId"))
+            if record.get("type") in ("user", "assistant"):
+                self._message(record)
             for event in decoder.decode(record, line, offset):
-                self._take(event)
-        self._in_head = self._in_head and self.cursor.line <= _HEAD_LINES
-        following = self._wants_command or self._wants_model or self._before_command or decoder.awaits_summary
-        self._decoder = decoder if self._in_head or following else None
+                self._take(event, record)
+        self._in_head = self._in_head and self._messages <= _HEAD_MESSAGES * (1 if self.openings else 10)
+        self._decoder = decoder if self._in_head or self._following else None
         return self.cursor.offset > start
 
-    def _take(self, event: Event) -> None:
+    def _message(self, record: Record) -> None:
+        self._messages += 1
+        self.session_id = self.session_id or string(record.get("sessionId"))
+        self.headless = self.headless and from_script(record)
+        self.background = self.background or record.get("sessionKind") == "bg"
+
+    def _settle_claims(self, file: BinaryIO) -> None:
+        """The last old-style title whose record is in this file."""
+        found = uuids_in(file, self._sought, self.cursor.offset, self._claims)
+        self._sought = self.cursor.offset
+        for index, leaf in reversed(list(enumerate(self._claims))):
+            if leaf in found:
+                self.titles[_OLD_STYLE] = self._claims[leaf]
+                self._claims = dict(list(self._claims.items())[index + 1 :])
+                return
+
+    def _take(self, event: Event, record: Record) -> None:
         match event:
             case Located():
                 if self._in_head:
                     self.version = self.version or event.version
                 self.cwd = event.cwd if event.moved else self.cwd or event.cwd
+            case Titled() if event.rank == _OLD_STYLE and (leaf := string(record.get("leafUuid"))):
+                self._claims.pop(leaf, None)
+                self._claims[leaf], self._sought = event.text[:_OPENING_LENGTH], 0
+                if len(self._claims) > _MOST_CLAIMS:
+                    del self._claims[next(iter(self._claims))]
             case Titled():
                 self.titles[event.rank] = event.text[:_OPENING_LENGTH]
             case Summarized():
-                self._summarized(event)
+                self._summarized(event, record)
             case CompactTyped():
                 self._compact_typed(event)
             case CommandEnded():
@@ -119,20 +170,24 @@ class Outline:
             case UserMessage() | Planned():
                 self._conversation_goes_on()
                 if self._in_head:
-                    self.openings.append(event._replace(text=event.text[:_OPENING_LENGTH]))
-                    self._in_head = len(event.text) < _TELLING_LENGTH and len(self.openings) < _OPENINGS
+                    self.openings.append(_start_of(event))
 
     def _conversation_goes_on(self) -> None:
         self._conversed, self._wants_command, self._before_command = True, False, None
 
-    def _summarized(self, summary: Summarized) -> None:
+    def _summarized(self, summary: Summarized, record: Record) -> None:
         identity = summary_id(summary)
         if identity in self._summaries:
             return
         self._summaries.add(identity)
-        inherited = self._in_head and not self._conversed and not self.compactions
+        source = string(mapping(record.get("forkedFrom")).get("messageUuid"))
+        opens = self._in_head and not self._conversed and not self.compactions
+        # An old client resumes into a new file, where the copied records keep their session's id.
+        inherited = opens or bool(source) or not (self.subagent or record.get("sessionId") in (None, self._name))
         facts = (summary.version, summary.trigger, summary.pre_tokens, summary.post_tokens, summary.sidechain)
-        self.compactions.append(Compaction(identity, summary.at, *facts, inherited))
+        self.compactions.append(
+            Compaction(identity, summary.at, *facts, inherited, "" if source == identity else source)
+        )
         self._wants_command = summary.trigger != "auto" and not summary.direction and not summary.sidechain
         self._wants_model, self._before_command = summary.trigger == "auto" and not summary.sidechain, None
 
@@ -148,6 +203,14 @@ class Outline:
         else:
             self._before_command = None
             self.failed.append(attempt)
+
+
+def _start_of(opening: Opening) -> Opening:
+    """As much as a title needs. Of a message, that is what was typed beside a paste and then the paste."""
+    if isinstance(opening, Planned) or not opening.pastes:
+        return opening._replace(text=opening.text[:_OPENING_LENGTH])
+    pasted = opening.pastes[0][:_OPENING_LENGTH]
+    return opening._replace(text=pasted, pastes=(pasted,), beside=opening.typed[:_OPENING_LENGTH])
 
 
 def summary_id(summary: Summarized) -> str:

@@ -3,7 +3,7 @@
 import io
 import os
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
@@ -56,6 +56,19 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
                 yield
         if start + end > cursor.offset:
             cursor.offset, cursor.line = start + end, first + len(lines)
+
+
+def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set[str]:
+    """Those of the uuids that a record between the offsets has for its own."""
+    needles, found = {uuid.encode(): uuid for uuid in wanted}, set()
+    for offset in range(start, end, _BLOCK):
+        block = os.pread(file.fileno(), _BLOCK + _SHORT_LINE, offset)
+        for needle, uuid in needles.items():
+            hit = len(block)
+            while uuid not in found and (hit := rfind(block, needle, 0, hit)) >= 0:
+                if block[max(0, hit - 12) : hit].rstrip(b'": ').endswith(b'"uuid'):
+                    found.add(uuid)
+    return found
 
 
 def _marked(block: bytes, lines: list[bytes], markers: Markers) -> list[tuple[int, int]]:
