@@ -37,7 +37,7 @@ PLAIN = {key: f"about {key}" for key in KEYS}
 
 
 def written(spelling="{n}. {title}:\n   {body}", titles=None, gap="\n\n", **bodies):
-    titles = titles or HEADINGS.values()
+    titles = list(titles or HEADINGS.values())[:9]
     parts = zip(range(1, 10), titles, (PLAIN | bodies).values(), strict=True)
     return gap.join(spelling.format(n=n, title=title, body=body) for n, title, body in parts)
 
@@ -227,6 +227,67 @@ def test_sections_that_a_focus_added_or_dropped():
 def test_a_further_heading_with_no_number():
     last = split_sections(written("## {n}. {title}\n{body}") + "\n\n## Rules\nNo force pushes")[-1]
     assert (last.key, last.title, last.body) == ("other", "Rules", "No force pushes")
+
+
+RULES = '- "amounts stay in cents"\n- Rejected: pandas'
+STANDING = [
+    "10. Standing:",
+    "10. **Standing:**",
+    "**10. Standing**",
+    '10. "Standing":',
+    "10. Standing instructions and decisions:",
+    "10. Standing (quoted exactly):",
+    "10. 常设指令 (Standing):",
+    "11. Standing:",
+    "## Standing",
+    "### Standing instructions",
+    "**Standing**",
+    "Standing:",
+    "STANDING RULES:",
+]
+
+
+@pytest.mark.parametrize("heading", STANDING)
+@pytest.mark.parametrize("titles", [None, CHINESE])
+def test_standing_after_the_nine(heading, titles):
+    text = f"{OLD_LEAD_IN}Summary:\n{written(titles=titles)}\n\n{heading}\n{RULES}\n{CARRY_ON}"
+    assert bodies(text) == PLAIN | {"standing": RULES}
+
+
+@pytest.mark.parametrize("titles", [list(HEADINGS.values())[:9], GERMAN])
+@pytest.mark.parametrize("place", [0, 1, 6, 8])
+@pytest.mark.parametrize("heading", ["{n}. Standing:", "10. Standing:", "Standing:", "## Standing"])
+def test_standing_first_or_in_the_middle(heading, place, titles):
+    takes_a_number = "{n}" in heading
+    parts = [
+        f"{n + (takes_a_number and n > place)}. {title}:\n   {body}"
+        for n, title, body in zip(range(1, 10), titles, PLAIN.values(), strict=True)
+    ]
+    parts.insert(place, f"{heading.format(n=place + 1)}\n{RULES}")
+    assert bodies(f"{OLD_LEAD_IN}Summary:\n" + "\n\n".join(parts)) == PLAIN | {"standing": RULES}
+
+
+@pytest.mark.parametrize(
+    ("form", "body"),
+    [
+        ("<summary>\n{nine}\n</summary>\n\n10. Standing:\n{body}", RULES),
+        ("<summary>\n{nine}\n</summary>\n\nStanding:\n{body}", "None."),
+        ("<summary>\n{nine}\n</summary>\n<standing>\n{body}\n</standing>", RULES),
+        ("## Standing\n{body}\n\n<summary>\n{nine}\n</summary>", RULES),
+        ("<summary>\n{nine}\n\nStanding: {body}\n</summary>", '"amounts stay in cents"'),
+    ],
+)
+def test_standing_beside_the_tags(form, body):
+    text = "<analysis>\n10. Standing:\na draft\n</analysis>\n\n" + form.format(nine=written(), body=body)
+    assert bodies(text) == PLAIN | {"standing": body}
+
+
+@pytest.mark.parametrize(
+    "label", ["**Standing instructions:**", "Standing rules: none", "Outstanding:", "### Standing constraints"]
+)
+def test_a_label_inside_a_section_is_not_standing(label):
+    text = written("## {n}. {title}\n{body}", intent=f"Export it.\n\n{label}\n- no force pushes")
+    assert keys(f"{OLD_LEAD_IN}Summary:\n{text}") == list(KEYS)
 
 
 def test_a_section_written_twice_keeps_both_texts():

@@ -10,7 +10,8 @@ Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", 
 @dataclass(frozen=True, slots=True)
 class Finding:
     """`line` and `offset` place the evidence in the transcript. `quote` is the part of one line of the summary that
-    the finding is about, and `keep` is what to pin so that the next handoff has it."""
+    the finding is about, and `keep` is what to pin so that the next handoff has it. It is `restored` when it went
+    back to the agent after the compaction."""
 
     kind: FindingKind
     verdict: Verdict
@@ -20,6 +21,13 @@ class Finding:
     reason: str
     quote: str = ""
     keep: str = ""
+    restored: bool = False
+    pinned: bool = False
+
+    @property
+    def label(self) -> str:
+        """Its kind, for people."""
+        return "pin" if self.pinned else self.kind
 
     @property
     def gap(self) -> bool:
@@ -38,6 +46,29 @@ class Audit:
     @property
     def gaps(self) -> int:
         return sum(finding.gap for finding in self.findings)
+
+    @property
+    def lost(self) -> int:
+        return sum(finding.verdict == "missing" for finding in self.findings)
+
+    @property
+    def given_back(self) -> int:
+        """How many of the gaps went back to the agent."""
+        return sum(finding.gap and finding.restored for finding in self.findings)
+
+    @property
+    def headline(self) -> str:
+        """The audit in a few words, such as `3 lost, all given back`. It is empty if nothing could be checked."""
+        if not self.gaps:
+            return "no loss found" if self.checked else ""
+        broken = any(finding.verdict == "broken" for finding in self.findings)
+        wrong = self.gaps - self.lost - broken
+        parts = ["broken"] * broken + [f"{self.lost} lost"] * bool(self.lost) + [f"{wrong} wrong"] * bool(wrong)
+        if self.given_back == self.gaps:
+            parts.append("given back" if self.gaps == 1 else "all given back")
+        elif self.given_back:
+            parts.append(f"{self.given_back} given back")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, slots=True)

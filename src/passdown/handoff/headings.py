@@ -5,6 +5,7 @@ collected, and the headings are the best chain through them.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # Each section's name as the client asks for it, and words that still mark it when a focus has reworded the heading.
@@ -18,22 +19,32 @@ _NAMES = {
     "pending": (r"pending tasks?", r"\bpending\b|(?:remaining|outstanding|open) (?:tasks|work|items)"),
     "current": (r"current work|work completed", r"current (?:work|state|status)"),
     "next": (r"(?:optional )?next steps?|context for continuing work", r"\bnext steps?\b"),
+    "standing": (
+        r"[\"“'`]?standing[\"”'`]?(?:(?:,| and| &|, and)? (?:user |instructions?|rules|orders|constraints|directives"
+        r"|preferences|decisions|rejected approaches|items|section)){0,5}",
+        r"(?<![\w-])standing\b",
+    ),
 }
-KEYS = tuple(_NAMES)
+# The nine that the client asks for, and the one that passdown's focus adds.
+*_NINE, STANDING = _NAMES
+KEYS = tuple(_NINE)
 
 _NAME = re.compile(
     "(?:{}){}".format("|".join(f"(?P<{key}>{name})" for key, (name, _) in _NAMES.items()), r"(?:\s*[(（\[/—–:-].*)?"),
     re.IGNORECASE,
 )
+# A pattern that begins with a newline is searched for ten times as fast as one that begins with ^.
 _CANDIDATE = (
-    r"\n(?P<indent>%s)(?=[#*\dA-Z])(?P<hashes>#{1,6}[ \t]+)?(?P<bold>\*\*)?"
-    r"(?:(?P<number>[0-9]{1,2})(?:[.)][ \t]+|[.、．](?=[^\x00-\x7f])))?(?P<rest>[^\n]+)"
+    r"\n(?P<indent>%s)(?=[#*\dA-Z])(?P<hashes>#{1,6}[ \t]++)?(?P<bold>\*\*)?"
+    r"(?:(?P<number>[0-9]{1,2})(?:[.)][ \t]++|[.、．](?=[^\x00-\x7f])))?(?P<rest>%s[^\n]+)"
 )
+_AT_MARGIN, _INDENTED = _CANDIDATE % (" ?", ""), _CANDIDATE % (" {0,8}", "")
+_KNOWN = _CANDIDATE % (" ?", r"(?=\**+(?i:{}))".format("|".join(name for name, _ in _NAMES.values())))
 _TITLE = re.compile(
     r"\*\*(?P<bold>.{1,100}?)[:：]?\*\*(?P<suffix> ?\([^()]{1,80}\))?[:：]?"
     r"|(?P<plain>(?:\([^()]{1,80}\)|[^:：]){1,100})"
 )
-_MOST_CANDIDATES = 400
+_MOST_CANDIDATES, _LONGEST_TITLE = 400, 300
 
 
 class Heading(NamedTuple):
@@ -51,43 +62,81 @@ class Heading(NamedTuple):
 
 def candidates(text: str, start: int, end: int, *, indented: bool = False) -> list[Heading]:
     """The lines that could be headings: those at the margin, or the `indented` ones too."""
-    found = []
-    # A pattern that begins with a newline is searched for ten times as fast as one that begins with ^.
-    shift, lines = start - 1, f"\n{text[start:end]}".replace("\n<summary>", "\n<summary\n", 1)
-    for line in re.finditer(_CANDIDATE % (" {0,8}" if indented else " ?"), lines):
-        written = line["rest"].rstrip()
-        rest = (line["bold"] or "") + written
-        if not (title := _TITLE.match(rest)):
-            continue
-        name = ((title["bold"] or title["plain"]) + (title["suffix"] or "")).strip(" *#")
-        tail = rest[title.end() :].lstrip(":： ")
-        known, indent = _NAME.fullmatch(name), len(line["indent"]) if indented else 0
-        if not (line["number"] or line["hashes"] or (known and not indent and not tail)):
-            continue
-        found.append(
-            Heading(
-                start=shift + line.start("indent"),
-                body_start=shift + line.start("rest") + len(written) - len(tail),
-                number=int(line["number"]) if line["number"] else None,
-                title=name,
-                key=known.lastgroup if known else None,
-                style=(indent, len((line["hashes"] or "").strip()), bool(title["bold"])),
-                bare=not tail,
-                spaced=line.start() < 2 or lines.endswith(("\n", "\n\r", ":"), 0, line.start()),
-            )
-        )
+    # Each tag gives way to as many characters, so that places in the text hold.
+    lines = f"\n{text[start:end]}".replace("\n<summary>", "\n<summary\n", 1).replace("\n<standing>", "\nStanding::")
+    found = _headings(_INDENTED if indented else _AT_MARGIN, lines, start - 1)
     if len(found) > _MOST_CANDIDATES:
-        found = [heading for heading in found if heading.key][:_MOST_CANDIDATES]
+        found = [heading for heading in found if heading.key]
+    return found if len(found) <= _MOST_CANDIDATES else found[: _MOST_CANDIDATES // 2] + found[-_MOST_CANDIDATES // 2 :]
+
+
+def usual_chain(text: str, start: int, end: int) -> list[Heading]:
+    """The headings, if they are the usual ones, each once and in order. Most are, and then nothing needs weighing."""
+    found = _headings(_KNOWN, text[start:end], start)
+    usual = list(enumerate(_NAMES, 1))[: max(len(KEYS), len(found))]
+    if [(heading.number, heading.key) for heading in found] != usual or text.find("<standing>", start) >= 0:
+        return []
+    after = _headings(_AT_MARGIN, text[found[-1].body_start : end], 0)
+    further = any(heading.style[1] or (heading.number or 0) > len(found) for heading in after)
+    return [] if further or len({heading.style for heading in found}) > 1 else found
+
+
+def _headings(pattern: str, lines: str, shift: int) -> list[Heading]:
+    found = []
+    for line in re.finditer(pattern, lines):
+        indent, hashes, bold, number, rest = line.groups("")
+        written = rest.rstrip()
+        if not (title := _title((bold + written)[:_LONGEST_TITLE])):
+            continue
+        name, key, bolded, length = title
+        tail, depth = (bold + written)[length:].lstrip(":： "), len(indent) if pattern is _INDENTED else 0
+        if number or hashes or (key and not depth and (not tail or key == STANDING)):
+            start = line.start()
+            body_start = shift + line.end() - len(rest) + len(written) - len(tail)
+            style = (depth, len(hashes.strip()), bolded)
+            spaced = start < 2 or lines.endswith(("\n", "\n\r", ":"), 0, start)
+            place = int(number) if number else None
+            found.append(Heading(shift + start + 1, body_start, place, name, key, style, not tail, spaced))
     return found
 
 
+@lru_cache(maxsize=256)
+def _title(line: str) -> tuple[str, str | None, bool, int] | None:
+    """The title that opens the line, its key, whether it is bold, and where it ends."""
+    if not (title := _TITLE.match(line)):
+        return None
+    name = ((title["bold"] or title["plain"]) + (title["suffix"] or "")).strip(" *#")
+    known = _NAME.fullmatch(name)
+    return name, known.lastgroup if known else None, bool(title["bold"]), title.end()
+
+
 def named(headings: list[Heading]) -> int:
-    return len({heading.key for heading in headings if heading.key})
+    """How many of the nine they name."""
+    return len({heading.key for heading in headings} - {None, STANDING})
+
+
+def _with_standing(chain: list[Heading], found: list[Heading]) -> list[Heading]:
+    """The chain with a Standing heading that is out of step with it: models put it anywhere, in any form."""
+    if STANDING in keys_of(chain):
+        return chain
+    for heading in reversed(found):
+        if heading.key == STANDING:
+            # Between other headings, "Standing instructions:" is more often a label inside a section.
+            inside = bool(chain) and chain[0].start < heading.start < chain[-1].start
+            alike = inside and heading.style == chain[0].style and heading.style[1]
+            plain = heading.title.strip("\"“”'`").lower() == STANDING and heading.spaced
+            if not inside or alike or plain or (heading.number or 0) > len(KEYS):
+                return sorted([*chain, heading])
+    return chain
 
 
 def best_chain(found: list[Heading]) -> list[Heading]:
     """The best run of rising numbers in one style; or, where more known names have no number, those."""
     found = _without_quotations(found)
+    return _with_standing(_best_run(found), found)
+
+
+def _best_run(found: list[Heading]) -> list[Heading]:
     numbered = _numbered_chain([heading for heading in found if heading.number is not None])
     plain = _unnumbered_chain([heading for heading in found if heading.number is None])
     if named(plain) > named(numbered):
@@ -105,12 +154,19 @@ def best_chain(found: list[Heading]) -> list[Heading]:
 
 def keys_of(chain: list[Heading]) -> list[str]:
     """A heading with no known name is a translation, a rewording or a further section."""
-    keys = [heading.key for heading in chain]
-    in_order = [heading.number for heading in chain[: len(KEYS)]] == list(range(1, len(KEYS) + 1))
-    if in_order and named(chain) < 5 and all(key in (None, usual) for key, usual in zip(keys, KEYS, strict=False)):
-        return [*KEYS, *["other"] * (len(chain) - len(KEYS))]
+    keys = [h.key or (STANDING if re.search(_NAMES[STANDING][1], h.title, re.IGNORECASE) else None) for h in chain]
+    nine = [index for index, key in enumerate(keys) if key != STANDING][: len(KEYS)]
+    if len(nine) == len(KEYS) and named(chain) < 5:
+        # Standing may have taken a number among them.
+        counted = chain[nine[0] : nine[-1] + 1]
+        numberings = ([chain[index].number for index in nine], [heading.number for heading in counted])
+        firsts = (1, 2) if nine[0] else (1,)
+        in_order = any(each == list(range(first, first + len(each))) for each in numberings for first in firsts)
+        if in_order and all(keys[index] in (None, usual) for index, usual in zip(nine, KEYS, strict=True)):
+            translated = dict(zip(nine, KEYS, strict=True))
+            return [translated.get(index) or key or "other" for index, key in enumerate(keys)]
     for index, heading in enumerate(chain):
-        if heading.key is None:
+        if keys[index] is None:
             reworded = (key for key, (_, cue) in _NAMES.items() if re.search(cue, heading.title, re.IGNORECASE))
             keys[index] = next((key for key in reworded if key not in keys), None)
     return [key or "other" for key in keys]
@@ -120,7 +176,7 @@ def _without_quotations(found: list[Heading]) -> list[Heading]:
     """Where the known names start over, and then go on from where they were, the run between is a quoted summary."""
     runs: list[list[tuple[int, int]]] = []
     for heading in found:
-        if heading.key:
+        if heading.key in KEYS:
             rank = KEYS.index(heading.key)
             if not runs or rank <= runs[-1][-1][0]:
                 runs.append([])
@@ -136,13 +192,16 @@ def _numbered_chain(found: list[Heading]) -> list[Heading]:
     for index, heading in enumerate(found):
         number = heading.number or 0
         set_apart = heading.bare and heading.spaced
-        worth = (10 if heading.key else 1) + 0.5 * heading.bare + 0.5 * heading.spaced
+        # Standing alone must not outweigh nine translated headings.
+        worth = (10 if heading.key in KEYS else 3 if heading.key else 1) + 0.5 * heading.bare + 0.5 * heading.spaced
         # A line that carries on the list just above it belongs to that list.
         listed = index > 0 and found[index - 1].number == number - 1 and not set_apart
-        best = (worth if heading.key or number <= 1 else -99.0, [heading])
+        best = (worth if heading.key in KEYS or number <= 1 else -99.0, [heading])
         for earlier, (score, chain) in enumerate(chains):
             last = chain[-1]
             step = number - (last.number or 0)
+            if heading.key == STANDING and step != 1:
+                continue
             if heading.key:
                 if step < 0 or (step == 0 and not last.key) or any(h.key == heading.key for h in chain):
                     continue
@@ -163,7 +222,7 @@ def _is_prose(heading: Heading) -> bool:
 
 
 def _unnumbered_chain(found: list[Heading]) -> list[Heading]:
-    styles = [heading.style for heading in found if heading.key]
+    styles = [heading.style for heading in found if heading.key in KEYS]
     usual = max(dict.fromkeys(styles), key=styles.count, default=None)
     chain: list[Heading] = []
     for heading in found:

@@ -2,18 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from passdown.handoff.headings import KEYS, Heading, best_chain, candidates, keys_of, named
+from passdown.handoff.headings import KEYS, STANDING, Heading, best_chain, candidates, keys_of, named, usual_chain
 from passdown.text.fences import fences
 
-__all__ = ["KEYS", "Section", "body_of", "split_sections"]
+__all__ = ["KEYS", "STANDING", "Section", "body_of", "split_sections"]
 
 _LEAD_IN = re.compile(
     r"\s*(?:This session is being continued from a previous conversation"
     r"(?:[^\n]{0,120}?(?:summarized below:|portion of the conversation\.)|[^\n.]*\.?))?"
-    r"(?:\s*<system-reminder>.*?</system-reminder>)*(?:\s*<analysis>.*?</analysis>(?=\s*\S))?",
+    r"(?:\s*+<system-reminder>.*?</system-reminder>)*+(?:\s*+<analysis>.*?</analysis>(?=\s*+\S))?",
     re.DOTALL,
 )
 _ANALYSIS = re.compile(r"(?:.{0,200}\n){0,4}?[ <*#]{0,4}analysis[>:*\r\n]", re.IGNORECASE)
@@ -23,19 +24,26 @@ _CLOSING = re.compile(
     r"If you need specific details from before|(?:Please c|C)ontinue the conversation from where"
     r"|The messages after this summary|Recent messages are preserved|</summary>\.?\s*$"
 )
+_USUAL_LABEL = "\nSummary:\n"
+_TAGS = ("</summary>", "</standing>", "<summary>")
 _INDENT = re.compile(r"\n([ \t]*+)[^\r\n]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Section:
     """`start` and `end` span it in the summary's text, heading included. `number` is the one written there."""
 
     key: str
     title: str
-    body: str
+    written: str = field(repr=False)
     number: int | None
     start: int
     end: int
+
+    @cached_property
+    def body(self) -> str:
+        """Worked out on demand, since a listing needs only the titles."""
+        return _body(self.written)
 
 
 def split_sections(text: str) -> tuple[Section, ...]:
@@ -43,6 +51,14 @@ def split_sections(text: str) -> tuple[Section, ...]:
     lead_in = _LEAD_IN.match(text)
     start = lead_in.end() if lead_in else 0
     end = _closing_start(text, start)
+    label = text.find(_USUAL_LABEL, start)
+    chain = usual_chain(text, label, end) if label >= 0 and not text.count("```", start, label) % 2 else []
+    if chain and not text[label + len(_USUAL_LABEL) : chain[0].start].strip():
+        return tuple(_cut(text, chain, [heading.key or "" for heading in chain], end))
+    return _weighed(text, start, end)
+
+
+def _weighed(text: str, start: int, end: int) -> tuple[Section, ...]:
     # With a newline in front, a match starts at its line's place in the text, less `start`.
     lines = f"\n{text[start:end]}"
     fenced = fences(text[start:end])
@@ -70,11 +86,13 @@ def split_sections(text: str) -> tuple[Section, ...]:
         start = passed[0]
     sections = []
     if (opening := _body(text[start:first])) and not (chain and _ONLY_A_LABEL.fullmatch(opening)):
-        sections.append(Section("other", "Summary", opening, None, start, first))
-    for heading, key, stop in zip(chain, keys_of(chain), [*(h.start for h in chain[1:]), end], strict=False):
-        body = _body(text[heading.body_start : stop])
-        sections.append(Section(key, heading.title, body, heading.number, heading.start, stop))
-    return tuple(sections)
+        sections.append(Section("other", "Summary", text[start:first], None, start, first))
+    return (*sections, *_cut(text, chain, keys_of(chain), end))
+
+
+def _cut(text: str, chain: list[Heading], keys: list[str], end: int) -> Iterator[Section]:
+    for heading, key, stop in zip(chain, keys, [*(h.start for h in chain[1:]), end], strict=False):
+        yield Section(key, heading.title, text[heading.body_start : stop], heading.number, heading.start, stop)
 
 
 def body_of(sections: Iterable[Section], key: str) -> str:
@@ -91,7 +109,7 @@ def _closing_start(text: str, start: int) -> int:
         if _CLOSING.match(line):
             end, strangers = line_start, 0
         elif line.strip():
-            if not line[0].isalpha():
+            if not line[0].isalpha() or line.lower().startswith(STANDING):
                 break
             strangers += 1
         position = line_start - 1
@@ -111,6 +129,8 @@ def _summary_chain(found: list[Heading], markers: list[tuple[int, int]], analyse
         begin = firsts[-1] if firsts and analysed else 0
     before = [heading for heading in found if heading.start < begin]
     chain = best_chain(found[len(before) :])
+    if not analysed and any(heading.key == STANDING for heading in before):
+        return best_chain(found)
     if named(before) and (not analysed or named(before) > named(chain)):
         whole = best_chain(found)
         if named(whole) > named(chain) + 1 or (not analysed and named(whole) >= max(2, named(chain))):
@@ -125,6 +145,8 @@ def _merit(chain: list[Heading]) -> tuple[int, int]:
 def _body(text: str) -> str:
     """Without the indentation that a Markdown renderer would take for code."""
     text = text.rstrip().replace("\r\n", "\n")
+    for tag in _TAGS:  # Where Standing was written outside the summary's tags.
+        text = text.removesuffix(f"\n{tag}").rstrip()
     # Code and pasted text inside a section often go back to the margin, so the first line sets the depth.
     if (indent := _INDENT.search(text)) and indent[1]:
         text = re.sub(rf"\n[ \t]{{1,{len(indent[1])}}}", "\n", text)
