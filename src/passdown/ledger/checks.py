@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from passdown.ledger.runners import CheckKind, kinds_of, may_check
+from passdown.ledger.runners import CheckKind, kinds_of
 from passdown.ledger.shell import Step, steps_of
-from passdown.ledger.signs import Signs, gave_up, never_ran, signs_of, telling_part
+from passdown.ledger.signs import Signs, faults_in, gave_up, never_ran, signs_of, telling_part
 from passdown.transcript.events import Place, Ran
 
 Outcome = Literal["passed", "failed", "killed", "unknown"]
@@ -22,12 +22,18 @@ _ASSIGNMENT = re.compile(r"\w+=")
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """`command` is the part of the shell line that does the checking. No output is kept."""
+    """`command` is the part of the shell line that does the checking. No output is kept.
+
+    `faults` are checksums of the lines that name what failed. A `baseline` run had the work stashed away, so it says
+    nothing of the work itself.
+    """
 
     kind: CheckKind
     command: str
     outcome: Outcome
     at: Place
+    faults: frozenset[int] = frozenset()
+    baseline: bool = False
 
 
 class _Planned(NamedTuple):
@@ -41,15 +47,22 @@ class _Planned(NamedTuple):
     unfiltered: bool  # Had it complained, some of that would show.
     head: int  # Its output is cut after this many lines, or 0.
     detached: bool
+    baseline: bool
 
 
 def checks_in(ran: Ran) -> list[Check]:
     """One for each check that a shell line ran, judged by its output first: most are piped, which hides the status."""
     line = ran.command[:_LONGEST_LINE]
-    if ran.ending == "refused" or not may_check(line) or not (plan := _plan(line)):
+    if ran.ending == "refused" or not (plan := _plan(line)):
         return []
     outcomes: list[Outcome | None] = ["unknown"] * len(plan) if ran.ending == "background" else _outcomes(plan, ran)
-    return [Check(p.kind, p.command, outcome, ran.at) for p, outcome in zip(plan, outcomes, strict=True) if outcome]
+    checks = []
+    for planned, outcome in zip(plan, outcomes, strict=True):
+        if outcome:
+            faults = faults_in(ran.output) if outcome == "failed" else frozenset()
+            outcome = "unknown" if planned.baseline else outcome
+            checks.append(Check(planned.kind, planned.command, outcome, ran.at, faults, planned.baseline))
+    return checks
 
 
 @lru_cache(maxsize=128)
@@ -67,8 +80,14 @@ def _plan(line: str) -> tuple[_Planned, ...]:
         alone = len(found) == 1 and all(other is step or _is_setup(other) for other in steps)
         unfiltered = all(words[0] in _KEEPS_LINES for words in step.filters) and not _REDIRECTED.search(line)
         command = _command(kind, step)
-        plan.append(_Planned(kind, command, chain, decides, alone, unfiltered, _head(step), step.then == "&"))
+        baseline = kind not in ("commit", "push") and _is_stashed(steps, index)
+        plan.append(_Planned(kind, command, chain, decides, alone, unfiltered, _head(step), step.then == "&", baseline))
     return tuple(plan)
+
+
+def _is_stashed(steps: list[Step], index: int) -> bool:
+    stashes = [step.words for step in steps[:index] if step.words[:2] == ("git", "stash")]
+    return bool(stashes) and {"pop", "apply", "list", "show", "drop", "--keep-index"}.isdisjoint(stashes[-1])
 
 
 def _guards(step: Step, line: str) -> bool:
@@ -126,11 +145,15 @@ def _share_of_failure(plan: tuple[_Planned, ...], index: int, signs: Signs) -> O
 
 
 def _outcome(planned: _Planned, signs: Signs, text: str, ran: Ran) -> Outcome:
+    if planned.kind in ran.reported:
+        return "passed"
     if planned.detached:
         return "unknown"
     if ran.ending == "killed":
         return "passed" if signs.passed >= 0 and planned.kind in ("commit", "push") else "killed"
     succeeded = ran.ending == "finished" and planned.decides
+    if planned.kind == "commit" and signs.passed >= 0:
+        return "passed"  # A status after it says that there is nothing to commit.
     if signs.failed >= 0:
         # Passing tests print failures of their own, but not as their last word.
         return "passed" if succeeded and signs.passed > signs.failed else "failed"

@@ -5,15 +5,29 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from passdown.ledger.checks import Check, checks_in
+from passdown.ledger.actions import Action
+from passdown.ledger.checks import Check
 from passdown.ledger.rules import Rule, Waiver, least_needed
 from passdown.ledger.standing import Decision, check_standing, decisions_in_force
 from passdown.ledger.tasks import Task
-from passdown.transcript.events import Delegated, Edited, Place, Planned, Ran, Replied, Summarized, UserMessage
+from passdown.ledger.work import Work
+from passdown.transcript.events import (
+    Called,
+    Delegated,
+    Edited,
+    Located,
+    Place,
+    Planned,
+    Ran,
+    Replied,
+    Summarized,
+    UserMessage,
+)
 
-_LONGEST_OUTPUT = 8000
+_T = TypeVar("_T")
+
 _MOST_RULINGS = 120
 
 
@@ -23,35 +37,28 @@ class Retention(NamedTuple):
     segments: int = 3
     messages: int = 1000
     replies: int = 200
-    edits: int = 2000
+    work: int = 1500
     checks: int = 100
 
 
-class Run:
-    """A command that may be a check. Judging is slow and most are never asked about, so it waits until one is."""
+class Run(Generic[_T]):
+    """A command and what `read` finds in it. Reading is slow, so it waits until someone asks."""
 
-    __slots__ = ("_checks", "_ran", "at")
+    __slots__ = ("_found", "_ran", "_read", "at")
 
-    def __init__(self, ran: Ran) -> None:
-        if len(ran.output) > _LONGEST_OUTPUT:
-            ran = ran._replace(output=f"{ran.output[: _LONGEST_OUTPUT // 2]}\n{ran.output[-_LONGEST_OUTPUT // 2 :]}")
-        self.at, self._checks = ran.at, list[Check]()
+    def __init__(self, ran: Ran, read: Callable[[Ran], list[_T]]) -> None:
+        self.at, self._read = ran.at, read
         self._ran: Ran | None = ran
 
-    def checks(self) -> list[Check]:
+    def found(self) -> list[_T]:
         if self._ran:
-            self._checks, self._ran = checks_in(self._ran), None
-        return self._checks
+            self._found, self._ran = self._read(self._ran), None
+        return self._found
 
 
 class TaskList(NamedTuple):
     at: Place
     tasks: tuple[Task, ...]
-
-
-class Commit(NamedTuple):
-    at: Place
-    hash: str
 
 
 @dataclass(slots=True)
@@ -68,9 +75,11 @@ class History:
     replies: deque[Replied]
     plans: deque[Planned]
     task_lists: deque[TaskList]
-    edits: deque[Edited]
-    runs: deque[Run]
-    commits: deque[Commit]
+    # In one row, so that no edit outlasts the command that removed or committed it.
+    work: deque[Edited | Run[Action] | Located]
+    runs: deque[Run[Check]]
+    commits: deque[Run[str]]
+    calls: deque[Called]
     delegations: deque[Delegated]
     summaries: deque[Summarized]
 
@@ -86,9 +95,10 @@ class History:
             replies=deque(maxlen=keep.replies),
             plans=deque(maxlen=4),
             task_lists=deque(maxlen=100),
-            edits=deque(maxlen=keep.edits),
+            work=deque(maxlen=keep.work),
             runs=deque(maxlen=keep.checks * 5),
-            commits=deque(maxlen=500),
+            commits=deque(maxlen=200),
+            calls=deque(maxlen=400),
             delegations=deque(maxlen=50),
             summaries=deque(maxlen=3),
         )
@@ -132,10 +142,29 @@ class History:
         judged = 0
         while judged < len(self.runs) and len(found) < most:
             judged += 1
-            found[:0] = self.runs[-judged].checks()
+            found[:0] = self.runs[-judged].found()
         while len(self.runs) > judged:
             self.runs.popleft()
         return tuple(found[-most:])
+
+    def work_in(self, cwd: str, branch: str) -> Work:
+        work = Work(cwd, branch)
+        for entry in self.work:
+            if isinstance(entry, Edited):
+                work.edit(entry)
+            elif isinstance(entry, Located):
+                work.locate(entry)
+            else:
+                for action in entry.found():
+                    work.act(action, entry.at)
+        return work
+
+    def settle(self, checks: int) -> None:
+        """Read every command that is kept, so that none holds its output any longer."""
+        self.checks(checks)
+        for entry in (*self.work, *self.commits):
+            if isinstance(entry, Run):
+                entry.found()
 
     def _all(self) -> Iterable[deque[Any]]:
         return (getattr(self, field.name) for field in fields(self))

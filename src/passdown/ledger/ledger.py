@@ -4,18 +4,22 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from passdown.ledger import tasks, work
+from passdown.ledger import actions, tasks
 from passdown.ledger.chart import Chart
-from passdown.ledger.history import Commit, History, Retention, Run, TaskList
+from passdown.ledger.checks import checks_in
+from passdown.ledger.failures import failures
+from passdown.ledger.history import History, Retention, Run, TaskList
 from passdown.ledger.messages import LONG
 from passdown.ledger.rewinds import Rewinds
 from passdown.ledger.rules import Rule, rulings_in, standing
-from passdown.ledger.runners import may_check
+from passdown.ledger.runners import cue_words, may_check
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.ledger.standing import Decision
+from passdown.ledger.work import commits_in
 from passdown.text.fences import both_ends
 from passdown.transcript.events import (
+    Called,
     Delegated,
     Edited,
     Event,
@@ -33,7 +37,7 @@ from passdown.transcript.events import (
     Withdrawn,
 )
 
-_LONGEST_TEXT, _LONGEST_PLAN = 6000, 30_000
+_LONGEST_TEXT, _LONGEST_PLAN, _LONGEST_OUTPUT = 6000, 30_000, 8000
 _SHORTEST_OPENER, _MOST_OPENERS = 12, 24
 
 
@@ -73,7 +77,9 @@ class Ledger:
                 case Ran():
                     self._run(event)
                 case Edited():
-                    history.edits.append(event)
+                    history.work.append(event)
+                case Called():
+                    history.calls.append(event)
                 case UserMessage():
                     self._hear(event)
                 case TodosWritten() | TaskChanged():
@@ -100,7 +106,7 @@ class Ledger:
     def now(self) -> Session:
         """After this the ledger holds no command's output, and may be stored."""
         for _, _, history, _ in self._closed:
-            history.checks(self._keep.checks)
+            history.settle(self._keep.checks)
         return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
 
     def segment(self, offset: int) -> Segment | None:
@@ -121,34 +127,45 @@ class Ledger:
 
     def _session(self, latest: Session, history: History) -> Session:
         rules, lifted = standing(history.rulings)
+        work = history.work_in(latest.cwd, latest.branch)
+        messages, replies, edits = history.all_messages(), tuple(history.replies), work.edits
+        checks = history.checks(self._keep.checks)
         return replace(
             latest,
-            messages=history.all_messages(),
+            branch=work.branch,
+            messages=messages,
             openers=tuple(said.at.line for said in history.openers),
-            replies=tuple(history.replies),
+            replies=replies,
             plan=history.plans[-1] if history.plans else None,
             tasks=history.task_lists[-1].tasks if history.task_lists else (),
             rules=rules,
             lifted=lifted,
             decisions=tuple(history.decisions),
             inherited=tuple(history.inherited),
-            edits=tuple(history.edits),
-            checks=history.checks(self._keep.checks),
-            commits={commit.hash: commit.at for commit in reversed(history.commits)},
+            edits=edits,
+            files=work.files,
+            uncommitted=work.uncommitted,
+            checks=checks,
+            failures=failures(checks, edits, replies, messages),
+            calls=tuple(call.at.line for call in history.calls),
+            commits={short: run.at for run in reversed(history.commits) for short in run.found()},
             delegations=tuple(report.at for report in history.delegations),
             summaries=tuple(history.summaries),
         )
 
     def _run(self, ran: Ran) -> None:
-        history = self._history
-        if may_check(ran.command):
-            history.runs.append(run := Run(ran))
+        history, words = self._history, cue_words(ran.command)
+        if len(ran.output) > _LONGEST_OUTPUT:
+            half = _LONGEST_OUTPUT // 2
+            ran = ran._replace(output=f"{ran.output[:half]}\n…\n{ran.output[-half:]}")
+        if may_check(words):
+            history.runs.append(run := Run(ran, checks_in))
             if not self._committed and "commit" in ran.command:
-                self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in run.checks())
-        history.commits.extend(Commit(ran.at, short) for short in work.commits_in(ran))
-        if history.edits and work.may_discard(ran):
-            kept = work.not_discarded(history.edits, ran.command, self._latest.cwd)
-            history.edits = deque(kept, history.edits.maxlen)
+                self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in run.found())
+        if ran.changes or not actions.CUES.isdisjoint(words):
+            history.work.append(Run(ran, actions.actions_in))
+        if "git " in ran.command:
+            history.commits.append(Run(ran, commits_in))
 
     def _hear(self, said: UserMessage) -> None:
         history = self._history
@@ -173,6 +190,8 @@ class Ledger:
 
     def _locate(self, event: Located) -> None:
         before, branch = self._latest, "" if event.branch == "HEAD" else event.branch
+        if branch != before.branch:
+            self._history.work.append(event._replace(branch=branch))
         self._latest = replace(
             before,
             cwd=event.cwd if event.moved else before.cwd or event.cwd,

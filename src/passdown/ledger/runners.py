@@ -64,9 +64,14 @@ _CUES = frozenset(
 ) | {b"xcodebuild", b"cypress", b"runtests", b"t"}
 
 
-def may_check(line: str) -> bool:
+def cue_words(line: str) -> list[bytes]:
+    """Its runs of letters and digits, found many times faster than its commands."""
+    return line.encode(errors="replace").translate(_WORD_BREAKS).split()
+
+
+def may_check(words: list[bytes]) -> bool:
     """A quick test that most shell lines fail."""
-    return not _CUES.isdisjoint(line.encode(errors="replace").translate(_WORD_BREAKS).split())
+    return not _CUES.isdisjoint(words)
 
 
 def kinds_of(words: Sequence[str]) -> tuple[CheckKind, ...]:

@@ -52,8 +52,9 @@ class Segment:
         return min([self.before.at.offset, *(said.at.offset for said in self.messages[:1])]) if self.before else 0
 
     def _in_context(self, values: Iterable[_P]) -> tuple[_P, ...]:
-        """What the handoff before kept verbatim was still in the context, so it is this one's to carry."""
+        """What the handoff before kept verbatim, or never saw, is this one's to carry."""
         if self.before is None:
             return tuple(values)
         start, kept = self.before.at.line, set(self.before.preserved)
-        return tuple(value for value in values if value.at.line > start or value.at.record in kept)
+        queued = self.before.queued
+        return tuple(v for v in values if v.at.line > start or v.at.record in kept or v.at.line in queued)

@@ -17,6 +17,7 @@ class Session:
 
     id: str = ""
     cwd: str = ""
+    # That of the worktree where the work is, which need not be `cwd`.
     branch: str = ""
     version: str = ""
     model: str = ""
@@ -34,9 +35,16 @@ class Session:
     decisions: tuple[Decision, ...] = ()
     # The long messages that a brief carried in from an earlier session.
     inherited: tuple[UserMessage, ...] = ()
-    # Less those to files that were since removed.
+    # Less those that were since removed or undone, and those to temporary files. A path inside `cwd` is relative.
     edits: tuple[Edited, ...] = ()
+    # The last edit of each file, and of each file whose last edit no commit holds.
+    files: tuple[Edited, ...] = ()
+    uncommitted: tuple[Edited, ...] = ()
     checks: tuple[Check, ...] = ()
+    # The checks that surely fail now, less those that failed before the work began.
+    failures: tuple[Check, ...] = ()
+    # The line of the agent's first tool call after each reply and message.
+    calls: tuple[int, ...] = ()
     # Where git's output first showed each commit, by its short hash.
     commits: Mapping[str, Place] = field(default_factory=dict)
     # Where a subagent or a background job reported back.

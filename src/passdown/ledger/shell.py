@@ -17,34 +17,44 @@ _KEYWORDS = frozenset(("do", "then", "else", "{", "}", "done", "fi"))
 
 
 class Step(NamedTuple):
-    """One pipeline: a command's words without redirections, those it is piped to, and the operator that follows."""
+    """One pipeline: a command's words without redirections, those it is piped to, and the operator that follows.
+
+    `writes` are the files that its output goes to. `subshell` numbers the brackets that it stands in, or is 0.
+    """
 
     words: tuple[str, ...]
     filters: tuple[tuple[str, ...], ...]
     then: str
+    writes: tuple[str, ...] = ()
+    subshell: int = 0
 
 
 def steps_of(line: str) -> list[Step]:
     steps: list[Step] = []
     pipeline: list[tuple[str, ...]] = []
     words: list[str] = []
-    for _, operator, word in _TOKEN.findall(_without_heredocs(line)[:_LONGEST] + "\n"):
+    writes: list[str] = []
+    depth = opened = subshell = 0
+    for skipped, operator, word in (*_TOKEN.findall(_without_heredocs(line)[:_LONGEST]), ("", ";", "")):
         if word and (words or word not in _KEYWORDS):
+            subshell = subshell if words or pipeline else depth and opened
             words.append(word)
+        elif skipped.startswith(">") and "&" not in skipped:
+            writes.append(skipped.lstrip("> \t"))
         if not operator:
             continue
+        if operator in "()":
+            opened += operator == "(" and not depth
+            depth = depth + 1 if operator == "(" else max(0, depth - 1)
         if words:
             pipeline.append(tuple(words))
             words = []
         elif operator == "\n":
             continue
         if operator not in ("|", "|&", "(", ")") and pipeline:
-            steps.append(Step(pipeline[0], tuple(pipeline[1:]), ";" if operator == "\n" else operator))
-            pipeline = []
-    if words:
-        pipeline.append(tuple(words))
-    if pipeline:
-        steps.append(Step(pipeline[0], tuple(pipeline[1:]), ";"))
+            then = ";" if operator == "\n" else operator
+            steps.append(Step(pipeline[0], tuple(pipeline[1:]), then, tuple(writes), subshell))
+            pipeline, writes = [], []
     return [inner for step in steps for inner in _unnested(step)]
 
 

@@ -1,6 +1,7 @@
 """What a check's output says of how it came out."""
 
 import re
+import zlib
 from typing import NamedTuple
 
 from passdown.ledger.runners import CheckKind
@@ -9,6 +10,8 @@ _HEAD, _TAIL = 600, 2400
 _COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
 # What mise, turbo and the like put before each line of a task.
 _PREFIX = re.compile(r"\n(?:\[[a-z][\w:-]{0,40}\] (?!ERROR task|Code style)|[\w@/-]{1,60}:(?:test|build|lint): )")
+# Its group is the branch.
+COMMITTED = re.compile(r"\n *+\[([^\]\n]{1,200}?)(?: \(root-commit\))? [0-9a-f]{7,40}\] ")
 _SOME = r"(?<=\d{0})(?<!\D0{0})"
 
 
@@ -69,7 +72,7 @@ _PASSED: dict[CheckKind, tuple[re.Pattern[str], ...]] = {
         r"|✖ \d+ problems? \(0|(?:✔ )?No (?:issues|ESLint warnings)|\[OK\] No errors|\d+ files? inspected, no",
         r"found no issues",
     ),
-    "commit": _signs(r"\[[^\]\n]{1,200} [0-9a-f]{7,40}\] "),
+    "commit": (COMMITTED,),
     "push": _signs(r"(?:\+ )?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} |\* \[new (?:branch|tag)\]|Everything up-to-date"),
 }
 # A runner's own last word, which does not say which of its tasks it means.
@@ -83,6 +86,12 @@ _NEVER_RAN = re.compile(
     r"|\n(?:cd: |\(eval\):cd:|No tests found|=* ?no tests ran|testing: warning: no tests to run\nPASS\n.*\Z)",
     re.MULTILINE,
 )
+_FAULT = re.compile(
+    r"\n *+(?:(?:--- )?FAIL(?:ED)?:?|ERROR:?|not ok \d+ -|[●✕×✗✘]|rspec|error(?:\[E\d+\])?:)[ \t]+([^\n]{1,200})"
+    r"|\n(\S{1,200}\.\w{1,5}[:(]\d[^\n]{1,200})"
+)
+UNNAMED = frozenset({0})
+_INCIDENTAL = re.compile(r" - .*|\(?[\d.]+ ?m?s\)?$|[:(]\d[\d:,]*")
 
 
 class Signs(NamedTuple):
@@ -101,6 +110,12 @@ def telling_part(output: str) -> str:
 
 def signs_of(kind: CheckKind, text: str) -> Signs:
     return Signs(_last(_FAILED[kind], text), _last(_PASSED[kind], text))
+
+
+def faults_in(output: str) -> frozenset[int]:
+    """A checksum for each test or place that the output names as failing. Times and line numbers do not count."""
+    named = _FAULT.findall(telling_part(output))[:20]
+    return frozenset(zlib.crc32(_INCIDENTAL.sub("", a or b).strip().encode()) for a, b in named) or UNNAMED
 
 
 def gave_up(text: str) -> bool:

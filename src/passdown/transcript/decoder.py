@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from passdown.transcript.events import (
+    Called,
     Event,
     Linked,
     Located,
@@ -39,6 +40,7 @@ class Decoder:
         self._queued: dict[str, int] = {}
         self._where: tuple[object, object, object] = (None, None, None)
         self._usage: object = None
+        self._calling = False
         self._seen: set[str] = set()
         self._seen_before: set[str] = set()
 
@@ -97,8 +99,12 @@ class Decoder:
         for block in content if type(content) is list else blocks(content):
             kind = block.get("type") if type(block) is dict else None
             if kind == "tool_use":
-                self._tools.called(block)
+                self._tools.called(block, string(self._where[0]))
+                if not self._calling:
+                    self._calling = True
+                    events.append(Called(at))
             elif kind == "text" and (text := string(block.get("text")).strip()):
+                self._calling = False
                 events.append(Replied(at, text))
         usage = message.get("usage")
         if usage != self._usage:  # The records of one reply repeat it.
@@ -160,6 +166,7 @@ class Decoder:
         typed = f"{said.about} {said.text}".strip()
         if typed in self._queued:
             events.append(Withdrawn(said.at, self._queued.pop(typed)))
+        self._calling = False
         events.append(said)
 
     def _summary(self, record: Record, at: Place) -> Summarized:

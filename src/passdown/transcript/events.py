@@ -7,6 +7,7 @@ times as long to build.
 from typing import Literal, NamedTuple
 
 Trigger = Literal["auto", "manual"]
+Change = Literal["write", "create", "remove"]
 
 
 class Place(NamedTuple):
@@ -81,17 +82,41 @@ class Linked(NamedTuple):
 
 
 class Edited(NamedTuple):
+    """It is `created` when the session made the file."""
+
     at: Place
     path: str
+    created: bool = False
 
 
 class Ran(NamedTuple):
-    """A shell command and what came back. `error` is only the client's flag: most failing test runs lack it."""
+    """A shell command and what came back. `error` is only the client's flag: most failing test runs lack it.
+
+    A command that the person ran has an `unknown` ending. `changes` and `reported` are what the client itself noticed:
+    the files that the command touched, and a `commit` or a `push`.
+    """
 
     at: Place
     command: str
     output: str
-    ending: Literal["finished", "error", "killed", "background", "refused"]
+    ending: Literal["finished", "error", "killed", "background", "refused", "unknown"]
+    cwd: str = ""
+    changes: tuple[tuple[str, Change], ...] = ()
+    reported: tuple[str, ...] = ()
+
+
+class Called(NamedTuple):
+    """The agent's first tool call since it, or the person, last spoke."""
+
+    at: Place
+
+
+class Cleared(NamedTuple):
+    """Nothing before `line` counts any more: after a `/clear`, or after a rewind to the very start."""
+
+    at: Place
+    line: int
+    rewound: bool = False
 
 
 class Delegated(NamedTuple):
@@ -126,7 +151,10 @@ class TaskChanged(NamedTuple):
 
 
 class Summarized(NamedTuple):
-    """A compaction. `preserved` are the records kept verbatim; `direction` is set for a rewind's summary."""
+    """A compaction. `preserved` are the records kept verbatim; `direction` is set for a rewind's summary.
+
+    `queued` are the lines of messages that still waited in the queue, so that its author never saw them.
+    """
 
     at: Place
     text: str
@@ -137,6 +165,7 @@ class Summarized(NamedTuple):
     preserved: tuple[str, ...] = ()
     direction: str = ""
     sidechain: bool = False
+    queued: tuple[int, ...] = ()
 
 
 class CompactTyped(NamedTuple):
@@ -161,6 +190,8 @@ Event = (
     | Linked
     | Edited
     | Ran
+    | Called
+    | Cleared
     | Delegated
     | Planned
     | TodosWritten

@@ -4,6 +4,7 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from passdown.transcript.events import (
+    Change,
     Delegated,
     Edited,
     Event,
@@ -42,6 +43,7 @@ class _Call(NamedTuple):
     task: str = ""
     status: str = ""
     todos: tuple[tuple[str, str], ...] = ()
+    cwd: str = ""
 
 
 class Tools:
@@ -51,11 +53,11 @@ class Tools:
         self._calls: dict[str, _Call] = {}
         self._jobs: dict[str, str] = {}
 
-    def called(self, block: dict[str, Any]) -> None:
+    def called(self, block: dict[str, Any], cwd: str) -> None:
         # File and shell tools of MCP servers go by their last name.
         kind = _KINDS.get(string(block.get("name")).rpartition("__")[2])
         if kind and (call := _call(kind, mapping(block.get("input")))):
-            self._calls[string(block.get("id"))] = call
+            self._calls[string(block.get("id"))] = call._replace(cwd=cwd)
             if len(self._calls) > _OPEN_CALLS:
                 del self._calls[next(iter(self._calls))]
 
@@ -65,7 +67,7 @@ class Tools:
             if call is None:
                 return []
             if call.kind == "shell":
-                return [self._ran(call.subject, text_of(block.get("content")), mapping(details), at)]
+                return [self._ran(call, text_of(block.get("content")), mapping(details), at)]
             if call.kind == "collect":
                 return [self._collected(call.task, text_of(block.get("content")), mapping(details), at)]
             return _succeeded(call, block, mapping(details), at)
@@ -75,12 +77,13 @@ class Tools:
         if call and call.kind == "shell":
             never_ran = refused or output.startswith("<tool_use_error>")
             ending: Literal["killed", "error"] = "killed" if _KILLED.search(output[:300]) else "error"
-            events.append(Ran(at, call.subject, output, "refused" if never_ran else ending))
+            events.append(Ran(at, call.subject, output, "refused" if never_ran else ending, call.cwd))
         if refused and (reason := _REASON.search(output)) and not reason[1].startswith("The user wants to clarify"):
             events.append(UserMessage(at, reason[1].strip(), "refusal"))
         return events
 
-    def _ran(self, command: str, output: str, details: dict[str, Any], at: Place) -> Ran:
+    def _ran(self, call: _Call, output: str, details: dict[str, Any], at: Place) -> Ran:
+        command = call.subject
         detached = _DETACHED.match(output)
         if job := string(details.get("backgroundTaskId")) or (detached and detached[1]):
             self._jobs[job] = command
@@ -88,7 +91,15 @@ class Tools:
                 del self._jobs[next(iter(self._jobs))]
         if job or detached:
             return Ran(at, command, output, "background")
-        return Ran(at, command, output, "killed" if details.get("interrupted") else "finished")
+        return Ran(
+            at,
+            command,
+            output,
+            "killed" if details.get("interrupted") else "finished",
+            call.cwd,
+            _changes(details),
+            tuple(mapping(details.get("gitOperation"))),
+        )
 
     def _collected(self, job: str, report: str, details: dict[str, Any], at: Place) -> Ran | Delegated:
         """A background command is reported again, with its ending, once the agent has asked how it came out."""
@@ -116,6 +127,16 @@ def _call(kind: str, given: dict[str, Any]) -> _Call | None:
     return _Call(kind, string(given.get("command") or given.get("plan")))
 
 
+def _changes(details: dict[str, Any]) -> tuple[tuple[str, Change], ...]:
+    """`changedFiles` also names those that there was no room to show."""
+    diff = mapping(details.get("bashEditDiff"))
+    changes: dict[str, Change] = dict.fromkeys(map(string, sequence(diff.get("changedFiles"))), "write")
+    for file in map(mapping, sequence(diff.get("files"))):
+        change: Change = "remove" if file.get("deleted") else "create" if file.get("created") else "write"
+        changes[string(file.get("filePath"))] = change
+    return tuple(pair for pair in changes.items() if pair[0])[:200]
+
+
 def _task_id(value: object) -> str:
     return str(value) if type(value) in (str, int) else ""
 
@@ -123,7 +144,7 @@ def _task_id(value: object) -> str:
 def _succeeded(call: _Call, block: dict[str, Any], details: dict[str, Any], at: Place) -> list[Event]:
     match call.kind:
         case "edit" if call.subject:
-            return [Edited(at, call.subject)]
+            return [Edited(at, call.subject, details.get("type") == "create")]
         case "delegate":
             return [Delegated(at, text_of(block.get("content")))]
         case "todos":
