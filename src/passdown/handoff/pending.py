@@ -19,10 +19,12 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _MARKED_DONE = re.compile(
-    rf"^(?:[{TICKS}]|\[[xX✓]\]|~~.*~~)|[{TICKS}]\ufe0f?(?:\s*\(.*\)|\s*(?i:{FINISHED}).*)?\W*$"
+    rf"^(?:[{TICKS}]|\[[xX✓]\]|~~.*~~)"
+    # Each search from a tick ends at the next one, so that a line of ticks takes linear time.
+    rf"|[{TICKS}]\ufe0f?\s*+(?:(?i:{FINISHED})|(?:\((?:[^(){TICKS}]|\([^(){TICKS}]*+\))*+\))?[^\w{TICKS}]*+$)"
     rf"|(?i:^{FINISHED}\s*(?::|\s[—–-]\s)|[\[(](?:already |status: )?{FINISHED}(?:[\])]|[,;:]| [—–-] | in ))"
     rf"|(?i:(?:[—–:]|\s-)\s*(?:already )?{FINISHED}[.!]?$)"
-    rf"|(?:[—–:(]|\s-)\s*[✅✓✔]?\s*(?:ALREADY )?{FINISHED.upper()}\b|[(（：:]\s*已?完成\s*[)）]?$|完了済み"
+    rf"|(?:[—–:(]|\s-)\s*+[✅✓✔]?\s*+(?:ALREADY )?{FINISHED.upper()}\b|[(（：:]\s*已?完成\s*+[)）]?$|完了済み"
 )
 _MARKED_OPEN = re.compile(r"^\[ \]|[\[(](?:pending|in[ _]progress|to-?do|not started)\b", re.IGNORECASE)
 _SAYS_DONE = re.compile(
@@ -41,7 +43,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\b(?:which|that|since|because|as)\b[^.;]*")
 _UNFINISHED = re.compile(r"\b(?:but|except|still|not yet|partial\w*|remain\w*|needs?)\b", re.IGNORECASE)
 _DONE_GROUP = re.compile(rf"(?:already |recently )?{FINISHED}(?: \w+){{0,3}}:?", re.IGNORECASE)
 _EXCEPTION = re.compile(
-    r"(?:\b(?:but|however|except|though|other than)\b,?|\b(?=(?:the )?(?:only )?remaining\b.*:))", re.I
+    r"(?:\b(?:but|however|except|though|other than)\b,?|\b(?=(?:the )?(?:only )?remaining\b[^:]{0,200}:))", re.I
 )
 
 

@@ -25,14 +25,14 @@ class Fence(NamedTuple):
 
 def fences(text: str) -> list[Fence]:
     found: list[Fence] = []
-    opened, depth, regular = None, 0, True
+    opened, depth, regular, nests = None, 0, True, False
     for mark in _MARK.finditer(f"\n{text}"):
         if opened is None:
-            opened, depth, regular = mark, 0, True
+            opened, depth, regular, nests = mark, 0, True, mark[3].strip() in _MAY_NEST
         elif not mark[2].startswith(opened[2]):
             continue
         elif mark[3].strip() and not (mark[3][0] == " " and " " in mark[3].strip()):  # Words may follow a close.
-            depth, regular = depth + (opened[3].strip() in _MAY_NEST), False
+            depth, regular = depth + nests, False
         elif depth:
             depth -= 1
         else:
