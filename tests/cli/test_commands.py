@@ -30,6 +30,7 @@ def test_list_json_keeps_the_contract(compacted, cli):
         "trigger": "manual",
         "focus": "keep tests",
         "hook_focus": None,
+        "restored": None,
         "pre_tokens": 120_000,
         "post_tokens": 9_000,
         "subagent": False,

@@ -35,6 +35,13 @@ def find(session, projects, library):
         ("round verify", []),
         ("STRASSE", [1]),
         ("café", [1]),
+        ('"pass --NO-verify"', [1]),
+        ('"--no-verify pass"', []),
+        ("“uses round_half” dialect", [0]),
+        ('"uses rou', [0]),
+        ('"(y - check the"', [1]),
+        ('"a*b"', [1]),
+        ('"restyle the"', [None]),
         ("footer", [None]),
         ("website", [None]),
         ("", [1, 0, None]),
@@ -44,7 +51,7 @@ def test_every_word_must_occur_in_text_focus_title_or_project(find, query, expec
     assert [number for number, _ in find(query)] == expected
 
 
-@pytest.mark.parametrize("query", ["--no-verify", "100%", '"a*b"', "[x]", "(y"])
+@pytest.mark.parametrize("query", ["--no-verify", "100%", 'a*b"', "[x]", "(y"])
 def test_no_character_has_a_special_meaning(find, query):
     [(number, excerpt)] = find(query)
     assert (number, query in excerpt.snippet, highlighter(query).search(excerpt.snippet)[0]) == (1, True, query)
@@ -66,3 +73,8 @@ def test_the_command_prints_snippets_and_sessions(find, cli):
     assert "pass --no-verify" in cli("search", "--no-verify").out
     assert "website › Restyle the footer" in cli("search", "footer").out
     assert cli("search", "zebra").err == "passdown: Nothing matches\n"
+
+
+def test_a_phrase_is_marked_and_excerpted_whole(find):
+    [(_, excerpt)] = find('"check the"')
+    assert highlighter('"check the"').findall(excerpt.snippet) == ["Check the"]

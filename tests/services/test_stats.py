@@ -27,6 +27,8 @@ def test_stats_count_the_habits(projects, library, cli):
         "median_pre_tokens": 200_000,
         "median_post_tokens": 9_000,
         "failed": 1,
+        "restored": 0,
+        "median_restored_length": None,
         "weeks": [
             {"start": "2026-01-05", "compactions": 2, "focused": 1, "hook_focused": 0},
             {"start": "2026-01-12", "compactions": 1, "focused": 0, "hook_focused": 1},
@@ -39,7 +41,7 @@ def test_stats_count_the_habits(projects, library, cli):
 
 def test_stats_of_nothing(cli):
     result = cli("stats")
-    assert "Median length    not recorded" in result.out
+    assert "Compactions      0" in result.out
     assert "No transcripts in" in result.err
 
 

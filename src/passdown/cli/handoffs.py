@@ -10,7 +10,7 @@ from passdown.catalog.model import Catalog
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
-from passdown.handoff.sections import KEYS, body_of, split_sections
+from passdown.handoff.sections import KEYS, STANDING, body_of, split_sections
 from passdown.host.paths import tilde
 from passdown.services.lookup import find_handoff, nothing_found
 from passdown.text.display import counted, one_line
@@ -93,9 +93,7 @@ def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
 
 @click.command()
 @click.argument("identity", metavar="[ID]", required=False)
-@click.option(
-    "--section", type=click.Choice(list(dict.fromkeys([*KEYS, "standing", "other"]))), help="Only this section."
-)
+@click.option("--section", type=click.Choice([*KEYS, STANDING, "other"]), help="Only this section.")
 @reading_options
 def show(identity: str | None, section: str | None, projects: tuple[str, ...], as_json: bool) -> None:
     """Print one handoff as Markdown.
@@ -129,11 +127,12 @@ def show(identity: str | None, section: str | None, projects: tuple[str, ...], a
 def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> None:
     """Find handoffs by their text, focus, title or project.
 
-    Every word must occur, in any case. No character has a special meaning.
+    Every word must occur, in any case. Words between quotation marks must occur as a phrase.
 
     \b
     Examples:
       passdown search rounding export.py
+      passdown search '"half even"'
       passdown search -- --no-verify
     """
     from passdown.services.search import Search

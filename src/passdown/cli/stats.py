@@ -13,7 +13,7 @@ _WEEKS_DRAWN = 26
 @click.option("--project", metavar="DIR", help="Only this project, by its folder or name.")
 @reading_options
 def stats(project: str | None, projects: tuple[str, ...], as_json: bool) -> None:
-    """Count your compactions, and how many had a focus.
+    """Count your compactions, their focuses and what was given back.
 
     \b
     Examples:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import AnyStr
 
 from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import PassdownError
@@ -12,6 +13,7 @@ from passdown.text.display import one_line
 from passdown.text.words import fold
 
 _BEFORE, _AFTER = 24, 120
+_TERM = re.compile(r'["“„«]([^"“”«»]*+)(?:["“”»](?!\S)|$)|(\S+)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +32,25 @@ class Excerpt:
     section: int | None = None
 
 
+def terms(query: str) -> list[str]:
+    """Its words, and its quoted phrases with single spaces. A phrase may lack its closing quote."""
+    found = [" ".join((phrase or word).split()) for phrase, word in _TERM.findall(query)]
+    return [term for term in found if term] or query.split()
+
+
+def has_term(folded: AnyStr, term: AnyStr) -> bool:
+    """A phrase may go over the end of a line."""
+    words = term.split()
+    if len(words) < 2:
+        return term in folded
+    space = term[len(words[0]) :][:1]
+    return all(word in folded for word in words) and term in space.join(folded.split())
+
+
 def highlighter(query: str) -> re.Pattern[str] | None:
-    words = sorted(query.split(), key=len, reverse=True)
-    return re.compile("|".join(map(re.escape, words)), re.IGNORECASE) if words else None
+    longest_first = sorted(terms(query), key=len, reverse=True)
+    patterns = [r"\s+".join(map(re.escape, term.split())) for term in longest_first]
+    return re.compile(re.sub("['’]", "['’]", "|".join(patterns)), re.IGNORECASE) if patterns else None
 
 
 class Search:
@@ -43,15 +61,15 @@ class Search:
         self._folded: dict[str, bytes] = {}
 
     def matches(self, catalog: Catalog, query: str) -> Iterator[Match]:
-        """Where every word occurs, in any case: handoffs newest first, then sessions that have none."""
-        words = [_fold(word) for word in query.split()]
+        """Where every word and phrase occurs, in any case: handoffs newest first, then sessions that have none."""
+        words = [_fold(term) for term in terms(query)]
         for handoff in catalog.handoffs:
             session = catalog.sessions[handoff.path]
             facts = _fold(f"{session.title}\n{session.project}\n{handoff.focus or ''}\n{handoff.hook_focus or ''}")
-            if all(word in facts or word in self._searchable(handoff) for word in words):
+            if all(has_term(facts, word) or has_term(self._searchable(handoff), word) for word in words):
                 yield Match(session, handoff)
         for session in catalog.sessions.values():
-            if not session.handoffs and all(word in _fold(f"{session.title}\n{session.project}") for word in words):
+            if not session.handoffs and all(has_term(_fold(f"{session.title}\n{session.project}"), w) for w in words):
                 yield Match(session, None)
 
     def excerpt(self, match: Match, query: str) -> Excerpt:
@@ -59,10 +77,10 @@ class Search:
         pattern, handoff = highlighter(query), match.handoff
         if pattern is None or handoff is None:
             return Excerpt(match.session.title)
-        text, words = self._text(handoff), fold(query).split()
+        text, words = self._text(handoff), terms(fold(query))
         places: list[tuple[str, int | None]] = [(s.body, n) for n, s in enumerate(split_sections(text))]
         places += [(other or "", None) for other in (handoff.focus, handoff.hook_focus, match.session.title)]
-        body, section = max(places, key=lambda place: sum(word in fold(place[0]) for word in words))
+        body, section = max(places, key=lambda place: sum(has_term(fold(place[0]), word) for word in words))
         if not (found := pattern.search(body)):
             body, section = text, None
             if not (found := pattern.search(text)):

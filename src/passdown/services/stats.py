@@ -12,6 +12,7 @@ from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.pending import pending_items, says_nothing
 from passdown.handoff.sections import KEYS, body_of, split_sections
+from passdown.text.display import thousands
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,10 @@ class Week:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """The field names are the JSON keys. `focused` is typed; `hook_focused` had a hook's focus and no typed one."""
+    """The field names are the JSON keys. `focused` is typed; `hook_focused` had a hook's focus and no typed one.
+
+    `restored` counts the handoffs after which a note went back.
+    """
 
     compactions: int
     auto: int
@@ -41,6 +45,8 @@ class Stats:
     median_pre_tokens: int | None
     median_post_tokens: int | None
     failed: int
+    restored: int
+    median_restored_length: int | None
     weeks: tuple[Week, ...]
 
 
@@ -58,6 +64,7 @@ def statistics(projects: Iterable[Project], read: Callable[[Handoff], str]) -> S
         with_pending += any(item.state == "open" for item in pending_items(body_of(sections, "pending")))
         with_next_step += not says_nothing(body_of(sections, "next"))
     focused, hook_focused = _focuses(handoffs)
+    notes = [handoff.restored for handoff in handoffs if handoff.restored]
     return Stats(
         compactions=len(handoffs),
         auto=sum(handoff.trigger == "auto" for handoff in handoffs),
@@ -72,34 +79,35 @@ def statistics(projects: Iterable[Project], read: Callable[[Handoff], str]) -> S
         median_pre_tokens=_median(handoff.pre_tokens for handoff in handoffs),
         median_post_tokens=_median(handoff.post_tokens for handoff in handoffs),
         failed=len({attempt for entry in sessions for attempt in entry.failed}),
+        restored=len(notes),
+        median_restored_length=_median(map(len, notes)),
         weeks=_weeks(handoffs),
     )
 
 
 def figures(stats: Stats) -> list[tuple[str, str]]:
-    """Each figure with its label, as the command and the navigator show them."""
+    """The figures that a person asks about, with their labels. The rest are only in the JSON."""
 
     def share(count: int) -> str:
         return f"{count:,} ({count / stats.compactions:.0%})" if stats.compactions else "0"
 
-    def amount(value: int | None, unit: str) -> str:
-        return "not recorded" if value is None else f"{value:,} {unit}"
-
-    return [
+    rows = [
         ("Compactions", f"{stats.compactions:,}"),
         ("  automatic", share(stats.auto)),
         ("  manual", share(stats.manual)),
-        ("  typed focus", share(stats.focused)),
-        ("  hook's focus", share(stats.hook_focused)),
-        ("Failed attempts", f"{stats.failed:,}"),
-        ("Client versions", f"{stats.versions:,}"),
-        ("All 9 sections", share(stats.nine_headings)),
-        ("With open tasks", share(stats.with_pending)),
-        ("With a next step", share(stats.with_next_step)),
-        ("Median length", amount(stats.median_length, "characters")),
-        ("Median context", amount(stats.median_pre_tokens, "tokens before")),
-        ("", amount(stats.median_post_tokens, "tokens after")),
+        ("With a focus", share(stats.focused + stats.hook_focused)),
+        ("  typed", share(stats.focused)),
+        ("  a hook's", share(stats.hook_focused)),
+        ("Given back after", share(stats.restored)),
     ]
+    if stats.median_restored_length:
+        rows.append(("  usual note", f"{stats.median_restored_length:,} characters"))
+    if stats.median_pre_tokens:
+        after = f" → {thousands(stats.median_post_tokens)}" if stats.median_post_tokens else ""
+        rows.append(("Usual context", f"{thousands(stats.median_pre_tokens)}{after} tokens"))
+    if stats.failed:
+        rows.append(("Failed /compact", f"{stats.failed:,}"))
+    return rows
 
 
 def week_bar(week: Week, width: int) -> tuple[str, str, str]:
