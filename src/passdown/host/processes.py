@@ -2,7 +2,9 @@
 
 import os
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
 
 HAS_PROC = os.path.exists("/proc/self/stat")
 
@@ -29,6 +31,44 @@ def descends_from(pid: int, ancestor: int) -> bool:
     while pid > 1 and pid != ancestor and (found := process(pid)):
         pid = found.parent
     return pid == ancestor
+
+
+def environment(pid: int, names: Collection[str]) -> dict[str, str] | None:
+    """These variables as the process was started with them, and no others. None where that cannot be read."""
+    pairs = [entry.partition("=") for entry in _strings(pid, "environ")]
+    return {name: value for name, _, value in pairs if name in names} if pairs else None
+
+
+def option(pid: int, name: str) -> str:
+    """The last value that the process's command line gives this option. Empty where that cannot be read."""
+    value = ""
+    for before, argument in pairwise(_strings(pid, "cmdline")):
+        if before == name or argument.startswith(f"{name}="):
+            value = argument.removeprefix(f"{name}=")
+    return value
+
+
+def has_child_on_terminal(pid: int) -> bool:
+    """Whether a program that it started, such as an editor, reads its terminal. False where that cannot be read."""
+
+    def input_of(pid: int | str) -> str:
+        try:
+            return os.readlink(f"/proc/{pid}/fd/0")
+        except OSError:
+            return ""
+
+    if not (terminal := input_of(pid)).startswith("/dev/pts/"):
+        return False
+    readers = (process(int(name)) for name in os.listdir("/proc") if name.isdecimal() and input_of(name) == terminal)
+    return any(reader and reader.parent == pid and reader.in_foreground for reader in readers)
+
+
+def _strings(pid: int, name: str) -> list[str]:
+    try:
+        with open(f"/proc/{pid}/{name}", "rb") as file:
+            return [part for part in os.fsdecode(file.read()).split("\0") if part]
+    except OSError:
+        return []
 
 
 def _from_proc(pid: int) -> Process | None:

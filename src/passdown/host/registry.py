@@ -20,7 +20,10 @@ _RETRIES, _RETRY_SECONDS = 5, 0.02
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    """`status` is `idle`, `busy` or `waiting`. `pane` is a tmux pane's id, on a server that the entry does not name."""
+    """`status` is `idle`, `shell`, `busy` or `waiting`, and has been `since` then. A time that is unknown is 0.
+
+    `pane` is a tmux pane's id, on a server that the entry does not name.
+    """
 
     pid: int
     session_id: str
@@ -28,6 +31,20 @@ class Running:
     status: str
     pane: str | None
     entry: Path
+    started: float = 0.0
+    since: float = 0.0
+    waiting_for: str = ""
+    headless: bool = False
+
+    @property
+    def idle(self) -> bool:
+        """`shell` is idle with a command in the background."""
+        return self.status in ("idle", "shell")
+
+    @property
+    def home(self) -> Path:
+        """The config folder that this Claude Code uses."""
+        return self.entry.parents[1]
 
 
 def running_sessions(homes: Iterable[Path]) -> tuple[Running, ...]:
@@ -55,7 +72,26 @@ def read_entry(path: Path) -> Running | None:
     if isinstance(started, int) and alive.started > started / 1000 + _CLOCK_SLACK:
         return None
     pane = _PANE.search(str(entry.get("tmux")))
-    return Running(pid, session_id, str(entry.get("cwd", "")), str(entry.get("status", "")), pane and pane[0], path)
+    return Running(
+        pid,
+        session_id,
+        _string(entry.get("cwd")),
+        _string(entry.get("status")),
+        pane and pane[0],
+        path,
+        started=_seconds(started),
+        since=_seconds(entry.get("statusUpdatedAt")),
+        waiting_for=_string(entry.get("waitingFor")),
+        headless=_string(entry.get("entrypoint")).startswith("sdk") and not pane,
+    )
+
+
+def _string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _seconds(milliseconds: object) -> float:
+    return milliseconds / 1000 if isinstance(milliseconds, int | float) and milliseconds > 0 else 0.0
 
 
 def _parsed(path: Path) -> object:

@@ -1,18 +1,23 @@
 """Where auto-compaction should fire. The transcript does not say, so every figure here is an estimate."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
-# Claude Code compacts this far below its window.
-_RESERVE = 33_000
-_SMALL, _SMALL_BEFORE_2_1, _LARGE, _WHOLE_MILLION = 167_000, 155_000, 367_000, 967_000
+_SMALL_WINDOW, _MILLION = 200_000, 1_000_000
+# The window that a million-token model compacts by unless told otherwise, and the least that it can be told.
+_DEFAULT_LARGE_WINDOW, _LEAST_WINDOW = 400_000, 100_000
+# Claude Code compacts this far below the window, and takes a percentage of the window less the room for a reply.
+_RESERVE, _EARLY_RESERVE, _REPLY = 33_000, 45_000, 20_000
+_EARLY_VERSION = re.compile(r"[01]\.|2\.0\.|2\.1\.(?:1?\d|20)(?!\d)")
 _NATIVE_MILLION = {"opus": (4, 7), "sonnet": (5, 0), "haiku": (5, 5)}
 _MODEL = re.compile(r"(opus|sonnet|haiku)-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?")
 # One large reply can carry the context a little past the point before the compaction starts.
 _OVERSHOOT = 1.2
 # A compaction this early was forced by something else than the window.
 _LEAST_PLAUSIBLE = 50_000
+_SETTINGS = "Claude Code's settings"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +32,15 @@ class Gauge:
     def share(self) -> float | None:
         return self.tokens / self.limit if self.tokens is not None and self.limit else None
 
+    @property
+    def over(self) -> bool:
+        """Past the limit: the next request compacts, or the estimate is wrong. Never show that as "N of M"."""
+        return (self.share or 0) > 1
+
+    def near(self, warn_percent: int) -> bool:
+        """A percentage of 0 turns the warning off."""
+        return bool(warn_percent) and (self.share or 0) * 100 >= warn_percent
+
 
 def estimate(
     tokens: int | None,
@@ -36,24 +50,38 @@ def estimate(
     configured: int | None = None,
     enabled: bool = True,
     window: int | None = None,
-    observed: Sequence[int] = (),
+    percent: float | None = None,
+    million: bool | None = None,
+    observed: Iterable[int] = (),
 ) -> Gauge:
     """`observed` are the sizes at which this model's sessions last compacted by themselves, newest first."""
     if configured:
         return Gauge(tokens, configured, "your config")
     if not enabled:
-        return Gauge(tokens, None, "Claude Code's settings")
-    if window and window > _RESERVE:
-        return Gauge(tokens, window - _RESERVE, "Claude Code's settings")
-    recent = sorted([size for size in observed if size >= _LEAST_PLAUSIBLE][:5])
-    if recent and (tokens or 0) <= (usual := recent[(len(recent) - 1) // 2]) * _OVERSHOOT:
-        return Gauge(tokens, usual, "your recent auto-compactions")
-    small = _SMALL_BEFORE_2_1 if version.startswith(("0.", "1.", "2.0.")) else _SMALL
-    limits = (_LARGE,) if _has_million(model) else (small, _LARGE)
-    limit = next((limit for limit in limits if (tokens or 0) <= limit * _OVERSHOOT), _WHOLE_MILLION)
-    return Gauge(tokens, limit, "the usual point for this model")
+        return Gauge(tokens, None, _SETTINGS)
+    used, reserve = tokens or 0, _EARLY_RESERVE if _EARLY_VERSION.match(version) else _RESERVE
+    # A context that a small window cannot hold shows a large one, however it was asked for.
+    large = million if million is not None else _has_million(model) or used > _SMALL_WINDOW
+    own_window = _MILLION if large else _SMALL_WINDOW
+    if window or percent:
+        window = min(max(window or own_window, _LEAST_WINDOW), own_window)
+        by_percent = int((window - _REPLY) * (percent or 100) / 100)
+        return Gauge(tokens, max(1, min(window - reserve, by_percent)), _SETTINGS)
+    points = (_SMALL_WINDOW - reserve, _DEFAULT_LARGE_WINDOW - _RESERVE, _MILLION - _RESERVE)
+    usual = points[2 if large and used > points[1] * _OVERSHOOT else large]
+    if million is not None:
+        return Gauge(tokens, usual, _SETTINGS)
+    recent = sorted(islice((size for size in observed if size >= _LEAST_PLAUSIBLE), 5))
+    if recent and used <= (seen := recent[(len(recent) - 1) // 2]) * _OVERSHOOT:
+        # A compaction starts at the first request past the point, so one a little past a known point confirms it.
+        point = next((point for point in points if point <= seen <= point * _OVERSHOOT), seen)
+        if not (used > _SMALL_WINDOW > point):
+            return Gauge(tokens, point, "your recent auto-compactions")
+    return Gauge(tokens, usual, "the usual point for this model")
 
 
 def _has_million(model: str) -> bool:
+    if any(sign in model for sign in ("[1m]", "fable", "mythos")):
+        return True
     found = _MODEL.search(model)
-    return "[1m]" in model or bool(found and (int(found[2]), int(found[3] or 0)) >= _NATIVE_MILLION[found[1]])
+    return bool(found and (int(found[2]), int(found[3] or 0)) >= _NATIVE_MILLION[found[1]])
