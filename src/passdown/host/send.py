@@ -1,15 +1,15 @@
-"""Putting a line into a running Claude Code's input box. Enter is the person's to press."""
-
-import os
+"""Putting a command or any text into a running Claude Code's input box. Enter is the person's to press."""
 
 from passdown.errors import PassdownError
 from passdown.host import tmux
 from passdown.host.input_box import obstacle
-from passdown.host.processes import process
+from passdown.host.plain_text import as_plain_text
+from passdown.host.processes import has_child_on_terminal, process
 from passdown.host.registry import Running, read_entry
 from passdown.host.tmux import Pane
 from passdown.text.display import PASTE_LIMIT, one_line, utf16_length
 
+ENDED, MOVED_ON = "the session is no longer running", "its pane has moved on to another session"
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
 
 
@@ -17,12 +17,20 @@ class Refused(PassdownError):
     """Nothing was touched. The message is the reason, to follow "Not sent: "."""
 
 
+class Obstructed(Refused):
+    """The pane cannot take a paste just now."""
+
+
+class NotIdle(Obstructed):
+    """Claude Code is working, or waits for an answer."""
+
+
 class NotFocused(PassdownError):
-    """The line is in the box, but the tmux focus was left where it is."""
+    """The text is in the box, but the tmux focus was left where it is."""
 
 
-def send(line: str, running: Running) -> Pane:
-    """Paste the line into the session's pane and move the tmux focus there. Blocks for a few seconds at worst."""
+def send(line: str, running: Running, *, focus: bool = True) -> Pane:
+    """Paste a line that Enter will run as a command, and move the tmux `focus` there. Blocks a few seconds at worst."""
     line = one_line(line)
     if not line:
         raise Refused("the line is empty")
@@ -30,46 +38,77 @@ def send(line: str, running: Running) -> Pane:
         raise Refused(f"a line over {PASTE_LIMIT} characters would not run as a command")
     if line.endswith("\\"):
         raise Refused("a backslash at the end of the line would swallow Enter")
-    pane = _ready_pane(running)
-    buffer = f"passdown-{os.urandom(8).hex()}"
-    if tmux.tmux("load-buffer", "-b", buffer, "-", given=line) is None:
-        raise Refused("tmux did not take the line")
-    # The status is read last of all, to leave it the least time to change in.
-    reason = _not_idle(running)
-    if reason or tmux.tmux("paste-buffer", "-p", "-d", "-b", buffer, "-t", pane.id) is None:
-        tmux.tmux("delete-buffer", "-b", buffer)
-        raise Refused(reason or "tmux did not paste the line")
-    if reason := _not_idle(running):
-        raise NotFocused(reason)
-    if not tmux.go_to(pane):
-        raise NotFocused("tmux did not move to its pane")
-    return pane
+    return _paste(line, running, focus)
 
 
-def _not_idle(running: Running) -> str | None:
-    now = read_entry(running.entry)
-    if now is None or now.pid != running.pid:
-        return "the session is no longer running"
-    if now.session_id != running.session_id:
-        return "its pane has moved on to another session"
-    return None if now.status == "idle" else _NOT_IDLE.get(now.status, "Claude Code is not known to be idle")
+def send_text(text: str, running: Running, *, focus: bool = True) -> Pane:
+    """The same for text of any length, which Enter will give to the model whatever it begins with."""
+    if not (text := as_plain_text(text, running.cwd)):
+        raise Refused("the text is empty")
+    return _paste(text, running, focus)
 
 
-def _ready_pane(running: Running) -> Pane:
+def why_not_idle(running: Running) -> str | None:
+    return None if running.idle else _NOT_IDLE.get(running.status, "Claude Code is not known to be idle")
+
+
+def ready_pane(running: Running) -> Pane:
+    """The session's pane, if a paste would now stand alone in its box. What no waiting can mend is raised first."""
     if not tmux.inside():
         raise Refused("passdown is not running in tmux")
-    if reason := _not_idle(running):
-        raise Refused(reason)
+    if running.headless:
+        raise Refused("a headless run has no input box")
+    now = _current(running)
     pane = tmux.pane_of(running, tmux.panes())
     if pane is None:
         raise Refused("the session is not in a pane of this tmux server")
+    if reason := why_not_idle(now):
+        raise NotIdle(reason) if now.status in _NOT_IDLE else Refused(reason)
     if not (alive := process(running.pid)) or not alive.in_foreground:
-        raise Refused("Claude Code is not in the foreground of its pane")
-    if pane.in_mode:
-        raise Refused("its pane is in copy mode")
-    if reason := _in_the_way(pane):
-        raise Refused(reason)
+        raise Obstructed("Claude Code is not in the foreground of its pane")
+    if reason := "its pane is in copy mode" if pane.in_mode else _in_the_way(pane):
+        raise Obstructed(reason)
+    if has_child_on_terminal(running.pid):
+        raise Obstructed("an editor or another program has its pane")
     return pane
+
+
+def _paste(text: str, running: Running, focus: bool) -> Pane:
+    pane = ready_pane(running)
+    buffer = tmux.new_buffer(text)
+    if buffer is None:
+        raise Refused("tmux did not take the text")
+    try:
+        # The status is read last of all, to leave it the least time to change in.
+        _require_idle(running)
+        # Without -r tmux turns each line break into the byte that Enter sends.
+        if tmux.tmux("paste-buffer", "-p", "-r", "-d", "-b", buffer, "-t", pane.id) is None:
+            raise Refused("tmux did not paste the text")
+    except Refused:
+        tmux.tmux("delete-buffer", "-b", buffer)
+        raise
+    if focus:
+        try:
+            _require_idle(running)
+        except Refused as error:
+            raise NotFocused(str(error)) from None
+        if not tmux.go_to(pane):
+            raise NotFocused("tmux did not move to its pane")
+    return pane
+
+
+def _current(running: Running) -> Running:
+    now = read_entry(running.entry)
+    if now is None or now.pid != running.pid:
+        raise Refused(ENDED)
+    if now.session_id != running.session_id:
+        raise Refused(MOVED_ON)
+    return now
+
+
+def _require_idle(running: Running) -> None:
+    if reason := why_not_idle(_current(running)):
+        raise NotIdle(reason)
 
 
 def _in_the_way(pane: Pane) -> str | None:

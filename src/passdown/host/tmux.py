@@ -1,6 +1,7 @@
 """The tmux server that this process runs under."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,10 +9,14 @@ from passdown.host.processes import descends_from
 from passdown.host.registry import Running
 
 _FIELDS = ("pane_id", "window_id", "pane_index", "pane_pid", "pane_active", "pane_last", "pane_in_mode")
+_FORMAT = " ".join(f"#{{{name}}}" for name in _FIELDS) + " #{window_index}:#{window_name}"
+_ROW = re.compile(r"^(%\d+) (@\d+) (\d+) (\d+) (\d) (\d) (\d+) (.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class Pane:
+    """`window` is its window's id, and `window_name` what the status line calls that: `2:api`."""
+
     id: str
     window: str
     index: int
@@ -19,6 +24,7 @@ class Pane:
     active: bool
     last: bool
     in_mode: bool
+    window_name: str = ""
 
 
 def inside() -> bool:
@@ -39,9 +45,8 @@ def tmux(*arguments: str, given: str = "") -> str | None:
 
 
 def panes() -> list[Pane]:
-    listing = tmux("list-panes", "-a", "-F", " ".join(f"#{{{name}}}" for name in _FIELDS)) or ""
-    rows = (row for row in map(str.split, listing.splitlines()) if len(row) == len(_FIELDS))
-    return [Pane(r[0], r[1], int(r[2]), int(r[3]), r[4] == "1", r[5] == "1", r[6] != "0") for r in rows]
+    rows = _ROW.findall(tmux("list-panes", "-a", "-F", _FORMAT) or "")
+    return [Pane(r[0], r[1], int(r[2]), int(r[3]), r[4] == "1", r[5] == "1", r[6] != "0", r[7]) for r in rows]
 
 
 def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
@@ -50,15 +55,25 @@ def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
     return next((pane for pane in named if descends_from(running.pid, pane.pid)), None)
 
 
+def in_popup() -> bool:
+    """Whether the server started this process, but in no pane. TMUX_PANE cannot tell: a popup may inherit one."""
+    server, *in_panes = map(
+        int, (tmux("display", "-p", "#{pid}", ";", "list-panes", "-aF", "#{pane_pid}") or "0").split()
+    )
+    own = os.getpid()
+    return bool(server) and descends_from(own, server) and not any(descends_from(own, pid) for pid in in_panes)
+
+
 def next_door(sessions: Sequence[Running], among: Sequence[Pane]) -> list[tuple[Running, Pane]]:
-    """The sessions in this window, the last active pane's first."""
+    """The sessions in this window, the last active pane's first. A headless run counts only if all of them are."""
     own = os.environ.get("TMUX_PANE")
     # A popup has no pane of its own.
     window = (
         next((p.window for p in among if p.id == own), None) or (tmux("display", "-p", "#{window_id}") or "").strip()
     )
     here = [pane for pane in among if pane.window == window]
-    found = [(running, pane) for running in sessions if (pane := pane_of(running, here))]
+    interactive = [running for running in sessions if not running.headless]
+    found = [(running, pane) for running in interactive or sessions if (pane := pane_of(running, here))]
     return sorted(found, key=lambda pair: (not pair[1].active, not pair[1].last, pair[1].index))
 
 
@@ -66,3 +81,9 @@ def go_to(pane: Pane) -> bool:
     """Move the person's focus there."""
     tmux("switch-client", "-t", pane.id)
     return tmux("select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id) is not None
+
+
+def new_buffer(text: str) -> str | None:
+    """The name of a new paste buffer that holds the text. The person's own buffers stay as they are."""
+    name = f"passdown-{os.urandom(8).hex()}"
+    return None if tmux("load-buffer", "-b", name, "-", given=text) is None else name
