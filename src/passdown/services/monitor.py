@@ -3,25 +3,24 @@
 import queue
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from passdown.catalog.discovery import signature
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.catalog.watcher import Watcher
 from passdown.errors import describe_crash
 from passdown.host import tmux
 from passdown.host.registry import Running, running_sessions
-from passdown.host.repos import path_parts, project_of
 from passdown.ledger.gauge import Gauge
-from passdown.services.gauge import gauge_of
+from passdown.services.activity import LiveActivities
 from passdown.services.library import Library
 from passdown.services.lookup import newest_session
+from passdown.services.status import Places, SessionStatus, locate, statuses
 
-_POLL_SECONDS, _SAVE_SECONDS = 1, 10
+_POLL_SECONDS, _SAVE_SECONDS, _WINDOWS_SECONDS = 1, 10, 10
 _SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 30, 1
 _FIRST_SLICE, _SLICE = 0.01, 0.1
-
-_Located = tuple[Running, tmux.Pane | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +35,9 @@ class Snapshot:
     newest: SessionEntry | None = None
     indexed: bool = False
     trouble: str = ""
+    board: tuple[SessionStatus, ...] = ()
+    # Differs whenever the user's settings.json has changed.
+    settings: tuple[object, ...] = ()
 
 
 class Monitor(threading.Thread):
@@ -49,14 +51,19 @@ class Monitor(threading.Thread):
         self._stopping, self._painted = threading.Event(), threading.Event()
         self._snapshot, self._catalog = Snapshot(), Catalog()
         self._seen: object = None
-        self._located: tuple[tuple[Running, ...], Sequence[_Located], Sequence[_Located]] = ((), (), ())
-        self._running_paths: set[str] = set()
-        self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
+        self._places, self._activities = Places(), LiveActivities(library)
+        self._board_shown = False
+        self._located = self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
         self._unsaved = False
 
     def carry_on(self) -> None:
         """After the first snapshot the thread waits for this, so that indexing does not slow the first screen."""
         self._painted.set()
+
+    def show_board(self, shown: bool) -> None:
+        """The board's open tasks, questions and losses are read only while it is shown."""
+        self._board_shown = shown
+        self._hints.put(set())
 
     def stop(self) -> None:
         self._stopping.set()
@@ -89,11 +96,14 @@ class Monitor(threading.Thread):
         if self._seen is None:
             self._scanner.prefer({session.session_id for session in running})
         self._scanner.work(seconds)
-        seen = (running, self._library.database.stamp(), self._watcher.trouble, self._scanner.trouble)
-        if changed or seen != self._seen:
+        self._locate(running)
+        read = self._board_shown and not self._scanner.busy and self._read_board(seconds)
+        settings = tuple(signature(f"{home}/settings.json") for home in self._library.homes)
+        seen = (self._places, settings, self._library.database.stamp(), self._watcher.trouble, self._scanner.trouble)
+        if changed or read or seen != self._seen:
             started = time.thread_time()
             self._catalog = self._scanner.catalog() if changed else self._catalog
-            self._seen, self._snapshot = seen, self._snap(running)
+            self._seen, self._snapshot = seen, self._snap(settings)
             self._publish(self._snapshot)
             self._publish_cost, self._unsaved = time.thread_time() - started, self._unsaved or changed
         if self._unsaved and self._painted.is_set():
@@ -102,6 +112,20 @@ class Monitor(threading.Thread):
             elif changed and not self._scanner.busy:
                 self._scanner.archive(self._catalog)
 
+    def _locate(self, running: tuple[Running, ...]) -> None:
+        """A window can be renamed, or a pane moved, with no sign in the registry."""
+        stale = self._board_shown and time.monotonic() - self._located > _WINDOWS_SECONDS
+        if stale or running != tuple(session for session, _ in self._places.everywhere):
+            self._places, self._located = locate(self._library, running), time.monotonic()
+
+    def _read_board(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        return self._activities.refresh(
+            [(row.entry, row.running.idle) for row in self._snapshot.board],
+            lambda: time.monotonic() > deadline,
+            self._stopping.is_set,
+        )
+
     def _save(self) -> None:
         self._scanner.save(self._catalog)
         self._saved, self._unsaved = time.monotonic(), False
@@ -109,8 +133,9 @@ class Monitor(threading.Thread):
     def _look(self) -> bool:
         """Wait for hints, and have the scanner look where they point."""
         hints: list[set[str] | None] = []
+        reading = self._board_shown and self._activities.behind
         try:
-            hints.append(self._hints.get(block=not self._scanner.busy, timeout=_POLL_SECONDS))
+            hints.append(self._hints.get(block=not (self._scanner.busy or reading), timeout=_POLL_SECONDS))
             while True:
                 hints.append(self._hints.get_nowait())
         except queue.Empty:
@@ -120,47 +145,43 @@ class Monitor(threading.Thread):
         if self._watcher.trouble or not self._catalog.files:
             pause = max(_UNWATCHED_SWEEP_SECONDS, 50 * self._sweep_cost)
         if None not in hints and time.monotonic() - self._swept < pause:
-            return self._scanner.look(self._running_paths.union(*filter(None, hints)))
+            running = {row.entry.path for row in self._snapshot.board if row.entry.path}
+            return self._scanner.look(running.union(*filter(None, hints)))
         started = time.thread_time()
         changed = self._scanner.look()
         self._swept, self._sweep_cost = time.monotonic(), time.thread_time() - started
         return changed
 
-    def _snap(self, sessions: tuple[Running, ...]) -> Snapshot:
-        catalog, before = self._catalog, self._snapshot
-        if sessions != self._located[0]:
-            listed = tmux.panes() if sessions and not self._library.sandboxed else []
-            found = [(session, tmux.pane_of(session, listed)) for session in sessions]
-            self._located = (sessions, found, tmux.next_door(sessions, listed) if listed else [])
-        # Two processes can hold one session. Then the one next door counts.
-        _, elsewhere, neighbours = self._located
-        located = {session.session_id: (session, pane) for session, pane in [*elsewhere, *reversed(neighbours)]}
-        entries = {identity: catalog.session(identity) for identity in located}
-        self._running_paths = {entry.path for entry in entries.values() if entry}
-        running = {key: s for key, (s, _) in located.items() if entries[key] or self._library.will_hold(s)}
-        panes = {key: pane for key, (_, pane) in located.items() if pane}
-        next_door = tuple(session.session_id for session, _ in neighbours if session.session_id in running)
-        for identity, session in running.items():
-            catalog = catalog if entries[identity] else _with_unwritten(catalog, session)
+    def _snap(self, settings: tuple[object, ...]) -> Snapshot:
+        before = self._snapshot
+        board = statuses(self._library, self._catalog, self._places, self._activities.known)
+        catalog, by_id = self._catalog, {row.entry.id: row for row in board}
+        for row in board:
+            catalog = catalog if row.entry.path else _with_unwritten(catalog, row)
         watching = self._watcher.trouble and f"Looking for changes by polling: {self._watcher.trouble}"
         return Snapshot(
             catalog,
-            running,
-            panes,
-            {key: gauge_of(self._library, entry, catalog.handoffs) for key, entry in entries.items() if entry},
-            next_door,
+            {key: row.running for key, row in by_id.items()},
+            {key: row.pane for key, row in by_id.items() if row.pane},
+            {key: row.gauge for key, row in by_id.items() if row.entry.path},
+            _followable(self._places, by_id),
             before.newest if before.indexed and before.newest else newest_session(catalog),
             before.indexed or not self._scanner.busy,
             self._scanner.trouble or watching,
+            board,
+            settings,
         )
 
 
-def _with_unwritten(catalog: Catalog, running: Running) -> Catalog:
-    """A session has no transcript until its first prompt."""
-    path = project_of(running.cwd)
-    entry = SessionEntry(running.session_id, "", "New session", path, running.cwd, updated=time.time())
-    blank = Project(path, "".join(path_parts(path)[-1:]), ())
-    project = next((project for project in catalog.projects if project.path == path), blank)
+def _followable(places: Places, rows: Mapping[str, SessionStatus]) -> tuple[str, ...]:
+    """A headless run is one only while no interactive session runs."""
+    interactive = {key for key, row in rows.items() if not row.headless}
+    return tuple(running.session_id for running, _ in places.next_door if running.session_id in (interactive or rows))
+
+
+def _with_unwritten(catalog: Catalog, row: SessionStatus) -> Catalog:
+    entry = row.entry
+    project = next((p for p in catalog.projects if p.path == entry.project), Project(entry.project, row.project, ()))
     others = (other for other in catalog.projects if other is not project)
     projects = (replace(project, sessions=(entry, *project.sessions)), *others)
     return replace(catalog, projects=projects, sessions={**catalog.sessions, f"unwritten:{entry.id}": entry})

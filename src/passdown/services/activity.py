@@ -1,0 +1,99 @@
+"""What a status row tells that only the ledger knows: open tasks, a question, and what the last handoff lost."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from passdown.catalog.discovery import signature
+from passdown.catalog.model import SessionEntry
+from passdown.errors import Cancelled, PassdownError
+from passdown.handoff.model import Handoff
+from passdown.services.library import Library
+from passdown.transcript.reader import Signature
+
+# A session that is working writes several times a second, and its row need not follow each.
+_BUSY_SECONDS = 2
+_SHELF: Any = "status"
+
+
+class Activity(NamedTuple):
+    """`read` is the file's signature, and `audited` names the handoff, that these figures are good for."""
+
+    open_tasks: int | None = None
+    question: str = ""
+    lost: str = ""
+    read: Signature | None = None
+    audited: tuple[str, bool] | None = None
+
+
+def indexed_activities(library: Library, entries: Iterable[SessionEntry], losses: bool) -> dict[str, Activity]:
+    """By path. An unchanged session is answered from the index, which keeps of a question only that there is one."""
+    by_path = {entry.path: entry for entry in entries}
+    before, found = library.index.get(_SHELF, by_path), {}
+    for path, entry in by_path.items():
+        activity = _with_ledger(library, entry, before.get(path, Activity()), bool)
+        activity = _with_audit(library, entry, activity, bool) if losses else activity
+        found[path] = activity._replace(question=activity.question and "?")
+    library.index.put(_SHELF, {path: now for path, now in found.items() if now != before.get(path)})
+    return found
+
+
+class LiveActivities:
+    """The same for one thread that has other work too. `behind` says that `refresh` ran out of time."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.known: dict[str, Activity] = {}
+        self.behind = False
+        self._read_at: dict[str, float] = {}
+
+    def refresh(
+        self, sessions: Sequence[tuple[SessionEntry, bool]], late: Callable[[], bool], stopping: Callable[[], bool]
+    ) -> bool:
+        """Each session comes with whether it is idle. Returns whether any figure has changed."""
+        before = self._figures()
+        self.known = {entry.path: self.known.get(entry.path, Activity()) for entry, _ in sessions if entry.path}
+        self._read_at = {path: self._read_at.get(path, -_BUSY_SECONDS) for path in self.known}
+        # The longest unread first, so that no session keeps another waiting.
+        written = sorted((pair for pair in sessions if pair[0].path), key=lambda pair: self._read_at[pair[0].path])
+        try:
+            for entry, idle in written:
+                if idle or time.monotonic() - self._read_at[entry.path] >= _BUSY_SECONDS:
+                    self.known[entry.path] = _with_ledger(self._library, entry, self.known[entry.path], late)
+                    self._read_at[entry.path] = time.monotonic()
+            for entry, _ in written:
+                if late():
+                    raise Cancelled
+                # An audit cannot be taken up again where it stopped, so one that has begun runs to its end.
+                self.known[entry.path] = _with_audit(self._library, entry, self.known[entry.path], stopping)
+            self.behind = False
+        except Cancelled:
+            self.behind = True
+        return before != self._figures()
+
+    def _figures(self) -> list[tuple[str, int | None, str, str]]:
+        return [(path, known.open_tasks, known.question, known.lost) for path, known in self.known.items()]
+
+
+def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
+    if (now := signature(entry.path)) == known.read:
+        return known
+    from passdown.ledger.question import open_question
+
+    try:
+        session = library.sessions.load(entry.path, cancelled)
+    except PassdownError:
+        return known._replace(open_tasks=None, question="", read=now)
+    return known._replace(open_tasks=sum(t.open for t in session.tasks), question=open_question(session), read=now)
+
+
+def _with_audit(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
+    last: Handoff | None = next((handoff for handoff in reversed(entry.handoffs) if not handoff.subagent), None)
+    if (key := last and (last.id, bool(last.restored))) == known.audited:
+        return known
+    from passdown.services.audit import Audits
+
+    try:
+        return known._replace(lost=Audits(library).of(last, cancelled).headline if last else "", audited=key)
+    except PassdownError:
+        return known._replace(lost="", audited=key)
