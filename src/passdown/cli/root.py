@@ -20,6 +20,7 @@ _COMMANDS = {
     "pin": "pin.pin",
     "audit": "audit.audit",
     "diff": "audit.diff",
+    "status": "status.status",
     "stats": "stats.stats",
     "export": "archive.export",
     "forget": "archive.forget",
