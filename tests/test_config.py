@@ -18,6 +18,7 @@ warn_percent = 0
 instructions = "Keep the décor."
 guard_percent = 70
 notify = ["tmux"]
+restore = false
 """
 
 
@@ -35,7 +36,9 @@ def test_with_no_file_the_defaults_hold():
 def test_every_setting_is_read_however_the_editor_saved_it(path, home, encoding, newline):
     path.write_text(EVERYTHING, encoding, newline=newline)
     projects = (home / "elsewhere", path.parent / "beside")
-    expected = Config(path, projects, "nord", False, {"copy": "Z,f5"}, 200_000, 0, "Keep the décor.", 70, ("tmux",))
+    expected = Config(
+        path, projects, "nord", False, {"copy": "Z,f5"}, 200_000, 0, "Keep the décor.", 70, ("tmux",), False
+    )
     assert load_config(path) == expected
 
 

@@ -25,6 +25,7 @@ class Config:
     instructions: str = DEFAULT_INSTRUCTIONS
     guard_percent: int = 0
     notify: tuple[str, ...] = ()
+    restore: bool = True
 
     def mistake(self, key: str, problem: str) -> PassdownError:
         return PassdownError(f"{self.path}: {key} {problem}")
@@ -43,15 +44,17 @@ def _list_of(check: Callable[[Any], bool]) -> Callable[[object], bool]:
 
 
 _PERCENT = "a whole number from 0 (off) to 100"
+_SWITCH = (lambda v: isinstance(v, bool), "true or false")
 _SETTINGS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "projects": (_list_of(lambda v: _is_text(v) and v and "\0" not in v), 'a list of paths, as ["~/.claude/projects"]'),
     "theme": (_is_text, "a theme's name, in quotes"),
-    "archive": (lambda v: isinstance(v, bool), "true or false"),
+    "archive": _SWITCH,
     "gauge.limit": (lambda v: type(v) is int and v >= 1000, "a number of tokens, 1000 or more"),
     "gauge.warn_percent": (_is_percent, _PERCENT),
     "hooks.instructions": (_is_text, "text, in quotes"),
     "hooks.guard_percent": (_is_percent, _PERCENT),
     "hooks.notify": (_list_of(lambda v: v in ("tmux", "desktop")), 'a list of "tmux" and "desktop"'),
+    "hooks.restore": _SWITCH,
 }
 
 

@@ -12,6 +12,7 @@ from passdown.config import Config
 from passdown.demo.writer import Writer, summary
 from passdown.services import sessions
 from passdown.services.library import Library
+from passdown.store.archive import Archive
 from passdown.transcript import skim
 from tests.tools.catalogs import catalog_of, started
 
@@ -81,15 +82,16 @@ def change(rng, writers, projects):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_an_index_updated_through_any_changes_equals_one_built_fresh(projects, seed):
+def test_an_index_updated_through_any_changes_equals_one_built_fresh(projects, seed, monkeypatch):
+    monkeypatch.setattr(Archive, "keep", lambda *_: None)
     rng = random.Random(seed)
     writers = [Writer(projects), Writer(projects, "/home/dev/old", version="0.2.9")]
     writers.append(writers[0].subagent())
-    running = started(projects, archive=False)
+    running = started(projects)
     for _ in range(20):
         change(rng, writers, projects)
         if rng.random() < 0.3:
-            running = started(projects, archive=False)
+            running = started(projects)
         if rng.random() < 0.2:
             running.scanner.scan(glance=True)
         else:

@@ -107,7 +107,7 @@ def test_the_first_releases_store_opens(first_release):
 
 
 def test_a_migration_happens_whole_or_not_at_all(first_release, monkeypatch):
-    released, step = database.MIGRATIONS, "ALTER TABLE pins ADD COLUMN colour"
+    released, step = database.MIGRATIONS, "CREATE TABLE colours (name)"
     monkeypatch.setattr(database, "MIGRATIONS", (*released, (step, "NONSENSE")))
     with pytest.raises(PassdownError):
         first_release.store.prefer("theme", "light")
@@ -137,7 +137,7 @@ def test_a_newer_or_damaged_store_is_refused_untouched(first_release, session, c
 def test_a_damaged_row_is_reported(first_release):
     sql(first_release, "UPDATE handoffs SET facts = '{torn'")
     assert first_release.scanner.scan().handoffs == ()
-    assert "is damaged" in first_release.scanner.trouble
+    assert "1 damaged handoff" in first_release.scanner.trouble
 
 
 def test_a_locked_store_says_so_and_archiving_catches_up(first_release, session, library, monkeypatch):
@@ -251,7 +251,7 @@ def test_several_processes_at_once_keep_each_others_writes(session, library):
 def test_reading_takes_no_write_lock(session, library, projects, monkeypatch, used):
     monkeypatch.setattr(database, "_BUSY_SECONDS", 0)
     session.prompt("Export invoices").compact()
-    for file in (library.database.path, library.index.path):
+    for file in (Path(f"{library.database.path}-new"), library.database.path, library.index.path):
         create_private(file)
     if used:
         library.scanner.scan()

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from passdown.errors import PassdownError
 from passdown.host.paths import create_private, tilde
 
-Shelf = Literal["outline", "checkpoint"]
+Shelf = Literal["outline", "checkpoint", "status"]
 
 _BUSY_SECONDS = 0.2
 _SCHEMA = """CREATE TABLE IF NOT EXISTS entries (
@@ -67,7 +67,9 @@ class Index:
     def drop(self, paths: Iterable[str]) -> None:
         if rows := [(os.fsencode(path),) for path in paths]:
             with self._guarded(), self._connection(write=True) as connection:
-                connection.executemany("DELETE FROM entries WHERE shelf IN ('outline', 'checkpoint') AND path=?", rows)
+                connection.executemany(
+                    "DELETE FROM entries WHERE shelf IN ('outline', 'checkpoint', 'status') AND path = ?", rows
+                )
 
     def erase(self) -> None:
         """Remove the whole cache. This one does raise, since forgetting relies on it."""

@@ -44,7 +44,7 @@ class Scanner:
     @property
     def trouble(self) -> str:
         """Why the store could not be read or written."""
-        return self._read_trouble or self._write_trouble
+        return self._read_trouble or self._write_trouble or self._archive.trouble
 
     @property
     def busy(self) -> bool:
@@ -198,7 +198,7 @@ class Scanner:
         entry, forgotten = self._entries.get(path), self._forgotten
         if entry is None or forgotten is None:
             return forgotten is not None
-        return entry.id not in forgotten.sessions and not any(map(forgotten.covers, entry.handoffs))
+        return forgotten.allows(entry.id, entry.handoffs)
 
     def _read_store(self) -> bool:
         """Take in what any process has written there. Returns whether that changes the catalog."""
@@ -208,7 +208,7 @@ class Scanner:
         before = (self._archived.keys(), self._hooked, self.trouble)
         try:
             self._forgotten = self._archive.forgotten()
-            self._archived = {(handoff.id, handoff.path): handoff for handoff in self._archive.handoffs(self._holds)}
+            self._archived = {(h.id, h.path): h for h in self._archive.handoffs(self._holds, self._roots)}
             self._hooked = _hooked(Store(self._database))
             self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
-import platformdirs
+from passdown.host.folders import CACHE, CONFIG, DATA, folder
+
+STORE, INDEX, SETTINGS = "passdown.db", "index.db", "config.toml"
 
 
 def claude_dir() -> Path:
@@ -11,15 +13,15 @@ def claude_dir() -> Path:
 
 
 def config_file() -> Path:
-    return platformdirs.user_config_path("passdown") / "config.toml"
+    return Path(folder(CONFIG, SETTINGS), SETTINGS)
 
 
 def data_dir() -> Path:
-    return platformdirs.user_data_path("passdown")
+    return Path(folder(DATA, STORE))
 
 
 def cache_dir() -> Path:
-    return platformdirs.user_cache_path("passdown")
+    return Path(folder(CACHE))
 
 
 def working_dir() -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +14,12 @@ from passdown.config import Config
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host import paths
+from passdown.services import traces
 from passdown.store.archive import Archive
 from passdown.store.database import Database, StoreError
+from passdown.store.forgetting import Forgotten
 from passdown.store.store import Store
+from passdown.transcript.reader import is_subagent
 
 if TYPE_CHECKING:
     from passdown.host.registry import Running
@@ -24,18 +28,27 @@ if TYPE_CHECKING:
 
 
 class Library:
-    """A `sandboxed` library, the demo's, stores nothing and looks at nothing but its own folder."""
+    """A `sandboxed` library, the demo's, stores nothing and looks at nothing but its own folder. A `hurried` one, a
+    hook's, hardly waits for the store's lock."""
 
-    def __init__(self, config: Config, projects: Sequence[str | Path] = (), *, sandboxed: bool = False) -> None:
+    def __init__(
+        self, config: Config, projects: Sequence[str | Path] = (), *, sandboxed: bool = False, hurried: bool = False
+    ) -> None:
         self.config, self.sandboxed = config, sandboxed
         given = projects or config.projects or [paths.claude_dir() / "projects"]
         self.roots = tuple(dict.fromkeys(os.path.realpath(root) for root in given))
         beside = [Path(os.path.abspath(root)).parent for root in given if Path(root).name == "projects"]
         # Claude Code's config folders, which hold the registry and the settings.
         self.homes = tuple(dict.fromkeys(beside if sandboxed else [*beside, paths.claude_dir()]))
-        self.database = Database(None if sandboxed else paths.data_dir() / "passdown.db")
-        self.index = Index(None if sandboxed else paths.cache_dir() / "index.db")
-        self.store, self.archive = Store(self.database), Archive(self.database)
+        file = None if sandboxed else paths.data_dir() / paths.STORE
+        self.database = Database(file, archiving=config.archive or sandboxed, hurried=hurried)
+        # Titles and checkpoints are text of a session too.
+        self.index = Index(paths.cache_dir() / paths.INDEX if config.archive and not sandboxed else None)
+        self.store, self.archive = Store(self.database, self._look_up), Archive(self.database)
+        # Transcripts that were named by their path, by session id. They may lie outside the roots.
+        self.named: dict[str, str] = {}
+        if not sandboxed:
+            traces.sweep(archiving=config.archive)
         self.scanner = Scanner(self.roots, self.index, self.database, archiving=config.archive)
 
     @cached_property
@@ -57,8 +70,26 @@ class Library:
 
     def _may_store(self, session: "Session") -> bool:
         try:
-            forgotten = self.archive.forgotten()
+            # A subagent's ledger does not know whose it is.
+            if is_subagent(f"{session.id}.jsonl") and self.archive.forgotten() != Forgotten():
+                return False
+            held = (summary.at.record for summary in session.summaries)
+            return self.archive.forgotten().handoffs.isdisjoint(held) and self.store.may_keep_text(session.id)
         except StoreError:
             return False
-        held = (summary.at.record for summary in session.summaries)
-        return session.id not in forgotten.sessions and forgotten.handoffs.isdisjoint(held)
+
+    def _look_up(self, session_id: str, with_handoffs: bool) -> tuple[str, Sequence[Handoff]]:
+        """For the store: the session's project and, if asked for, its handoffs."""
+        if not (path := self.named.get(session_id) or self._transcript(session_id)):
+            return "", ()
+        catalog = Scanner([path], self.index, self.database, archiving=False).scan(glance=not with_handoffs)
+        entry = catalog.sessions.get(path)
+        return (entry.project, entry.handoffs) if entry else ("", ())
+
+    def _transcript(self, session_id: str) -> str | None:
+        name, places = f"{session_id}.jsonl", []
+        for root in dict.fromkeys((*self.roots, *(os.path.realpath(home / "projects") for home in self.homes))):
+            places += [root, f"{root}/{name}"]
+            with suppress(OSError):
+                places += [f"{root}/{project}/{name}" for project in os.listdir(root)]
+        return next((path for path in places if path.endswith(f"/{name}") and os.path.isfile(path)), None)

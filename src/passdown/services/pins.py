@@ -21,6 +21,7 @@ def add_pin(library: Library, text: str, scope: Scope, named: str | None = None)
         owner = find_project(library.scanner.scan(glance=True), named or "").path
     elif signature(path := transcript_of(library, named)):
         owner = session_id_of(path)
+        library.named[owner] = path
     else:
         raise PassdownError(f"{tilde(path)} is not a transcript")
     return library.store.add_pin(text, scope, owner)

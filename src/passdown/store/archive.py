@@ -1,88 +1,129 @@
-"""Every handoff seen, kept past the life of its transcript; and forgetting them."""
+"""Every handoff seen, kept past the life of its transcript."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
-
-import orjson
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
 
 from passdown.handoff.model import Handoff
-from passdown.store.database import Database
-from passdown.text.times import seconds
+from passdown.host.paths import tilde
+from passdown.store import facts
+from passdown.store.database import DamagedError, Database
+from passdown.store.facts import same_facts as same_facts
+from passdown.store.forgetting import Forgotten as Forgotten
+from passdown.store.forgetting import drop_early, erase
+from passdown.store.moves import moves, own_root
+from passdown.text.display import counted, shorten
 
-# Part of the store's format: add to these, and give each addition a default for the rows that lack it.
-_FACTS: tuple[str, ...]
-_FACTS = ("project", "title", "line", "offset", "timestamp", "version", "model", "trigger", "focus", "hook_focus")
-_FACTS += ("pre_tokens", "post_tokens", "subagent", "sections")
-
-
-@dataclass(frozen=True, slots=True)
-class Forgotten:
-    """The ids of handoffs and sessions that are never to be stored again."""
-
-    handoffs: frozenset[str] = frozenset()
-    sessions: frozenset[str] = frozenset()
-
-    def covers(self, handoff: Handoff) -> bool:
-        return handoff.id in self.handoffs or handoff.session_id in self.sessions
+# Texts are read with no lock held, and written this many at a time, so that no hook waits long.
+_BATCH = 200
+_ROWS = "SELECT id, CAST(path AS BLOB), session_id, facts FROM handoffs"
 
 
 class Archive:
+    """`damaged` has the ids of the rows that `handoffs` last had to pass over, with their sessions' ids."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.damaged: dict[str, str] = {}
 
-    def handoffs(self, wanted: Callable[[str], bool] = lambda _: True) -> list[Handoff]:
-        """Those whose transcript's path is wanted, oldest copy first."""
-        with self._database.transaction() as connection:
-            rows = connection.execute("SELECT id, path, session_id, facts FROM handoffs ORDER BY rowid").fetchall()
-            return [_handoff(row[0], path, *row[2:]) for row in rows if wanted(path := os.fsdecode(row[1]))]
+    @property
+    def trouble(self) -> str:
+        if not self.damaged:
+            return ""
+        rows, first = counted(len(self.damaged), "damaged handoff"), shorten(next(iter(self.damaged)), 40)
+        where = tilde(str(self._database.path))
+        return f"Skipped {rows} in {where}. Restore it from a backup, or run: passdown forget {first}"
+
+    def handoffs(self, wanted: Callable[[str], bool] = lambda _: True, roots: Sequence[str] = ()) -> list[Handoff]:
+        """Those whose transcript's path is wanted, newest copy first. Paths follow a move to one of the `roots`."""
+        rows = [(row, os.fsdecode(row[1] or b"")) for row in reversed(self._rows())]
+        strays = {path for _, path in rows if not wanted(path)}
+        former = self._database.read("SELECT CAST(path AS BLOB) FROM roots") if strays else []
+        moved = moves(strays, roots, {os.fsdecode(path or b"") for (path,) in former})
+        found, damaged = [], {}
+        for (identity, _, session_id, stored), path in rows:
+            if path in strays and not (path in moved and wanted(moved[path])) and os.path.isabs(path):
+                continue
+            if os.path.isabs(path) and (one := facts.decode(identity, moved.get(path, path), session_id, stored)):
+                found += [one] if one.line or not os.path.exists(one.path) else []
+            else:
+                damaged[str(identity)] = str(session_id)
+        sound = {handoff.id for handoff in found}
+        self.damaged = {identity: session for identity, session in damaged.items() if identity not in sound}
+        return found
 
     def text(self, handoff: Handoff) -> str | None:
-        rows = self._database.read("SELECT text FROM handoffs WHERE id = ? LIMIT 1", handoff.id)
+        query = "SELECT CAST(text AS TEXT) FROM handoffs WHERE id = ? ORDER BY session_id = ? DESC, rowid DESC LIMIT 1"
+        rows = self._database.read(query, handoff.id, handoff.session_id)
         return rows[0][0] if rows else None
 
     def keep(self, handoffs: Iterable[tuple[Handoff, str]]) -> None:
-        """Add each with its text, or bring its facts up to date."""
-        rows = ((h.id, os.fsencode(h.path), h.session_id, _facts(h), text) for h, text in handoffs)
-        with self._database.transaction(write=True) as connection:
-            # Checked here, since another process may have forgotten one a moment ago.
-            connection.executemany(
-                """INSERT INTO handoffs SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (
-                    SELECT 1 FROM forgotten WHERE (kind, id) IN (VALUES ('handoff', ?1), ('session', ?3)))
-                ON CONFLICT DO UPDATE SET facts = excluded.facts""",
-                rows,
-            )
+        """Add each with its text, or bring it up to date.
+
+        One whose `line` is 0 is early: a hook saw it before its record was written, when the transcript was `offset`
+        bytes long. It is listed only once the transcript is gone, and gives way to the real one.
+        """
+        waiting = iter(handoffs)
+        while self._database.archiving and (batch := list(islice(waiting, _BATCH))):
+            with self._database.transaction(write=True) as connection:
+                # Checked here, since another process may have forgotten one a moment ago.
+                forgotten = Forgotten.read(connection)
+                for handoff, text in batch:
+                    if forgotten.allows(handoff.session_id, [handoff]):
+                        _keep(connection, handoff, text)
+                    elif handoff.line and not forgotten.covers(handoff):
+                        _keep(connection, handoff._replace(**facts.NO_QUOTATIONS), text)
+                connection.execute("INSERT OR IGNORE INTO roots VALUES (?)", (os.fsencode(own_root()),))
 
     def forgotten(self) -> Forgotten:
-        rows = self._database.read("SELECT kind, id FROM forgotten")
-        return Forgotten(*(frozenset(id for kind, id in rows if kind == wanted) for wanted in ("handoff", "session")))
+        with self._database.transaction() as connection:
+            return Forgotten.read(connection)
 
-    def forget(self, handoffs: Collection[Handoff], sessions: Collection[str] = (), project: str | None = None) -> None:
-        """Erase the handoffs, and all that is stored for the sessions and the project. Only their ids stay."""
+    def forget(
+        self,
+        handoffs: Collection[str],
+        sessions: Collection[str] = (),
+        holders: Mapping[str, int] | None = None,
+        projects: Collection[str] = (),
+    ) -> set[str]:
+        """Erase all but their ids, and return the ids of the sessions that lost something.
+
+        `holders` are the sessions that hold one of the handoffs, each with the offset of the last compaction before
+        it, or -1. `projects` are the stored spellings of a project, whose pins go.
+        """
         with self._database.transaction(write=True) as connection:
-            for handoff in handoffs:
-                connection.execute("INSERT OR IGNORE INTO forgotten VALUES ('handoff', ?)", (handoff.id,))
-                connection.execute("DELETE FROM handoffs WHERE id = ?", (handoff.id,))
-                connection.execute("DELETE FROM choices WHERE epoch = ?", (handoff.id,))
-                supplied = (handoff.session_id, handoff.offset, handoff.hook_focus)
-                connection.execute("DELETE FROM supplied WHERE session_id = ? AND offset <= ? AND text = ?", supplied)
-            for session in sessions:
-                connection.execute("INSERT OR IGNORE INTO forgotten VALUES ('session', ?)", (session,))
-                for table in ("handoffs", "choices", "supplied"):
-                    connection.execute(f"DELETE FROM {table} WHERE session_id = ?", (session,))
-                connection.execute("DELETE FROM pins WHERE scope = 'session' AND owner = ?", (session,))
-            connection.execute("DELETE FROM pins WHERE scope = 'project' AND owner = ?", (project,))
+            return erase(connection, handoffs, sessions, holders or {}, projects)
+
+    def _rows(self) -> list[Any]:
+        """Where damage stops the query, the rows are found through the key's index and read one by one."""
+        with suppress(DamagedError):
+            return self._database.read(f"{_ROWS} ORDER BY rowid")
+        rows = []
+        with self._database.transaction() as connection:
+            for row, identity, path in sorted(connection.execute("SELECT rowid, id, CAST(path AS BLOB) FROM handoffs")):
+                try:
+                    rows += connection.execute(f"{_ROWS} WHERE rowid = ?", (row,)).fetchall()
+                except sqlite3.DatabaseError:
+                    rows.append((identity, path, "", ""))
+        return rows
 
 
-def same_facts(one: Handoff, other: Handoff) -> bool:
-    return one._replace(archived=False, inherited=False) == other._replace(archived=False, inherited=False)
-
-
-def _facts(handoff: Handoff) -> str:
-    return orjson.dumps({name: getattr(handoff, name) for name in _FACTS}).decode()
-
-
-def _handoff(identity: str, path: str, session_id: str, stored: str) -> Handoff:
-    facts = {name: value for name, value in orjson.loads(stored).items() if name in _FACTS}
-    facts["sections"] = tuple(map(tuple, facts["sections"]))
-    return Handoff(identity, session_id, path=path, time=seconds(facts["timestamp"]), archived=True, **facts)
+def _keep(connection: sqlite3.Connection, handoff: Handoff, text: str) -> None:
+    """It takes the place of the session's earlier copies, wherever their transcript lay, so that no old text stays."""
+    same = (handoff.id, handoff.session_id)
+    if handoff.line and not handoff.subagent:
+        drop_early(connection, handoff.session_id, -1, handoff.offset)
+    elif not handoff.line:
+        connection.execute("INSERT OR REPLACE INTO early VALUES (?, ?, ?)", (*same, handoff.offset))
+    earlier = connection.execute(f"{_ROWS} WHERE id = ? AND session_id = ? ORDER BY rowid DESC", same).fetchall()
+    for identity, _, session_id, stored in earlier:
+        if kept := facts.decode(identity, handoff.path, session_id, stored):
+            handoff = facts.merged(kept, handoff)
+    stored = facts.encode(handoff)
+    connection.execute("UPDATE handoffs SET facts = ?, text = ? WHERE id = ? AND session_id = ?", (stored, text, *same))
+    row = (handoff.id, os.fsencode(handoff.path), handoff.session_id, stored, text)
+    connection.execute("INSERT OR REPLACE INTO handoffs VALUES (?, ?, ?, ?, ?)", row)
+    connection.execute("INSERT OR IGNORE INTO projects VALUES (?, ?)", (handoff.session_id, handoff.project))

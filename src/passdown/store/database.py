@@ -1,4 +1,4 @@
-"""The store's SQLite file: its schema, and transactions that either happen whole or say why not."""
+"""The store's SQLite file, and transactions that either happen whole or say why not."""
 
 import sqlite3
 import threading
@@ -9,29 +9,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from orjson import JSONDecodeError
-
 from passdown.errors import PassdownError
 from passdown.host.paths import create_private, tilde
+from passdown.store.schema import MIGRATIONS
 
-# One entry takes the schema from the version of its index to the next. Released entries never change.
-# They only add tables, so a reader can stand empty ones in for those that an older file lacks.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        """CREATE TABLE handoffs (
-            id TEXT NOT NULL, path BLOB NOT NULL, session_id TEXT NOT NULL, facts TEXT NOT NULL, text TEXT NOT NULL,
-            PRIMARY KEY (id, path))""",
-        "CREATE TABLE forgotten (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id))",
-        """CREATE TABLE pins (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, scope TEXT NOT NULL, owner TEXT NOT NULL,
-            created REAL NOT NULL, UNIQUE (scope, owner, text))""",
-        "CREATE TABLE choices (session_id TEXT PRIMARY KEY, epoch TEXT NOT NULL, choices TEXT NOT NULL)",
-        """CREATE TABLE supplied (
-            session_id TEXT NOT NULL, offset INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (session_id, offset))""",
-        "CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    ),
-)
-_BUSY_SECONDS = 5
+# The seconds that a lock is waited for. After one wait in vain, the next few are short, so that they do not add up.
+_BUSY_SECONDS, _HURRIED_SECONDS, _AGAIN_SECONDS, _STILL_LOCKED_SECONDS = 3.0, 0.5, 0.02, 30
 _CLOCK_TICK = 0.05
 
 
@@ -39,13 +22,18 @@ class StoreError(PassdownError):
     pass
 
 
-class Database:
-    """With no path it lives in memory. Any thread may use it."""
+class DamagedError(StoreError):
+    pass
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+
+class Database:
+    """With no path it lives in memory. Any thread may use it. Unless `archiving`, no text of a session may go in."""
+
+    def __init__(self, path: Path | None, *, archiving: bool = True, hurried: bool = False) -> None:
+        self.path, self.archiving, self._hurried = path, archiving, hurried
         self._memory: sqlite3.Connection | None = None
         self._memory_lock = threading.Lock()
+        self._locked_until = 0.0
 
     def stamp(self) -> tuple[int, ...]:
         """Changes when any process writes."""
@@ -69,43 +57,76 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        try:
-            with self._connection(write) as connection, connection:
+        """Reading takes no write lock, and changes no file."""
+        with self._connection(write) as (connection, real):
+            with connection:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._migrate(connection, lasting=write or self.path is None)
+                self._migrate(connection, real, lasting=write or not real)
                 yield connection
-        except (sqlite3.Error, OSError, JSONDecodeError) as error:
-            raise self._explained(error) from None
+            if write and real:
+                self._locked_until = 0
+                self._unfinished().unlink(missing_ok=True)
+
+    def rewrite(self) -> None:
+        """Deleted rows are overwritten, but SQLite leaves old copies in the gaps of pages when it moves rows."""
+        with self._connection(write=True) as (connection, _):
+            connection.execute("VACUUM")
 
     @contextmanager
-    def _connection(self, write: bool) -> Iterator[sqlite3.Connection]:
-        if self.path is None:
-            with self._memory_lock:
-                self._memory = self._memory or sqlite3.connect(":memory:", check_same_thread=False)
-                yield self._memory
-            return
-        if write:
-            create_private(self.path)
-        # Reading creates nothing.
-        with closing(sqlite3.connect(self.path if self.path.exists() else ":memory:", _BUSY_SECONDS)) as connection:
-            connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-            yield connection
+    def _connection(self, write: bool) -> Iterator[tuple[sqlite3.Connection, bool]]:
+        """The connection, and whether it is to the file."""
+        try:
+            if self.path is None:
+                with self._memory_lock:
+                    self._memory = self._memory or sqlite3.connect(":memory:", check_same_thread=False)
+                    yield self._memory, False
+                return
+            if write and not self.path.exists():
+                create_private(self._unfinished())
+                create_private(self.path)
+            real = self.path.exists()
+            with closing(sqlite3.connect(self.path if real else ":memory:", self._patience())) as connection:
+                # One bad byte would otherwise fail the whole query, with the text in the error's message.
+                connection.text_factory = lambda raw: raw.decode(errors="replace")
+                connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
+                yield connection, real
+        except (sqlite3.Error, OSError) as error:
+            raise self._explained(error) from None
 
-    def _migrate(self, connection: sqlite3.Connection, lasting: bool) -> None:
+    def _patience(self) -> float:
+        if time.monotonic() < self._locked_until:
+            return _AGAIN_SECONDS
+        return _HURRIED_SECONDS if self._hurried else _BUSY_SECONDS
+
+    def _unfinished(self) -> Path:
+        """It stands beside a new store until the first commit, and tells that store from one that was emptied."""
+        return Path(f"{self.path}-new")
+
+    def _migrate(self, connection: sqlite3.Connection, real: bool, lasting: bool) -> None:
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
-            newer = f"{tilde(str(self.path))} was written by a newer passdown and is untouched"
-            raise StoreError(newer, "Upgrade passdown")
+            raise StoreError(f"{self._name} was written by a newer passdown and is untouched", "Upgrade passdown")
+        if real and version <= 0 and not self._unfinished().exists():
+            raise StoreError(f"{self._name} has been emptied", "Restore it from a backup, or delete it to start afresh")
         for statement in chain(*MIGRATIONS[version:]):
             connection.execute(statement if lasting else statement.replace("CREATE", "CREATE TEMP", 1))
         if lasting and version < len(MIGRATIONS):
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
+    @property
+    def _name(self) -> str:
+        return tilde(str(self.path))
+
     def _explained(self, error: Exception) -> StoreError:
-        where = tilde(str(self.path))
         if isinstance(error, OSError):
-            return StoreError(f"Cannot use {where}: {error.strerror}")
+            return StoreError(f"Cannot use {self._name}: {error.strerror}")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if isinstance(error, JSONDecodeError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            return StoreError(f"{where} is damaged and is untouched", "Restore it from a backup, or move it away")
-        return StoreError(f"Cannot use {where}: {error}. Nothing stored was changed")
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith("no such "):
+            return DamagedError(
+                f"{self._name} is damaged and is untouched", "Restore it from a backup, or move it away"
+            )
+        if code == sqlite3.SQLITE_BUSY:
+            if time.monotonic() >= self._locked_until:
+                self._locked_until = time.monotonic() + _STILL_LOCKED_SECONDS
+            return StoreError(f"{self._name} is locked by another process", "Try again when that has finished")
+        return StoreError(f"Cannot use {self._name}: {error}. Nothing stored was changed")

@@ -1,36 +1,69 @@
-"""What the person and the hooks have stored: pins, choices in the composer, supplied focuses, preferences."""
+"""What the person and the hooks have stored: pins, choices, dropped rules, briefs, what hooks gave, preferences."""
 
+import os
+import sqlite3
 import time
-from collections.abc import Callable
-
-import orjson
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
 
 from passdown.errors import PassdownError
 from passdown.focus.model import Choices, Pin, Scope
-from passdown.store.database import Database
+from passdown.handoff.model import Handoff
+from passdown.host.paths import tilde
+from passdown.host.repos import project_key
+from passdown.store import choices
+from passdown.store.database import DamagedError, Database
+from passdown.store.forgetting import Forgotten
+from passdown.store.schema import SESSION_TABLES
 from passdown.text.display import harmless
+
+_CARRY_SECONDS = 3600
+_PINS = "SELECT id, CAST(text AS TEXT), scope, CAST(owner AS TEXT), CAST(created AS REAL) FROM pins"
+_CHOICES = "SELECT choices FROM choices WHERE session_id = ? AND epoch = ?"
+_BRIEF = "CAST(path AS BLOB), CAST(text AS TEXT), CAST(items AS TEXT)"
+
+# From a session's id: its project and, if asked for, its handoffs. Empty where there is no transcript.
+Lookup = Callable[[str, bool], tuple[str, Sequence[Handoff]]]
+
+
+class Carried(NamedTuple):
+    """A brief, with the id and path of the session that it tells of. `text` and `items` are empty where they may not
+    be stored."""
+
+    session_id: str
+    path: str
+    text: str
+    items: str
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    """It keeps no text of a session that is forgotten or that the config forbids, so no caller has to check."""
+
+    def __init__(self, database: Database, lookup: Lookup = lambda *_: ("", ())) -> None:
+        self._database, self._lookup = database, lookup
+        # Choices whose edited line may not be stored. It lasts as long as this process.
+        self._unstored: dict[tuple[str, str], Choices] = {}
 
     def pins(self) -> list[Pin]:
-        return [
-            Pin(*row) for row in self._database.read("SELECT id, text, scope, owner, created FROM pins ORDER BY id")
-        ]
+        return [Pin(*row) for row in self._database.read(f"{_PINS} WHERE text NOT NULL AND owner NOT NULL ORDER BY id")]
 
     def pins_for(self, session_id: str, project: str) -> list[Pin]:
-        owners = {"session": session_id, "project": project, "global": ""}
-        return [pin for pin in self.pins() if owners.get(pin.scope) == pin.owner]
+        def applies(pin: Pin) -> bool:
+            if pin.scope == "project":
+                return project_key(pin.owner) == project_key(project)
+            return pin.scope == "global" or pin.owner == session_id
+
+        return list(filter(applies, self.pins()))
 
     def add_pin(self, text: str, scope: Scope, owner: str = "") -> Pin:
         """Pinning the same text again gives the pin that is already there."""
         key = (harmless(text).strip(), scope, "" if scope == "global" else harmless(owner))
         if not key[0]:
             raise PassdownError("A pin needs some text")
-        with self._database.transaction(write=True) as connection:
-            query = "SELECT id, text, scope, owner, created FROM pins WHERE text = ? AND scope = ? AND owner = ?"
+        with self._writing(owner if scope == "session" else "") as (connection, _):
+            query = f"{_PINS} WHERE text = ? AND scope = ? AND owner = ?"
             if not connection.execute(query, key).fetchone():
                 connection.execute("INSERT INTO pins VALUES (NULL, ?, ?, ?, ?)", (*key, time.time()))
             return Pin(*connection.execute(query, key).fetchone())
@@ -40,47 +73,138 @@ class Store:
 
     def choices(self, session_id: str, epoch: str) -> Choices:
         """Those made since the session's last compaction."""
-        return _choices(self._database.read(_CHOICES, session_id, epoch))
+        if (found := self._choices(self._database.read(_CHOICES, session_id, epoch), session_id, epoch)) is None:
+            where = tilde(str(self._database.path))
+            raise DamagedError(f"This session's ticks in {where} are damaged", "Tick or reset in the composer")
+        return found
 
     def choose(self, session_id: str, epoch: str, change: Callable[[Choices], Choices]) -> None:
         """Change them in one transaction, so that two navigators keep each other's."""
-        with self._database.transaction(write=True) as connection:
-            new = change(_choices(connection.execute(_CHOICES, (session_id, epoch)).fetchall()))
-            edit = {"edited": new.edited, "from": new.edited_from, "line": new.edited_at}
-            stored = {"ticks": dict(new.ticks), "heading": new.heading, **edit}
-            row = (session_id, epoch, orjson.dumps(stored).decode())
+        with self._writing(session_id) as (connection, with_text):
+            rows = connection.execute(_CHOICES, (session_id, epoch)).fetchall()
+            new = change(self._choices(rows, session_id, epoch) or Choices())
+            row = (session_id, epoch, choices.encode(new, with_text=with_text))
             connection.execute("INSERT OR REPLACE INTO choices VALUES (?, ?, ?)", row)
+        if not with_text:
+            self._unstored[session_id, epoch] = new
+
+    def drop_rule(self, session_id: str, key: str) -> None:
+        """The key is a hash of the rule, and holds no text."""
+        with self._writing(session_id) as (connection, _):
+            connection.execute("INSERT OR IGNORE INTO dropped_rules VALUES (?, ?)", (session_id, key))
+
+    def dropped_rules(self, session_id: str) -> frozenset[str]:
+        rows = self._database.read("SELECT key FROM dropped_rules WHERE session_id = ?", session_id)
+        return frozenset(key for (key,) in rows)
 
     def supply(self, session_id: str, offset: int, text: str) -> None:
-        """Note what a hook gave a compaction when the transcript was `offset` bytes long. Nothing is worth noting too:
-        it supersedes what was given to an attempt that failed."""
-        self._database.write("INSERT OR REPLACE INTO supplied VALUES (?, ?, ?)", session_id, offset, text)
+        """Note the focus that a hook gave a compaction when the transcript was `offset` bytes long. Nothing is worth
+        noting too: it supersedes what was given to an attempt that failed."""
+        self._note("supplied", session_id, offset, text)
 
     def supplied(self) -> dict[str, list[tuple[int, str]]]:
         """By session, in order of offset."""
-        sessions: dict[str, list[tuple[int, str]]] = {}
-        for session_id, offset, text in self._database.read("SELECT * FROM supplied ORDER BY session_id, offset"):
-            sessions.setdefault(session_id, []).append((offset, text))
-        return sessions
+        return self._noted("supplied")
+
+    def give(self, session_id: str, offset: int, text: str) -> None:
+        """Like `supply`, for the restore note that went back to the agent."""
+        self._note("given", session_id, offset, text)
+
+    def given(self) -> dict[str, list[tuple[int, str]]]:
+        return self._noted("given")
+
+    def carry(self, session_id: str, path: str, text: str, items: str) -> None:
+        """Keep a brief for that session's next `/clear`, in place of any earlier one."""
+        with self._writing(session_id) as (connection, with_text):
+            brief = (_storable(text), _storable(items)) if with_text else ("", "")
+            row = (session_id, os.fsencode(path), *brief, time.time())
+            connection.execute("INSERT OR REPLACE INTO carried VALUES (?, ?, ?, ?, ?)", row)
+
+    def take_carried(self, old_id: str | None, new_id: str) -> Carried | None:
+        """The old session's brief, once, and within an hour of carrying it. The new session then inherits it."""
+        query = f"SELECT {_BRIEF} FROM carried WHERE session_id = ? AND created > ?"
+        if not old_id or not self._database.read(query, old_id, time.time() - _CARRY_SECONDS):
+            return None
+        may_quote = not self._database.archiving or self.may_keep_text(old_id)
+        with self._writing(new_id) as (connection, with_text):
+            if not (row := connection.execute(query, (old_id, 0)).fetchone()):
+                return None
+            connection.execute("DELETE FROM carried WHERE session_id = ?", (old_id,))
+            inherited = (new_id, old_id, row[0], *(row[1:] if with_text and may_quote else ("", "")))
+            connection.execute("INSERT OR REPLACE INTO inherited VALUES (?, ?, ?, ?, ?)", inherited)
+            if not may_quote:
+                connection.execute("INSERT OR IGNORE INTO forgotten VALUES ('quoting', ?)", (new_id,))
+        return Carried(old_id, os.fsdecode(row[0]), *row[1:])
+
+    def inherited(self, session_id: str) -> Carried | None:
+        """The brief that the session began with."""
+        rows = self._database.read(f"SELECT origin, {_BRIEF} FROM inherited WHERE session_id = ?", session_id)
+        return next((Carried(origin, os.fsdecode(path), text, items) for origin, path, text, items in rows), None)
+
+    def origins(self) -> dict[str, str]:
+        """For each session that began with a brief, the session that the brief came from."""
+        return dict(self._database.read("SELECT session_id, origin FROM inherited"))
 
     def sessions(self) -> set[str]:
         """The ids of those that have something stored here."""
-        query = """SELECT session_id FROM choices UNION SELECT session_id FROM supplied
-            UNION SELECT owner FROM pins WHERE scope = 'session' """
-        return {identity for (identity,) in self._database.read(query)}
+        others = ["SELECT owner FROM pins WHERE scope = 'session'", "SELECT origin FROM inherited"]
+        query = " UNION ".join([*(f"SELECT session_id FROM {table}" for table in SESSION_TABLES), *others])
+        return {identity for (identity,) in self._database.read(query) if isinstance(identity, str)}
+
+    def projects(self) -> list[tuple[str, str]]:
+        """The ids of sessions, each with a project that it was in when something was stored for it."""
+        return self._database.read("SELECT CAST(session_id AS TEXT), CAST(project AS TEXT) FROM projects")
 
     def preference(self, name: str) -> str | None:
-        return dict(self._database.read("SELECT * FROM preferences")).get(name)
+        return dict(self._database.read("SELECT name, CAST(value AS TEXT) FROM preferences")).get(name)
 
     def prefer(self, name: str, value: str) -> None:
         self._database.write("INSERT OR REPLACE INTO preferences VALUES (?, ?)", name, value)
 
+    def may_keep_text(self, session_id: str) -> bool:
+        """Whether text drawn from that session may be stored, here or in the index."""
+        forgotten = self._forgotten()
+        if not (self._database.archiving and forgotten.allows(session_id)):
+            return False
+        # A fork made since can hold a forgotten handoff too.
+        return not forgotten.handoffs or forgotten.allows(session_id, self._lookup(session_id, True)[1])
 
-_CHOICES = "SELECT choices FROM choices WHERE session_id = ? AND epoch = ?"
+    def _forgotten(self) -> Forgotten:
+        with self._database.transaction() as connection:
+            return Forgotten.read(connection)
+
+    @contextmanager
+    def _writing(self, session_id: str) -> Iterator[tuple[sqlite3.Connection, bool]]:
+        """A transaction that notes the session's project, and says whether the session's text may be stored."""
+        project = self._lookup(session_id, False)[0] if session_id else ""
+        with_text = bool(session_id) and self.may_keep_text(session_id)
+        with self._database.transaction(write=True) as connection:
+            connection.execute("DELETE FROM carried WHERE created <= ?", (time.time() - _CARRY_SECONDS,))
+            if project:
+                connection.execute("INSERT OR IGNORE INTO projects VALUES (?, ?)", (session_id, project))
+            # Again, since another process may have forgotten it a moment ago.
+            yield connection, with_text and Forgotten.read(connection).allows(session_id)
+
+    def _choices(self, rows: list[tuple[str]], session_id: str, epoch: str) -> Choices | None:
+        found = choices.decode(rows[0][0]) if rows else Choices()
+        if found and rows and (own := self._unstored.get((session_id, epoch))):
+            return replace(found, edited=own.edited, edited_from=own.edited_from, edited_at=own.edited_at)
+        return found
+
+    def _note(self, table: str, session_id: str, offset: int, text: str) -> None:
+        if session_id not in self._forgotten().sessions:
+            with self._writing(session_id) as (connection, with_text):
+                row = (session_id, offset, _storable(text) if with_text else "")
+                connection.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
+
+    def _noted(self, table: str) -> dict[str, list[tuple[int, str]]]:
+        sessions: dict[str, list[tuple[int, str]]] = {}
+        for session_id, offset, text in self._database.read(f"SELECT * FROM {table} ORDER BY session_id, offset"):
+            if isinstance(offset, int) and isinstance(text, str):
+                sessions.setdefault(session_id, []).append((offset, text))
+        return sessions
 
 
-def _choices(rows: list[tuple[str]]) -> Choices:
-    if not rows:
-        return Choices()
-    stored = orjson.loads(rows[0][0])
-    return Choices(stored["ticks"], stored["heading"], stored["edited"], stored["from"], stored.get("line", 0))
+def _storable(text: str) -> str:
+    """SQLite takes no lone surrogate."""
+    return text.encode(errors="replace").decode()

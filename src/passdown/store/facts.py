@@ -1,0 +1,58 @@
+"""A handoff's facts as the archive holds them: one JSON object, keyed by the names of `Handoff`'s fields."""
+
+from types import UnionType
+from typing import Any
+
+import orjson
+
+from passdown.handoff.model import Handoff
+from passdown.text.times import seconds
+
+_IN_COLUMNS = ("id", "session_id", "path", "time", "archived")
+# Part of the store's format: a field is never renamed, and a new one has a default for the rows that lack it.
+_NAMES = tuple(name for name in Handoff._fields if name not in _IN_COLUMNS)
+_TYPES = {n: kind for n in _NAMES if isinstance(kind := Handoff.__annotations__[n], type | UnionType)}
+_UNTITLED = ("Untitled session", "Subagent")
+NO_QUOTATIONS: dict[str, Any] = {"hook_focus": None, "restored": None}
+
+
+def encode(handoff: Handoff) -> str:
+    return orjson.dumps({name: getattr(handoff, name) for name in _NAMES}).decode()
+
+
+def decode(identity: str, path: str, session_id: str, stored: str) -> Handoff | None:
+    """None for a damaged row."""
+    try:
+        facts = {name: value for name, value in orjson.loads(stored).items() if name in _NAMES}
+        facts["sections"] = tuple((key + "", title + "") for key, title in facts["sections"])
+        handoff = Handoff(identity, session_id, path=path, time=seconds(facts["timestamp"]), archived=True, **facts)
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return None
+    sound = all(isinstance(getattr(handoff, name), kind) for name, kind in _TYPES.items())
+    named = isinstance(identity, str) and isinstance(session_id, str) and isinstance(handoff.trigger, str | None)
+    return handoff if sound and named else None
+
+
+def merged(kept: Handoff, seen: Handoff) -> Handoff:
+    """The facts just seen, but for those that only the archive still knows, as when the transcript was cut."""
+    unknown = {name for name in _NAMES if getattr(seen, name) in (None, "")}
+    if not seen.digest:
+        unknown |= {"digest"} if seen.sections else {"digest", "sections"}
+    if seen.title in _UNTITLED:
+        unknown.add("title")
+    # With no working directory on record, a project is named after the transcript's folder.
+    if "/" not in seen.project and "\\" not in seen.project:
+        unknown.add("project")
+    return seen._replace(**{name: getattr(kept, name) for name in unknown})
+
+
+def same_facts(kept: Handoff, seen: Handoff) -> bool:
+    """Whether keeping the one just seen would change nothing."""
+    return kept == (seen := seen._replace(archived=kept.archived)) or kept == merged(kept, seen)
+
+
+def without_quotations(stored: str, since: int) -> str:
+    """Less what the hooks said, if the handoff lies past that offset. Of damaged facts nothing is left."""
+    if (handoff := decode("", "", "", stored)) is None:
+        return ""
+    return encode(handoff._replace(**NO_QUOTATIONS)) if handoff.offset > since else stored
