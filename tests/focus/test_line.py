@@ -8,6 +8,7 @@ from passdown.demo.writer import summary
 from passdown.focus.advice import advise
 from passdown.focus.draft import draft
 from passdown.focus.model import Choices, Pin
+from passdown.focus.render import ASK
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.session import Session
 from passdown.text.display import utf16_length
@@ -37,7 +38,7 @@ def crowded(session, fold):
 
 
 def test_an_empty_session_gives_a_useful_line():
-    assert draft(Session()).line.startswith("/compact In the summary, keep the goal and what is still open. Keep deci")
+    assert draft(Session()).line == f"/compact In the summary, keep any work in progress and what is still open. {ASK}"
 
 
 def test_items_go_in_whole_and_the_lowest_go_first(crowded):
@@ -48,10 +49,9 @@ def test_items_go_in_whole_and_the_lowest_go_first(crowded):
     assert all((item.text in drafted.line) == item.included for item in drafted.items)
 
 
-def test_more_room_gives_more_and_fuller_items_under_the_same_keys(crowded):
+def test_more_room_gives_more_items_under_the_same_keys(crowded):
     tight, roomy = draft(crowded), draft(crowded, room=2000)
     assert sum(item.included for item in roomy.items) > sum(item.included for item in tight.items)
-    assert "The name has" in roomy.line and "The name has" not in tight.line
     assert [item.key for item in roomy.items] == [item.key for item in tight.items]
 
 
@@ -63,11 +63,11 @@ def test_a_tick_by_hand_outranks_the_defaults(crowded):
 def test_an_unticked_item_stays_out_as_the_session_grows(session, fold, small):
     choices = Choices(ticks={item(draft(small), "Write the tests").key: False})
     session.todos(("Write the tests", "in_progress"), "Document the flags").reply()
-    assert "Still open: Document the flags." in draft(fold(session), choices=choices).line
+    assert "this open task: Document the flags." in draft(fold(session), choices=choices).line
 
 
 def test_a_ticked_request_and_file_stay_when_newer_ones_push_them_out(session, fold, small):
-    drafted = draft(fold(session.prompt("Can you add a VAT column too?").edit("vat.py")))
+    drafted = draft(fold(session.reply().prompt("Can you add a VAT column too?").edit("vat.py")))
     choices = Choices(ticks={item(drafted, "Can you add").key: True, item(drafted, "vat.py").key: True})
     for number in range(14):
         session.prompt(f"Quote export field {number}").edit(f"field{number}.py")
@@ -76,13 +76,36 @@ def test_a_ticked_request_and_file_stay_when_newer_ones_push_them_out(session, f
     assert "Can you add a VAT column too?" in line and "vat.py" in line
 
 
+def test_tasks_with_no_room_are_counted_and_the_ask_stays(crowded):
+    drafted = draft(crowded, choices=Choices(ticks={f"note:{ASK}": False}))
+    left_out = sum(item.kind == "task" and not item.included for item in drafted.items)
+    assert f"; and {left_out} more." in drafted.line and drafted.line.endswith(ASK)
+
+
+def test_ticks_stored_under_older_wordings_apply(session, fold):
+    task = "Rewrite `round_half` so that it rounds to even, because the totals drift otherwise."
+    session.prompt("ok, can you add a **VAT** column?").todos(task, "Write the docs").prompt("Never use floats.")
+    keys = (
+        "goal:can you add a VAT column?",
+        "task:Rewrite round_half so that it rounds to even",
+        "rule:Never use floats",
+    )
+    line = draft(fold(session), choices=Choices(ticks=dict.fromkeys(keys, False))).line
+    assert line == f"/compact In the summary, keep this open task: Write the docs. {ASK}"
+
+
+def test_a_pin_removed_from_an_older_draft_stays_out(small):
+    older = Choices(edited="/compact Keep it", edited_from='/compact The goal: "x". Word for word: "Use cents". Keep')
+    assert draft(small, pins("Use cents"), older).line == "/compact Keep it"
+
+
 def test_the_heading_leads_the_line(small):
     line = draft(small, choices=Choices(heading="Next I add\nPDF export")).line
-    assert line.startswith('/compact Where I am heading next: "Next I add PDF export". In the summary, keep')
+    assert line.startswith('/compact In the summary, keep where I am heading next: "Next I add PDF export". Keep this')
 
 
 def test_pins_go_in_word_for_word_before_anything_else(crowded):
-    text = "Keep `tax_rate` as **is**: " + "really " * 90 + "please"
+    text = "Keep `tax_rate` as **is**: " + "really " * 80 + "please"
     drafted = draft(crowded, pins(text))
     assert text in drafted.line
     assert (drafted.items[0].kind, drafted.pins_left_out) == ("pin", 0)

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.focus.model import Item
-from passdown.focus.requests import request_in
-from passdown.focus.work import last_passed
+from passdown.ledger.requests import requests_after
 from passdown.ledger.session import Session
-from passdown.ledger.worktree import inside
+from passdown.ledger.turns import last_passed, report
 from passdown.text.display import counted
 
 
@@ -34,14 +33,12 @@ def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterato
     for kind, noun, state in (("task", "task", "open"), ("problem", "check", "failing")):
         if count := sum(item.kind == kind and item.ticked for item in items):
             yield f"{counted(count, noun)} {'is' if count == 1 else 'are'} {state}"
-    if files := {edit.path for edit in session.edits if edit.at.line > commit and inside(session.cwd, edit.path)}:
-        yield f"{counted(len(files), 'edited file')} {'is' if len(files) == 1 else 'are'} not committed"
+    if count := len(session.uncommitted):
+        yield f"{counted(count, 'edited file')} {'is' if count == 1 else 'are'} not committed"
     elif commit:
-        last = session.replies[-1] if session.replies else None
-        planned = session.plan and session.plan.at.line > commit
-        if planned or any(said.at.line > commit and request_in(said).says_something for said in session.messages):
+        if (session.plan and session.plan.at.line > commit) or requests_after(session, commit):
             yield "the conversation has gone on since the last commit"
-        elif last is None or last.at.line < commit or last.text.endswith((":", "：")):
+        elif not (last := report(session, commit)):
             yield "the turn has not ended"
         elif last.text.rstrip("* ").endswith(("?", "？")):
             yield "a question waits for your answer"

@@ -3,65 +3,79 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from passdown.focus.candidates import candidates
+from passdown.focus.candidates import ASKING, candidates
 from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
-from passdown.focus.render import HEADED, PINNED, pins_sentence, render
+from passdown.focus.render import ASK, addition, asks_for_standing, followed, pins_in, render
 from passdown.ledger.session import Session
 from passdown.text.display import PASTE_LIMIT, one_line, shorten, utf16_length
 
-_MINOR = 34
 
-
-def draft(session: Session, pins: Sequence[Pin] = (), choices: Choices | None = None, room: int = PASTE_LIMIT) -> Draft:
-    """`room` is in UTF-16 units, and counts the command."""
+def draft(
+    session: Session,
+    pins: Sequence[Pin] = (),
+    choices: Choices | None = None,
+    room: int = PASTE_LIMIT,
+    *,
+    ask: bool = True,
+    settled: bool = False,
+) -> Draft:
+    """`room` is in UTF-16 units, and counts the command. `settled` leaves out a goal on which nothing is open."""
     choices = choices or Choices()
     room = max(room, len(COMMAND))
-    ranked = candidates(session, pins, choices)
-    chosen = _choose(ranked, room)
-    line = drafted = render(list(chosen.values()))
-    items = [replace(chosen[i].item, included=True) if i in chosen else c.item for i, c in enumerate(ranked)]
-    edit = one_line(choices.edited or "")
+    ranked = candidates(session, pins, choices, settled=settled)
+    chosen, drafted = _choose(ranked, [ASKING] if ask else [], room)
+    items = [chosen.get(candidate.item.key, candidate).item for candidate in (*ranked, ASKING)]
+    line, edit = drafted, one_line(choices.edited or "")
     if edit:
         line = _with_new_pins(_fitted(edit, room), ranked, choices.edited_from, room)
-        items = [_as_in(line, item) for item in items]
+        items = [replace(item, included=_holds(line, item)) for item in items]
+    else:
+        items = [replace(item, included=item.key in chosen) for item in items]
     left_out = sum(item.kind == "pin" and item.ticked and not item.included for item in items)
     moved_on = bool(edit and session.last and session.last.line > choices.edited_at and drafted != choices.edited_from)
     return Draft(line, drafted, tuple(items), bool(edit), moved_on, left_out)
 
 
-def _choose(ranked: Sequence[Candidate], room: int) -> dict[int, Candidate]:
-    """By place in the ranking. An item goes in whole or not at all. Fuller wordings come before minor items."""
-    chosen: dict[int, Candidate] = {}
-    used = len(COMMAND)
-
-    def offer(place: int, candidate: Candidate) -> None:
-        nonlocal used
-        if (length := utf16_length(render([*(chosen | {place: candidate}).values()]))) <= room:
-            chosen[place], used = candidate, length
-
-    ticked = [(place, candidate) for place, candidate in enumerate(ranked) if candidate.item.ticked]
-    for place, candidate in ticked:
-        if candidate.part == "heading":
-            candidate = _reworded(candidate, _cut(candidate.item.text, room - used - len(HEADED) - 4))
-        if candidate.item.text and candidate.weight >= _MINOR:
-            offer(place, candidate)
-    for place, candidate in list(chosen.items()):
-        if len(candidate.fuller) > len(candidate.item.text):
-            offer(place, _reworded(candidate, candidate.fuller))
-    for place, candidate in ticked:
-        if candidate.weight < _MINOR:
-            offer(place, candidate)
-    return chosen
-
-
-def _reworded(candidate: Candidate, text: str) -> Candidate:
-    item = candidate.item
-    return replace(candidate, item=replace(item, text=text, name=item.name or item.text))
+def supplied(result: Draft, choices: Choices, *, ask: bool, room: int) -> str:
+    """A draft as the hook gives it. An edit gains the ask, and the tasks that were not there to be edited."""
+    line = result.line
+    if result.edited:
+        fresh = [
+            Candidate(item, "task")
+            for item in result.items
+            if item.kind == "task" and item.ticked and not item.included and _is_fresh(item, choices)
+        ]
+        if fresh and result.moved_on:
+            chosen, _ = _choose(fresh, [], room)
+            line = followed(line, addition([*chosen.values()], len(fresh) - len(chosen))) if chosen else line
+        line = line if ask else line.replace(ASK, "")
+        line = followed(line, ASK) if ask and not asks_for_standing(line) else line
+    return line.removeprefix(COMMAND.strip()).strip()
 
 
 def as_command(edit: str) -> str:
     """The person's edit, with the command in front if they took it away."""
     return COMMAND + f"{edit} ".removeprefix(COMMAND).strip()
+
+
+def _choose(ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int) -> tuple[dict[str, Candidate], str]:
+    """The items that fit, by key, and their line. But for the heading, an item goes in whole or not at all."""
+    ticked = [candidate for candidate in ranked if candidate.item.ticked]
+    tasks = sum(candidate.part == "task" for candidate in ticked)
+
+    def line_of(members: Sequence[Candidate]) -> str:
+        return render(members, tasks - sum(member.part == "task" for member in members))
+
+    chosen = list(fixed) if utf16_length(line_of(fixed)) <= room else []
+    for candidate in ticked:
+        over = utf16_length(line_of([*chosen, candidate])) - room
+        if over > 0 and candidate.part == "heading":
+            item = candidate.item
+            if text := _cut(item.text, utf16_length(item.text) - over - 1):
+                chosen.append(replace(candidate, item=replace(item, text=text, name=item.text)))
+        elif over <= 0:
+            chosen.append(candidate)
+    return {candidate.item.key: candidate for candidate in chosen}, line_of(chosen)
 
 
 def _fitted(edit: str, room: int) -> str:
@@ -72,21 +86,22 @@ def _fitted(edit: str, room: int) -> str:
 
 def _with_new_pins(line: str, ranked: Sequence[Candidate], edited_from: str, room: int) -> str:
     """A pin that the edited draft already held is as the person left it. Any other is added."""
-    held = edited_from.partition(PINNED)[2]
+    held = pins_in(edited_from)
     added: list[Candidate] = []
     for pin in ranked:
         new = pin.part == "pin" and pin.item.ticked and pin.item.text not in line and pin.item.text not in held
-        if new and utf16_length(_followed(line, pins_sentence([*added, pin]))) <= room:
+        if new and utf16_length(followed(line, addition([*added, pin]))) <= room:
             added.append(pin)
-    return _followed(line, pins_sentence(added)) if added else line
+    return followed(line, addition(added)) if added else line
 
 
-def _followed(line: str, sentence: str) -> str:
-    return f"{line.rstrip()}{'.' if line[-1].isalnum() else ''} {sentence}"
+def _holds(line: str, item: Item) -> bool:
+    return asks_for_standing(line) if item.fixed else item.text in line
 
 
-def _as_in(line: str, item: Item) -> Item:
-    return replace(item, included=item.text in line)
+def _is_fresh(task: Item, choices: Choices) -> bool:
+    """A task that the person edited out stays out."""
+    return task.text.replace("`", "") not in choices.edited_from.replace("`", "")
 
 
 def _cut(text: str, units: int) -> str:

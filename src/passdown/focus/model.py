@@ -7,13 +7,13 @@ from typing import Literal
 from passdown.transcript.events import Place
 
 COMMAND = "/compact "
-OPENING = "In the summary, keep the following."
+OPENING = "In the summary, keep "
 
 ItemKind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
-    "heading", "goal", "earlier", "latest", "approved", "finding", "question", "step", "task", "problem", "unchecked",
-    "rule", "file", "branch", "pin", "note",
+    "pin", "heading", "task", "latest", "approved", "earlier", "aim", "plan", "goal", "message", "rule", "problem",
+    "state", "file", "branch", "ask",
 ]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 
@@ -33,7 +33,7 @@ class Pin:
 class Item:
     """`source` says in a few words where it came from. A `ticked` item is `included` if the line has room for it.
 
-    `name` stands for the text in the key, where the text can change with the room or as the session goes on.
+    `name` stands for the text in the key, where the text can change as the session goes on.
     """
 
     kind: ItemKind
@@ -50,16 +50,19 @@ class Item:
         """What a tick is stored under."""
         return f"{self.kind}:{self.name or self.text}"
 
+    @property
+    def fixed(self) -> bool:
+        """The ask for Standing cannot be unticked."""
+        return self.kind == "note"
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """An item before it is ranked. `fuller` replaces its text where there is room."""
+    """An item with its part of the line. One that points to a long message asks for it `in_full`."""
 
     item: Item
     part: Part
-    weight: float
-    fuller: str = ""
-    order: int = 0  # Among those from one record.
+    in_full: bool = False
 
 
 @dataclass(frozen=True, slots=True)

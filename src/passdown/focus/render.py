@@ -1,61 +1,92 @@
-"""Items as sentences. The person speaks, to the agent that is about to write the summary."""
+"""Items as sentences. The person speaks, to the agent that is about to write the summary.
 
+Each sentence asks for something to be kept, in words that stay true however far the work has got.
+"""
+
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.focus.model import COMMAND, OPENING, Candidate, Part
 
+ASK = (
+    'Add a section "Standing": my lasting instructions quoted exactly, decisions and rejected approaches with reasons, '
+    "and what I lifted."
+)
+
 
 class _Sentence(NamedTuple):
-    lead: str
-    joint: str = "; "
-    quoted: bool = False
+    """What follows "keep", before one item and before several."""
+
+    one: str
+    several: str = ""
+    quoted: bool = True
     in_order: bool = False  # As it was said, rather than best first.
 
 
-PINNED = "Word for word: "
-# Framed, since the bare words would be obeyed as an order after the compaction.
-HEADED = "Where I am heading next: "
 _SENTENCES: dict[Part, _Sentence] = {
-    "goal": _Sentence("The goal: ", quoted=True),
-    "earlier": _Sentence("Along the way I said: ", quoted=True, in_order=True),
-    "latest": _Sentence("My latest request: ", quoted=True),
-    "approved": _Sentence("I approved your offer to "),
-    "finding": _Sentence("You reported: ", quoted=True, in_order=True),
-    "question": _Sentence("Your open question: ", quoted=True),
-    "step": _Sentence("You had set out to ", ", then to ", in_order=True),
-    "task": _Sentence("Still open: "),
-    "problem": _Sentence("Last seen failing: "),
-    "unchecked": _Sentence("Not run since the last edit: "),
-    "rule": _Sentence("My rules, verbatim: ", quoted=True, in_order=True),
-    "file": _Sentence("Files in play: ", ", "),
-    "branch": _Sentence("The work is on "),
-    "pin": _Sentence(PINNED, quoted=True),
+    "pin": _Sentence("word for word: "),
+    # Framed, since the bare words would be obeyed as an order after the compaction.
+    "heading": _Sentence("where I am heading next: "),
+    "task": _Sentence("this open task: ", "these open tasks: ", quoted=False),
+    "approved": _Sentence("my yes to your question, and where that work stands: "),
+    "latest": _Sentence(
+        "my latest request and where it stands: ", "my latest requests and where they stand: ", in_order=True
+    ),
+    "earlier": _Sentence("my earlier request and what came of it: ", "my earlier requests and what came of them: "),
+    "aim": _Sentence("my goal: "),
+    "plan": _Sentence("the plan I approved and which of its steps are done: "),
+    "goal": _Sentence("the request that began this work, and where it stands: "),
+    "message": _Sentence("in full my message that begins ", "in full my messages that begin ", in_order=True),
+    "rule": _Sentence("these words of mine: ", in_order=True),
+    "problem": _Sentence("that this failed when last run: ", "that these failed when last run: ", quoted=False),
+    "state": _Sentence("what you last said: "),
+    "file": _Sentence("your changes to ", quoted=False),
+    "branch": _Sentence("that the work is on ", quoted=False),
 }
+_ASKS = (
+    r"(?i)[\"“'‘]standing[\"”'’:]|\b(?:section|heading)(?: called| named| titled)?:? \W?standing\b|\bstanding section\b"
+)
+_PINNED = r"[Ww]ord for word: ((?:\"[^\"]*+\"|“[^”]*+”|; )++)"
 
 
-def render(chosen: Sequence[Candidate]) -> str:
-    parts: dict[Part, list[Candidate]] = {}
-    for candidate in chosen:
-        parts.setdefault(candidate.part, []).append(candidate)
-    body = [_sentence(sentence, parts[part]) for part, sentence in _SENTENCES.items() if part in parts]
-    heading = [_sentence(_Sentence(HEADED, quoted=True), parts["heading"])] if "heading" in parts else []
-    note = [_ended(candidate.item.text) for candidate in parts.get("note", [])]
-    if not body and note:
-        note = [f"In the summary, keep the goal and what is still open. {note[0]}"]
-    return COMMAND + " ".join([*heading, *([OPENING, *body] if body else []), *note])
+def render(chosen: Sequence[Candidate], more_tasks: int = 0) -> str:
+    """`more_tasks` are open ones that have no room."""
+    kept = []
+    for part, sentence in _SENTENCES.items():
+        if members := [candidate for candidate in chosen if candidate.part == part]:
+            more = f"; and {more_tasks} more" if part == "task" and more_tasks else ""
+            kept.append(_ended(_listed(sentence, members) + more))
+    ask = [ASK] if any(candidate.part == "ask" for candidate in chosen) else []
+    if not kept:
+        return COMMAND + " ".join([f"{OPENING}any work in progress and what is still open.", *ask] if ask else [])
+    return COMMAND + " ".join([OPENING + " Keep ".join(kept), *ask])
 
 
-def pins_sentence(pins: Sequence[Candidate]) -> str:
-    """For a line that the person wrote, which may not have said "keep" yet."""
-    return _sentence(_Sentence("Keep word for word: ", quoted=True), pins)
+def addition(members: Sequence[Candidate], more_tasks: int = 0) -> str:
+    """The same sentences, to follow a line that the person wrote."""
+    return render(members, more_tasks).replace(COMMAND + OPENING, "Keep ", 1)
 
 
-def _sentence(sentence: _Sentence, members: Sequence[Candidate]) -> str:
+def followed(line: str, sentence: str) -> str:
+    return f"{line.rstrip()}{'.' if line[-1:].isalnum() else ''} {sentence}".strip()
+
+
+def asks_for_standing(focus: str) -> bool:
+    return bool(re.search(_ASKS, focus))
+
+
+def pins_in(line: str) -> str:
+    """The part of a drafted line that quotes its pins."""
+    return " ".join(re.findall(_PINNED, line))
+
+
+def _listed(sentence: _Sentence, members: Sequence[Candidate]) -> str:
     if sentence.in_order:
-        members = sorted(members, key=lambda member: (member.item.at.line if member.item.at else 0, member.order))
-    texts = dict.fromkeys(member.item.text for member in members)
-    return _ended(sentence.lead + sentence.joint.join(_quote(text) if sentence.quoted else text for text in texts))
+        members = sorted(members, key=lambda member: member.item.at.line if member.item.at else 0)
+    texts = [(_quote(m.item.text) if sentence.quoted else m.item.text) + " (in full)" * m.in_full for m in members]
+    lead = sentence.several if len(texts) > 1 and sentence.several else sentence.one
+    return lead + (", " if members[0].part == "file" else "; ").join(texts)
 
 
 def _quote(text: str) -> str:
@@ -63,4 +94,4 @@ def _quote(text: str) -> str:
 
 
 def _ended(text: str) -> str:
-    return text if text.endswith((".", "!", "?", "。", "！", "？", "…", '?"', '."', "?”", '？"')) else f"{text}."
+    return text if text.rstrip('"”').endswith((".", "!", "?", "。", "！", "？")) else f"{text}."

@@ -2,6 +2,8 @@
 
 import re
 
+from passdown.text.sentences import split_sentences
+
 # What a finished piece of work is called.
 FINISHED = r"(?:done|completed?|resolved|fixed|finished|merged|cancell?ed|obsolete)"
 TICKS = "✅✓✔☑"
@@ -17,6 +19,10 @@ _NOT_YET = re.compile(
     r"|未|还没|還沒",
     re.IGNORECASE,
 )
+_ALL_DONE = (
+    r"(?i)\b(?:everything|(?:all|both)(?: \w+){0,3} (?:tasks|steps|items|phases)|all|the (?:plan|implementation))"
+    r"(?: is| are| has been| have been|'s)?(?: now| fully)? (?:done|completed?|finished|implemented)\b|全部完成"
+)
 _CONDITION = re.compile(r"^\W*(?:when|after|if|next)\b", re.IGNORECASE)
 
 
@@ -27,3 +33,10 @@ def tells_open(sentence: str) -> bool:
 def tells_done(sentence: str) -> bool:
     """Whether it reports work as done, with no condition or remainder."""
     return bool(_REPORTED.search(sentence)) and not tells_open(sentence) and not _CONDITION.match(sentence)
+
+
+def tells_all_done(report: str) -> bool:
+    """Whether a report opens or closes by calling all of the work finished."""
+    ends = (*report[:300].split("\n")[:1], *report[-300:].split("\n")[-1:])
+    sentences = (sentence for line in ends for sentence in split_sentences(line))
+    return any(re.search(_ALL_DONE, sentence) and not tells_open(sentence) for sentence in sentences)

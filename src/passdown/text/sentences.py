@@ -1,28 +1,83 @@
 """Where a sentence begins and ends, in any script."""
 
 import re
+from collections.abc import Iterator
 
 _BULLET = re.compile(r"\s*+(?:(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?*\"”)。！？।])(?:"  # Rules out most positions at once.
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?<!\s\d\.)(?<!^\d\.)\s+"
-    r"|(?<=[.!?]\*\*)\s+|(?<=[.!?][\"”)])\s+(?=[A-Z])|(?<=[。！？।])(?![」』”）\"。！？])\s*)"
+_MARK = re.compile(r"[.!?](?:\*\*|[\"”)])?(?=\s)|[。！？।](?![」』”）\"。！？])")
+_ENCLOSER = re.compile(r"[`\"()\[\]“”（）「」]")
+_CLOSERS = {"(": ")", "[": "]", "“": "”", "（": "）", "「": "」", '"': '"', "`": "`"}
+# Those that are seldom a sentence's last word, and those that often are.
+_ABBREVIATION = re.compile(
+    r"(?<![\w./-])(?:e\.g|i\.e|eg|ie|vs|cf|incl|excl|approx|esp|resp|viz|w\.r\.t|a\.k\.a|mrs?|dr|prof"
+    r"|z\. ?b|z|bzw|ggf|inkl|ca|vgl|d\.h|p\. ?ej|p\. ?ex|т\.е|напр)\.$",
+    re.IGNORECASE,
 )
+_MAY_END = re.compile(
+    r"(?<![\w./-])(?:etc|al|no|nr|min|max|fig|eq|sec|ch|pp?|vol|ver|ref|dept|misc|avg|est|inc|ltd|corp|usw"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.){1,3}[a-z])\.$",
+    re.IGNORECASE,
+)
+_NO_END = re.compile(r"(?:\.\.|(?:^|[:;] )\d{1,2}\.|\s\d\.)$")
+_LOOKED_BACK = 12
+# A longer span is two stray marks.
+_LONGEST_SPAN = 400
 
 
 def split_sentences(line: str) -> list[str]:
-    """No sentence ends inside a quotation or inline code."""
-    found: list[str] = []
-    paired = not (line.count('"') % 2 or line.count("`") % 2)
-    for piece in filter(None, _SENTENCE_END.split(line)):
-        if found and paired and (found[-1].count('"') % 2 or found[-1].count("`") % 2):
-            found[-1] += f" {piece}"
-        else:
-            found.append(piece)
-    return found
+    """No sentence ends at an abbreviation, or inside brackets, a quotation or inline code."""
+    found, start = [], 0
+    for end in _ends(line):
+        found.append(line[start:end].strip())
+        start = end
+    return [sentence for sentence in (*found, line[start:].strip()) if sentence]
 
 
 def unbulleted(line: str) -> str:
     """The line less its bullet or number, if it has one."""
     bullet = _BULLET.match(line)
     return line[bullet.end() :] if bullet else line
+
+
+def _ends(line: str) -> Iterator[int]:
+    spans = None
+    for mark in _MARK.finditer(line):
+        spans = _enclosed(line) if spans is None else spans
+        while spans and spans[-1][1] <= mark.end():
+            spans.pop()
+        if not (spans and spans[-1][0] < mark.end()) and _is_end(line, mark):
+            yield mark.end()
+
+
+def _is_end(line: str, mark: re.Match[str]) -> bool:
+    following = line[mark.end() : mark.end() + _LOOKED_BACK].lstrip()[:1]
+    if mark[0][-1] in '"”)':
+        return following.isupper()
+    if mark[0] != ".":
+        return True
+    start, end = max(0, mark.start() - _LOOKED_BACK), mark.end()
+    if _NO_END.search(line, start, end) or _ABBREVIATION.search(line, start, end):
+        return False
+    # A dot on its own is a folder, as in `git add . and commit`.
+    doubtful = line[mark.start() - 1 : mark.start()] == " " or _MAY_END.search(line, start, end)
+    return following.isupper() or not doubtful
+
+
+def _enclosed(line: str) -> list[tuple[int, int]]:
+    """The outermost spans between a mark and the one that closes it, last first."""
+    spans: list[tuple[int, int]] = []
+    opened: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
+    paired = {mark: line.count(mark) % 2 == 0 for mark in '"`'}
+    for mark in _ENCLOSER.finditer(line):
+        character = mark[0]
+        if (opened["`"] and character != "`") or not paired.get(character, True):
+            continue
+        if opened.get(character):
+            start = opened[character].pop()
+            if mark.end() - start <= _LONGEST_SPAN:
+                while spans and spans[-1][0] > start:
+                    spans.pop()
+                spans.append((start, mark.end()))
+        elif character in _CLOSERS:
+            opened[_CLOSERS[character]].append(mark.start())
+    return spans[::-1]

@@ -21,6 +21,7 @@ _COMMON = frozenset(
         what when where whether which while who why will with would yeah yes yet you your""",
     )
 )
+_PUNCTUATION = ".,;:!?\"'`()“”‘’。，；：！？「」"
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 
 
@@ -32,6 +33,12 @@ def fold(text: str) -> str:
 def words_of(text: str) -> list[str]:
     """Without case or punctuation. In CJK each character is one."""
     return _WORD.findall(fold(text).replace("'", ""))
+
+
+def holds_words(text: str, phrase: str) -> bool:
+    """Whether the text has the phrase in whole words, whatever their case and the punctuation around them."""
+    whole, part = (" ".join(word.strip(_PUNCTUATION) or word for word in fold(one).split()) for one in (text, phrase))
+    return f" {part} " in f" {whole} "
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,163 @@
+"""The ledger's facts as items, in the order in which they get room. Only what is sure is ticked."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from passdown.focus.model import Candidate, Item, ItemKind, Part
+from passdown.ledger.goal import APPROVAL, GOAL_COMMAND, PLAN, goal_of, latest_request, open_requests
+from passdown.ledger.messages import long_messages
+from passdown.ledger.open_work import listed_tasks
+from passdown.ledger.requests import Request, quoted, read
+from passdown.ledger.session import Session
+from passdown.ledger.turns import between
+from passdown.text.display import one_line, shorten
+from passdown.text.excerpts import GAP, excerpt, own_words
+from passdown.text.quotations import essence
+from passdown.text.secrets import masked
+from passdown.text.sentences import split_sentences, unbulleted
+from passdown.transcript.events import UserMessage
+
+LONG_MESSAGE = "long message"
+
+_PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim", APPROVAL: "approved"}
+_LOOKED_BACK = 60
+_POINTERS, _POINTER_LENGTH = 2, 80
+# How many later requests a long message outlasts. Each entry of a list in it adds one.
+_MESSAGE_LASTS = 4
+_LEADS_A_LIST = r"(.{15,160}?[:：]) (?:1[.)]|[-*•]) "
+_MOST_LISTED, _FEW_FILES, _LONGEST_PATH = 12, 3, 200
+# Past this many characters, further tasks or rules wait until the other items have had their turn.
+_FIRST_SHARE = 280
+# The length of a request that shares the line with tasks or other requests.
+_SHARED_LENGTH = 240
+
+
+def session_items(session: Session, *, settled: bool = False) -> list[Candidate]:
+    """`settled` leaves unticked the goal of work in which nothing is open."""
+    tasks = [Candidate(Item("task", t.text, t.source, t.at, t.sure), "task") for t in listed_tasks(session)]
+    requests, long = open_requests(session), _long_in_context(session)
+    listed = any(task.item.ticked for task in tasks)
+    crowded = listed or len(requests) > 1
+    asked = [_request("latest", _cut(one) if crowded else one, "latest", long) for one in reversed(requests)]
+    if (goal := goal_of(session)) and all(goal.at != request.at for request in requests):
+        sure = goal.sure and bool(requests or listed or not settled)
+        asked.append(_request("goal", replace(_cut(goal), sure=sure), "goal", long))
+    elif goal and goal.sure:
+        asked = [replace(c, item=replace(c.item, kind="goal")) if c.item.at == goal.at else c for c in asked]
+    if not requests and (last := latest_request(session)) and not (goal and goal.at == last.at):
+        asked.append(_request("latest", last, "earlier", long))
+    named = {candidate.item.at: candidate.item.text for candidate in asked if candidate.item.ticked}
+    first_tasks, further_tasks = _split(tasks)
+    first_rules, further_rules = _split(list(_rules(session)))
+    return [
+        *first_tasks,
+        *asked,
+        *_pointers(session, [message for message in long if message.at not in named], named.values()),
+        *first_rules,
+        *_problems(session),
+        *further_tasks,
+        *further_rules,
+        *_files(session, wanted=not listed),
+        *_last_words(session),
+        *_branch(session),
+    ]
+
+
+def request_item(session: Session, message: UserMessage) -> Candidate | None:
+    """For a request that is no longer the latest."""
+    request = quoted(session, message)
+    return _request("latest", request, "earlier", _long_in_context(session)) if request else None
+
+
+def _request(kind: ItemKind, request: Request, part: Part, long: Sequence[UserMessage]) -> Candidate:
+    text = request.text if request.whole or request.text.endswith(("…", GAP)) else f"{request.text} {GAP}"
+    item = Item(kind, text, request.source, request.at, request.sure, name=f"@{request.at.line}")
+    in_full = not request.whole and any(message.at == request.at for message in long)
+    return Candidate(item, _PARTS.get(request.source, part), in_full)
+
+
+def _cut(request: Request) -> Request:
+    text = excerpt(request.text, _SHARED_LENGTH)
+    return replace(request, text=text, whole=request.whole and text == request.text)
+
+
+def _split(candidates: Sequence[Candidate]) -> tuple[Sequence[Candidate], Sequence[Candidate]]:
+    used = 0
+    for index, candidate in enumerate(candidates):
+        if used > _FIRST_SHARE:
+            return candidates[:index], candidates[index:]
+        used += len(candidate.item.text) * candidate.item.ticked
+    return candidates, ()
+
+
+def _long_in_context(session: Session) -> list[UserMessage]:
+    """A summary cannot keep what its author no longer sees, and asking would make it invent."""
+    found = long_messages(replace(session, messages=session.messages[-_LOOKED_BACK:]))
+    if not (summary := session.summary):
+        return found
+    earlier = [message for message in found if message.at.line < summary.at.line]
+    held = essence(summary.text) if earlier else ""
+    return [m for m in found if m not in earlier or m.at.record in summary.preserved or essence(m.text) in held]
+
+
+def _pointers(session: Session, messages: Sequence[UserMessage], named: Iterable[str]) -> Iterator[Candidate]:
+    """Newest first. A message that the conversation has left behind is only listed."""
+    recent, ticked, seen = session.messages[-_LOOKED_BACK:], 0, {_pointer(text) for text in named}
+    for message in reversed(messages[-_MOST_LISTED:]):
+        request = quoted(session, message._replace(via="prompt"))
+        if request and (text := _pointer(request.text)) not in seen:
+            later = [read(other) for other in between(recent, message.at.line)]
+            entries = sum(unbulleted(line) != line for line in message.text.split("\n"))
+            current = sum(other.asks for other in later) <= _MESSAGE_LASTS + entries
+            sure = current and ticked < _POINTERS and not any(other.cancels for other in later)
+            item = Item("latest", text, LONG_MESSAGE, message.at, sure, name=f"#{message.at.line}.{message.at.offset}")
+            yield Candidate(item, "message")
+            ticked += sure
+            seen.add(text)
+
+
+def _pointer(quotation: str) -> str:
+    """A whole first sentence may run over, since a cut one reads as a slip."""
+    if (lead := re.match(_LEADS_A_LIST, quotation)) and len(split_sentences(lead[1])) == 1:
+        return lead[1]
+    first = split_sentences(quotation.partition(f" {GAP}")[0] or quotation)[0]
+    return excerpt(
+        quotation, max(_POINTER_LENGTH, len(first)) if len(first) <= 2 * _POINTER_LENGTH else _POINTER_LENGTH
+    )
+
+
+def _rules(session: Session) -> Iterator[Candidate]:
+    for rule in sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line)):
+        source = f"you said it {rule.times} times" if rule.times > 1 else "you pasted" if rule.pasted else "you said"
+        yield Candidate(Item("rule", one_line(masked(rule.text)), source, rule.at, rule.clear), "rule")
+
+
+def _problems(session: Session) -> Iterator[Candidate]:
+    for check in session.failures:
+        command = shorten(masked(check.command), 120)
+        yield Candidate(Item("problem", command, f"failed {check.kind}", check.at), "problem")
+
+
+def _files(session: Session, *, wanted: bool) -> Iterator[Candidate]:
+    """With no task to say what is open, the last request's edits that no commit holds are the surest sign of it."""
+    recent = reversed(session.messages[-_LOOKED_BACK:])
+    turns = (message for message in recent if message.via != "queue" and read(message).act not in ("nudge", "chore"))
+    since = max(next((message.at.line for message in turns), 0), session.plan.at.line if session.plan else 0)
+    waiting = {edit.path for edit in between(session.uncommitted, since)[-_FEW_FILES:] if wanted}
+    for edit in reversed(session.files[-_MOST_LISTED:]):
+        if len(edit.path) <= _LONGEST_PATH and (path := one_line(masked(edit.path))):
+            yield Candidate(Item("file", path, "edited", edit.at, edit.path in waiting), "file")
+
+
+def _last_words(session: Session) -> Iterator[Candidate]:
+    for reply in between(session.replies, session.summary.at.line if session.summary else 0)[-1:]:
+        if text := excerpt(one_line(masked(own_words(reply.text))).replace("**", ""), 200):
+            yield Candidate(Item("state", text, "Claude's last words", reply.at, ticked=False), "state")
+
+
+def _branch(session: Session) -> Iterator[Candidate]:
+    request = f"PR #{session.pull_request}" if session.pull_request else ""
+    branch = f"branch {one_line(masked(session.branch))}" if 0 < len(session.branch) <= 100 else ""
+    if text := ", ".join(filter(None, (branch, request))):
+        yield Candidate(Item("state", text, "git", session.last, ticked=False, name=branch or request), "branch")

@@ -1,0 +1,126 @@
+"""What a message of the person's does: ask for something, agree, urge on, or take something back."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from passdown.ledger import request_cues as cues
+from passdown.ledger.session import Session
+from passdown.ledger.turns import between
+from passdown.text.display import one_line
+from passdown.text.excerpts import GAP, excerpt, own_words
+from passdown.text.quotations import pieces_of
+from passdown.text.secrets import masked
+from passdown.text.sentences import split_sentences
+from passdown.text.words import fold, terms
+from passdown.transcript.events import Place, UserMessage
+
+# An `order` or a `question` is worded as one, and a `remark` is any other message that says something. A `chore` only
+# commits or pushes, a `nudge` only urges on, and a `slight` one says too little to stand alone.
+Act = Literal["order", "question", "remark", "chore", "assent", "nudge", "slight"]
+
+_SOURCES = {"queue": "typed mid-turn", "refusal": "your refusal", "answer": "your answer", "command": "your command"}
+_SHORT, _READ = 60, 1500
+_LONGEST_QUOTATION, _LONGEST_OPENING = 460, 240
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`text` is an exact quotation on one line, with secrets masked. Unless `whole`, it is only how the request begins.
+
+    What `sure` vouches for is said by the function that gives the request.
+    """
+
+    text: str
+    source: str
+    at: Place
+    sure: bool = True
+    whole: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A message that `cancels` drops the work before it, and one that `amends` changes a part of it."""
+
+    act: Act
+    terms: frozenset[str] = frozenset()
+    cancels: bool = False
+    amends: bool = False
+
+    @property
+    def asks(self) -> bool:
+        return self.act in ("order", "question", "remark")
+
+
+@lru_cache(maxsize=512)
+def read(message: UserMessage) -> Reading:
+    text = fold(own_words(message.text, message.pastes, message.typed)[:_READ])
+    words = re.findall(r"\w+", text) if len(text) <= _SHORT else None
+    if message.via == "answer":
+        return Reading("nudge")
+    if message.via == "command":
+        controls = words and cues.CONTROLS.issuperset(words)
+        return Reading("nudge") if controls else Reading("order", terms(text))
+    if words is not None and cues.NUDGES.issuperset(words):
+        return Reading("nudge")
+    if words and cues.ASSENTS.issuperset(words) and not text.endswith("?"):
+        return Reading("assent")
+    about, sentences = terms(text), split_sentences(text)
+    if words and len(about - cues.URGING) == 0 < len(about):
+        return Reading("nudge")
+    cancels = any(re.match(cues.CANCELS, sentence) for sentence in sentences[:3])
+    amends = cancels or message.via == "refusal" or bool(re.search(cues.AMENDS, text))
+    return Reading(_act(sentences, about), about, cancels, amends)
+
+
+def requests_after(session: Session, line: int) -> list[UserMessage]:
+    """The messages after that line that ask for something."""
+    return [message for message in between(session.messages, line) if read(message).asks]
+
+
+def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly: bool = False) -> Request | None:
+    """None if it holds nothing but rules. `briefly` stops at the first sentence that gives an order."""
+    sentences = split_sentences(one_line(masked(own_words(message.text, message.pastes, message.typed))))
+    # A rule is an item of its own, and one that was lifted must not come back inside a request.
+    rules = {pieces_of(rule.text) for rule in session.rules if rule.clear}
+    lifted = ["".join(pieces) for waiver in session.lifted if (pieces := pieces_of(waiver.text))]
+    kept: list[str] = []
+    for sentence in sentences:
+        pieces = pieces_of(sentence)
+        if pieces[-1:] in rules and len(pieces) > 1:
+            kept.append(sentence.rpartition(GAP)[0] + GAP)
+        elif pieces in rules or any(words in "".join(pieces) for words in lifted):
+            kept += [GAP] if kept and kept[-1] != GAP else []
+        else:
+            kept.append(sentence)
+    if kept[-1:] == [GAP]:
+        kept.pop()
+    order = next((i for i, sentence in enumerate(kept) if _is_order(fold(sentence))), len(kept)) if briefly else None
+    name = one_line(masked(message.about)) if message.via == "command" else ""
+    full = _joined([name, *kept])
+    text = full if order is None else _joined([name, *kept[: order + 1]])
+    if len(text) > _LONGEST_QUOTATION:
+        text = excerpt(text, _LONGEST_OPENING)
+    if not any(map(str.isalnum, text)):
+        return None
+    return Request(text, _SOURCES.get(message.via, "your prompt"), message.at, sure, text == full)
+
+
+def _joined(sentences: list[str]) -> str:
+    return "".join(part if part.endswith(("。", "！", "？")) else f"{part} " for part in sentences).strip()
+
+
+def _act(sentences: list[str], about: frozenset[str]) -> Act:
+    if about and about <= cues.CHORES:
+        return "chore"
+    if any(map(_is_order, sentences)):
+        return "order" if about else "slight"
+    if len(about) < 3:
+        return "slight"
+    asked = any(part.endswith(("?", "？")) or re.search(cues.ASKS_TO_BE_TOLD, part) for part in sentences)
+    return "question" if asked else "remark"
+
+
+def _is_order(sentence: str) -> bool:
+    return bool(re.search(cues.ORDERS, sentence)) and not re.search(cues.ASKS_TO_BE_TOLD, sentence)
