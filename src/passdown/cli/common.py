@@ -73,3 +73,18 @@ def print_json(value: object) -> None:
     # JSON may hold C1 controls as they are, and some terminals obey them.
     encoded = orjson.dumps(value, option=orjson.OPT_INDENT_2)
     click.echo(re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded))
+
+
+def copy(text: str) -> None:
+    from passdown.host import clipboard
+
+    copied = clipboard.copy(text)
+    if copied.routes:
+        warn(f"Copied to {copied.where}")
+        return
+    try:
+        with open("/dev/tty", "w") as terminal:
+            terminal.write(copied.escape)
+    except OSError:
+        raise PassdownError("Not copied: there is no clipboard, tmux or terminal here") from None
+    warn("Offered to the terminal by OSC 52, which cannot be confirmed. If it did not arrive, select the text above")

@@ -17,6 +17,8 @@ _COMMANDS = {
     "show": "handoffs.show",
     "search": "handoffs.search",
     "draft": "draft.draft",
+    "restore": "restore.restore",
+    "brief": "restore.brief",
     "pin": "pin.pin",
     "audit": "audit.audit",
     "diff": "audit.diff",

@@ -19,7 +19,7 @@ _KINDS = re.compile(
 )
 _LABEL = re.compile(r"[\[(]([^\"“「\])]{1,40})[\])]:?\s*|([^\"“「:：]{1,70}?)(?:[:：]| [—–-] )\s*")
 _SAYS_LIFTED = re.compile(
-    r"(?<!not )(?<!never )(?<!n't been )(?<!not been )(?<!until )(?<!unless )(?<!not yet )"
+    r"(?<!not )(?<!none )(?<!never )(?<!n't been )(?<!not been )(?<!until )(?<!unless )(?<!not yet )"
     r"\b(?:lifted|revoked|rescinded|withdrawn|retracted|superseded|no longer (?:appl|in |hold|stand))",
     re.IGNORECASE,
 )
@@ -71,7 +71,7 @@ def _items(entries: Sequence[Entry], outer: StandingKind) -> Iterator[StandingIt
 def _kind(label: str) -> StandingKind | None:
     """ "Lifted instructions" are lifted ones, and "Decisions and rejected approaches" are decisions."""
     found = {match.lastgroup for match in _KINDS.finditer(label)}
-    if "lifted" in found and re.search(r"\b(?:not|until|unless|never)\b", label, re.IGNORECASE):
+    if "lifted" in found and re.search(r"\b(?:not|none|until|unless|never)\b", label, re.IGNORECASE):
         return "instruction"
     return cast("StandingKind | None", next((kind for kind in _KINDS.groupindex if kind in found), None))
 
@@ -81,5 +81,6 @@ def _item(kind: StandingKind, text: str, below: str) -> StandingItem:
     if kind == "instruction" and (text.startswith("~~") or _SAYS_LIFTED.search(_QUOTED.sub("", f"{text} {below}"))):
         kind = "lifted"
     quotations = tuple(next(filter(None, match.groups())) for match in found)
-    whole = text[found[0].start() + 1 : found[-1].end() - 1] if len(found) > 1 else ""
+    marks = [at for at, mark in enumerate(text) if mark in '"“”']
+    whole = text[marks[0] + 1 : marks[-1]] if len(marks) > 2 else ""
     return StandingItem(kind, text.replace("~~", ""), quotations, whole)

@@ -1,66 +1,125 @@
-"""The person's long messages, which a handoff is most apt to reduce to a phrase."""
+"""The person's long messages, which a handoff is most apt to reduce to a phrase, and the prose in them."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from passdown.ledger.session import Session
 from passdown.text.fences import Fence, lines_and_fences
 from passdown.text.prose import prose_lines
 from passdown.transcript.events import UserMessage
 
-# In characters of prose.
-LONG = 400
+# The least that a long message has, in characters. Without a list it takes twice that.
+LONG = 280
 LEFT_OUT = "[output or code left out]"
 
-_ADDRESS = re.compile(r"\s*(?:[-*•] |\d{1,3}[.)] )?<?https?://\S+\s*")
-_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)]|[a-z][.)]|#{1,6}) +\S|\s*\|.*\|\s*$")
-# A few lines of code or output inside a specification are a part of it.
+_ADDRESS = re.compile(r"\s*+(?:[-*•] |\d{1,3}[.)] )?<?https?://\S++\s*+")
+_ITEM = re.compile(r"\s*+(?:[-*•]|\d{1,3}[.)]|[a-z][.)]|#{1,6}) ++\S|\s*+\|.*\|\s*+$")
+# What only a terminal or a program writes: prompts, frames, gutters, log levels, columns.
+_TERMINAL = re.compile(
+    r"[⎿●⏺❯✻▎\u2500-\u257f]|^\S{1,40}@\S{1,40}[: ].{0,200}(?:[$#%>] |\)$|[$#%]$)|^\s*+[$%] \w|^={3}"
+    r"|^\s*+\d*+ *+\|(?!.*\|)|\b(?:ERROR|WARN|INFO|DEBUG?|FAIL|Traceback)\b(?:[|:\]]| \S*[\[:=(])|\w: {3,}\S"
+    r"|^(?:Usage|Error|error|help):|^\s+(?:at \S+(?:$| \()|File \")|^[\w ]{1,40}: /\S{30,}$"
+    r"|^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d"
+)
+_SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Ll]et['’]?s|[Pp]lease)\b|[?？]|[^\x00-\u024f\u2000-\u2bff]{4}")
+# This much code or output inside a specification is a part of it.
 _EXAMPLE = 300
+_LONGEST_LINE = 2000
+
+
+class _Block(NamedTuple):
+    """A paragraph or a fence, or the part of one that is prose or is not."""
+
+    is_prose: bool
+    text: str
 
 
 def long_messages(session: Session) -> list[UserMessage]:
     """Those with much prose, typed or pasted, oldest first. Those that a brief carried in come before the rest."""
-    messages = (*session.inherited, *session.messages)
-    return [message for message in messages if _weight(message.text) >= LONG and prose_length(message.text) >= LONG]
+    return [*session.inherited, *(said for said in session.messages if said.via != "answer" and is_long(said.text))]
+
+
+def is_long(text: str) -> bool:
+    if _weight(text) < LONG:
+        return False
+    prose = [line for block in _blocks(text) if block.is_prose for line in block.text.split("\n")]
+    listed = sum(bool(_ITEM.match(line[:_LONGEST_LINE]) or _ADDRESS.fullmatch(line)) for line in prose) >= 3
+    return prose_length(text) >= (LONG if listed else 2 * LONG)
 
 
 def prose_length(text: str) -> int:
-    return sum(_weight(run) for is_prose, run in _runs(text) if is_prose)
+    return sum(_weight(block.text) for block in _blocks(text) if block.is_prose)
 
 
 def without_output(text: str) -> str:
     """The text as it is, but for each long run of output or code, which gives way to a mark."""
-    runs = _runs(text)
-    room = max(_EXAMPLE, prose_length(text) // 2)
-    if sum(len(run) for is_prose, run in runs if not is_prose) <= room:
+    prose = prose_length(text)
+    if _weight(text) - prose <= max(_EXAMPLE, prose // 2) and prose:
         return text
-    return "\n".join(run if is_prose or len(run) <= _EXAMPLE // 2 else LEFT_OUT for is_prose, run in runs)
+    runs = (
+        (is_prose, "\n".join(b.text for b in run)) for is_prose, run in groupby(_blocks(text), lambda b: b.is_prose)
+    )
+    return "\n".join(run if is_prose or (prose and len(run) <= _EXAMPLE // 2) else LEFT_OUT for is_prose, run in runs)
 
 
 @lru_cache(maxsize=256)
-def _runs(text: str) -> tuple[tuple[bool, str], ...]:
-    """The text in runs of prose and of the rest. Amid output, a lone line that reads well is the program's too."""
-    rows: list[tuple[bool, str]] = []
+def _blocks(text: str) -> tuple[_Block, ...]:
+    """Older clients do not mark a paste. From a terminal's first line on, only what a person would say is prose."""
+    blocks: list[_Block] = []
+    pasted = False
+    paragraphs = list(_paragraphs(text))
+    for paragraph in paragraphs:
+        if isinstance(paragraph, Fence):
+            blocks.append(_Block(False, text[paragraph.start : paragraph.end]))
+            continue
+        first = next((n for n, line in enumerate(paragraph) if _is_terminal(line)), len(paragraph))
+        if not _reads(paragraph[:first]):
+            first = next((n for n, line in enumerate(paragraph[:first]) if not _is_prose(line)), 0)
+        lines, rest = paragraph[:first], paragraph[first:]
+        if lines:
+            whole = "\n".join(lines)
+            follows_on = bool(blocks and blocks[-1].is_prose and _ITEM.match(whole[:_LONGEST_LINE]))
+            spoken = follows_on or (not whole.startswith((" ", "\t")) and bool(_SPOKEN.search(whole)))
+            spoken = spoken and (
+                paragraph is paragraphs[-1] or follows_on or len(whole.split()) > 6 or not whole.isascii()
+            )
+            blocks.append(_Block(spoken or not pasted, whole))
+        if rest:
+            blocks.append(_Block(False, "\n".join(rest)))
+            pasted = pasted or any(map(_is_terminal, rest))
+    return tuple(blocks)
+
+
+def _paragraphs(text: str) -> Iterator[list[str] | Fence]:
+    """Each with the empty lines that follow it."""
+    lines: list[str] = []
     for line in lines_and_fences(text):
+        if lines and (isinstance(line, Fence) or (line.strip() and not lines[-1].strip())):
+            yield lines
+            lines = []
         if isinstance(line, Fence):
-            rows.append((False, text[line.start : line.end]))
-        elif line.strip() or not rows:
-            rows.append((_is_prose(line), line))
+            yield line
         else:
-            rows.append((rows[-1][0], line))
-    runs = [(is_prose, [line for _, line in group]) for is_prose, group in groupby(rows, lambda row: row[0])]
-    for index in range(1, len(runs) - 1):
-        is_prose, lines = runs[index]
-        apart = not lines[-1].strip() or not runs[index - 1][1][-1].strip()
-        if is_prose and not apart and len(lines) < 3 and len(runs[index - 1][1]) + len(runs[index + 1][1]) > 3:
-            runs[index] = (False, lines)
-    joined = groupby(runs, lambda run: run[0])
-    return tuple((is_prose, "\n".join(line for _, lines in group for line in lines)) for is_prose, group in joined)
+            lines.append(line)
+    if lines:
+        yield lines
+
+
+def _reads(lines: list[str]) -> bool:
+    return sum(len(line) if _is_prose(line) else -len(line.strip()) for line in lines) >= 0
+
+
+def _is_terminal(line: str) -> bool:
+    """A list or a tree that is drawn in a specification is not."""
+    line = line[:_LONGEST_LINE]
+    return bool(_TERMINAL.search(line)) and not _ITEM.match(line) and not re.search("[├└]──|^\\s*│ *$", line)
 
 
 def _is_prose(line: str) -> bool:
-    return bool(_ADDRESS.fullmatch(line) or _ITEM.match(line[:2000]) or any(prose_lines(line)))
+    return bool(_ADDRESS.fullmatch(line) or _ITEM.match(line[:_LONGEST_LINE]) or any(prose_lines(line.strip())))
 
 
 def _weight(text: str) -> int:

@@ -23,7 +23,7 @@ _LASTING = (
     r"|at all|again|yourself)\b"
 )
 
-# Every cue that can be typed in ASCII holds one of these words. Few sentences do, which spares them the patterns.
+# Every cue that can be typed in ASCII holds one of these words. Most short messages do not, which spares the patterns.
 HINTS = frozenset(
     re.findall(
         r"\w+",
@@ -32,7 +32,9 @@ HINTS = frozenset(
         follow forbidden forget forward free from future generally here ignore immer important jamais kannst keep
         keine limits longer match may must never nie niemals no not nun nunca ok okay only ora pas pattern peux policy
         prefer principle puedes rather remember reply respect respond rest restriction rule rules safe said sempre
-        shouldn siempre speak stick stop sure talk time toujours use usually whenever write""",
+        shouldn siempre speak stick stop sure talk time toujours use usually whenever write
+        should need needs have has supposed like want expect suggest ll will d would let lets please wait too go goes
+        stay stays as told asked times simpler shorter smaller less reduce instead mai non""",
     )
 )
 
@@ -80,6 +82,8 @@ LIKELY = _either(
     r"\b(?:i|we) (?:(?:generally|usually|always) (?:prefer|want|use)|prefer|never (?:want|use)"
     r"|don'?t (?:ever )?want (?:you|any))\b",
     r"\b(?:as a rule|rule of thumb|going forward|^in (?:the )?future)\b",
+    r"\bi(?:'ve| have)? (?:already )?(?:told|asked) you\b|\bhow many times\b|\b(?:one|a) (?:\w+ ){1,2}at a time\b",
+    r"\bbefore you \w|\bwait for (?:me|my)\b",
     r"\b(?:(?:the|our|my) (?:\w+ )?(?:rule|directive|principle|policy|convention) is)",
     r"\bi(?:'d| would) (?:prefer|rather)\b|\bwe (?:always|never|don'?t (?:want|use|do))\b|\bshould(?:n'?t"
     r"| not) be \w+(?:ed|ing)\b",
@@ -91,9 +95,57 @@ LIKELY = _either(
     r"(?<!要)不要|不准|不許|不许|不得(?!不)|必须|必須|务必|務必|记住|記住|请用|請用|请使用|請使用|只能用|(?:^"
     r"|[，,])[别別](?![的人])",
     r"ないで(?!す)|必ず|禁止|지\s?마|말\s?것|항상|반드시",
+    r"^non (?:usare|fare|toccare|modificare)\b|^(?:non )?\w+ (?:mai|sempre)\b",
     r"^(?:por favor,? )?(?:no (?:uses|hagas|toques|cambies|modifiques)|não (?:use|faça|altere|mexa)|evit[ae]|évite)\b",
     r"^(?:ne |n')\w+ pas\b|^bitte (?:nicht|keine?|nie)\b|^\w+ (?:bitte )?(?:immer|nie|keine)\b|^не \w+(?:й|йте"
     r"|и|ите)\b",
+)
+
+# No one of these makes a rule. A sentence that has enough of them, by weight, is suggested as one.
+TRAITS = (
+    # It says how things ought to be, or how the person likes them.
+    (1.0, r"\b(?:should(?:n'?t)?|must(?:n't)?|shall|ha(?:s|ve) to|needs? to|supposed to|make sure|ensure)\b"),
+    (
+        1.0,
+        r"\bi(?:'d| would)? (?:\w+ly )?(?:don'?t |do not )?(?:like|want|expect|suggest|hate)\b"
+        r"(?! (?:it|that|this)\W*$)",
+    ),
+    (1.0, r"\b(?:we(?:'ll| will|'d| would| wouldn't| won't| just| only)|let'?s (?:use|call|keep|name|stay|go with))\b"),
+    (1.0, rf"{_START}(?:use|keep|wait (?:for|until)|no \w+ \w+|do.not|only)\b|\b(?:goes|go|stays?|lives?) in(?:to)?\b"),
+    # It reaches past the task in hand.
+    (
+        1.0,
+        r"\b(?:each|every\w*|always|never|whenever|anything|at a time|as (?:we|you) go|as long as|in general"
+        r"|typically|usually|normally|generally|by default|from (?:now|here)|conventions?|consistent\w*|universal"
+        r"|standard|protocol|workflow|polic(?:y|ies)|source of \W?truth)\b",
+    ),
+    (1.0, r"\b(?:before|after|when|until|unless|as) (?:you|we|i|\w{3,}ing)\b|\bfirst,? (?:and )?then\b"),
+    # It is about the way of working.
+    (1.0, r"\b(?:my (?:review|approval|permission|go.ahead|name)|ask(?:ing)? (?:me|for)|(?:tell|show) me before)\b"),
+    (0.5, r"\b(?:commit\w*|push\w*|review\w*|prs?|branch\w*|tests?|lint\w*|docs?|comments?|nam(?:es?|ing)|steps?)\b"),
+    (0.5, r"\b(?:instead|rather than|not|no|without|only|all|any|exactly|please)\b|n't\b"),
+    (
+        2.0,
+        r"\btoo? (?:much detail|verbose|chatty|wordy|long.winded)|\b(?:simpler|shorter|smaller|terser|briefer) \w+"
+        r"|\b(?:concise|succinct|verbos\w+|cognitive load|slow(?:ly| down)|bullets?|spelling|tone|jargon)\b",
+    ),
+    # It reports, guesses, or points at one thing.
+    (-1.0, r"\b(?:should|must) (?:have (?:been|\w+ed)|be (?:able|fine|ok|okay|good|there|enough)|work|see|fix|now)\b"),
+    (-1.0, r"\b(?:was|were|did|didn't|got|seems?|looks|maybe|probably|wonder\w*|not sure|errors?|fail\w+|bugs?)\b"),
+    # It muses, or asks for a piece of work.
+    (-0.5, r"\bi (?:think|guess|assume|mean|believe)\b|\bthinking\b|\bideally\b|\bif possible\b|\bwould (?:be|make)\b"),
+    (
+        -0.5,
+        r"^\W*(?:\w+,? )?(?:can|could) (?:you|we)\b"
+        r"|\b(?:like|want|need) to (?:add|make|see|update|change|modify|fix)\b",
+    ),
+    (-0.5, r"^\W*(?:\w+,? )?(?:this|that|it|there)\b|\b(?:now|here|again|still)\b|https?:|#\d"),
+)
+SUGGESTED, GIVEN_BACK = 2.0, 2.5
+
+# Away from its moment, nobody knows what such a sentence is about.
+POINTS = (
+    r"\b(?:those|these|them|that|this|it)(?: \w+)?(?: ones?)?\W*$|^\W*(?:\w+,? )?(?:it|that|this|they|all of them)\b"
 )
 
 # A question is a rule only when it is a polite order.
@@ -101,6 +153,10 @@ ASKED = _either(r"\b(?:can|could|would|will) (?:we|you) (?:please )?(?:not|alway
 
 FOR_NOW = _either(
     r"\b(?:for now|this time|yet|right now|for the moment|today|this once?|this one)\b|, (?:but )?just\b",
+    r"\bjust (?:tell|explain|answer|show|list|look|read|report|describe|analy[sz]e|investigate|plan|review|give)\b",
+    # To hold off the work itself is meant until the work is ordered.
+    rf"{_DO_NOT} (?:(?:make|do|write) (?:any )?(?:\w+ )?(?:changes?|edits?|code)|(?:do|change|edit|fix|modify|touch"
+    r"|implement|code) anything)\W*$",
     r"暂时|暫時|这次|這次|先不要|先别|今回|今は|이번|일단|por ahora|por enquanto|pour l'instant|vorerst|пока",
 )
 

@@ -14,9 +14,9 @@ from passdown.text.words import fold, terms
 from passdown.transcript.events import Place, UserMessage
 
 _WORD = re.compile(r"[a-z]+")
-_LONGEST_RULE = 320
-_MOST_SENTENCES = 60
-_MOST_IN_A_MESSAGE = 8
+_LONGEST_RULE = 400
+_MOST_SENTENCES = 200
+_MOST_IN_A_MESSAGE = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Rule:
     """`text` is word for word. A rule is `clear` when it can hardly be anything else.
 
     A `verified` one was quoted by a handoff's Standing section. So was a `pasted` one, but from pasted text.
+    One that is `likely` is worth giving back, with a doubt; one that is not is only suggested.
     """
 
     text: str
@@ -32,6 +33,9 @@ class Rule:
     times: int = 1
     verified: bool = False
     pasted: bool = False
+    likely: bool = False
+    # The keys of its other wordings.
+    aliases: frozenset[str] = frozenset()
 
     @property
     def key(self) -> str:
@@ -59,17 +63,18 @@ def rules_in(said: UserMessage) -> list[Rule]:
 def rulings_in(said: UserMessage) -> list[Rule | Waiver]:
     """The rules that a message lays down or takes back."""
     found: list[Rule | Waiver] = []
-    if not _hinted(fold(said.text)):
+    if not _hinted(fold(said.typed)):
         return found
     budget = _MOST_SENTENCES
-    for line in prose_lines(said.text):
+    for line in prose_lines(said.typed):
         for sentence in split_sentences(line)[:budget]:
             budget -= 1
             if len(sentence) <= _LONGEST_RULE and (ruling := _ruling(sentence, said)):
                 found.append(ruling)
         if not budget:
             break
-    return found[:_MOST_IN_A_MESSAGE]
+    surest = sorted(found, key=lambda ruling: isinstance(ruling, Rule) and (2 - ruling.clear - ruling.likely))
+    return [ruling for ruling in found if ruling in surest[:_MOST_IN_A_MESSAGE]]
 
 
 def standing(rulings: Iterable[Rule | Waiver]) -> tuple[tuple[Rule, ...], tuple[Waiver, ...]]:
@@ -91,7 +96,13 @@ def standing(rulings: Iterable[Rule | Waiver]) -> tuple[tuple[Rule, ...], tuple[
         else:
             kept = new if (new.verified and not old.verified) or old.pasted else old
             times = old.times + (old.at != new.at)
-            rules[rules.index(old)] = replace(kept, clear=old.clear or new.clear, times=times)
+            rules[rules.index(old)] = replace(
+                kept,
+                clear=old.clear or new.clear,
+                likely=old.likely or new.likely,
+                times=times,
+                aliases=old.aliases | {old.key, new.key},
+            )
         if rules is not before:
             lifted += [Waiver(rule.text, False, new.at, listed=True) for rule in before if rule not in rules]
     return tuple(rules), tuple(lifted)
@@ -111,7 +122,7 @@ def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
             return ruling
         else:
             seen.add(subject)
-    return next((rule for rule in rulings if isinstance(rule, Rule) and not rule.clear), rulings[0])
+    return min(rulings, key=lambda ruling: ruling.clear + ruling.likely if isinstance(ruling, Rule) else 2)
 
 
 def _hinted(lower: str) -> bool:
@@ -130,14 +141,20 @@ def _ruling(sentence: str, said: UserMessage) -> Rule | Waiver | None:
     if re.search(cues.ALLOWS, lower) and not re.search(cues.FORBIDS, lower):
         return None if re.search(cues.FOR_NOW, lower) else Waiver(sentence, True, said.at)
     clear = bool(re.search(cues.CLEAR, lower))
-    if (
-        not (clear or asked or re.search(cues.LIKELY, lower))
-        or not _subject(sentence)
-        or sentence.endswith((":", "："))
-    ):
+    cued = clear or asked or bool(re.search(cues.LIKELY, lower))
+    worth = sum(weight for weight, trait in cues.TRAITS if re.search(trait, lower))
+    if not (cued or worth >= cues.SUGGESTED) or not _subject(sentence) or sentence.endswith((":", "：")):
         return None
     # An answer may be an option that the agent worded.
-    return Rule(sentence, clear and not asked and said.via != "answer" and not re.search(cues.FOR_NOW, lower), said.at)
+    lasts = said.via != "answer" and not re.search(cues.FOR_NOW, lower)
+    clear = clear and lasts and not asked
+    likely = (
+        lasts
+        and len(_subject(sentence)) > 1
+        and not re.search(cues.POINTS, lower)
+        and (worth >= 0 if cued else worth >= cues.GIVEN_BACK)
+    )
+    return Rule(sentence, clear, said.at, likely=clear or likely)
 
 
 def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:

@@ -1,7 +1,7 @@
 """A session as it stands now, or as it stood before a handoff."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from passdown.ledger.chart import Sample
 from passdown.ledger.checks import Check
@@ -59,6 +59,14 @@ class Session:
     def summary(self) -> Summarized | None:
         """The last compaction."""
         return self.summaries[-1] if self.summaries else None
+
+    def without_rules(self, keys: Collection[str]) -> "Session":
+        """Less the rules that the person dropped, in any of their wordings."""
+        gone = [rule for rule in self.rules if not {rule.key, *rule.aliases}.isdisjoint(keys)] if keys else []
+        if not gone:
+            return self
+        lifted = (Waiver(rule.text, False, Place(1 << 62, 0, "", ""), listed=True) for rule in gone)
+        return replace(self, rules=tuple(r for r in self.rules if r not in gone), lifted=(*self.lifted, *lifted))
 
     @property
     def epoch(self) -> str:

@@ -13,6 +13,7 @@ class NoteItem:
     """A `ticked` item is `included` if the note has room for it. `key` is what a tick goes by.
 
     `source` says in a few words what it is. `given` is its wording in the note, where that is not just its text.
+    A rule that is not `sure` goes under a heading that says so.
     """
 
     kind: NoteKind
@@ -22,6 +23,7 @@ class NoteItem:
     included: bool = False
     source: str = ""
     given: str = ""
+    sure: bool = True
 
     @property
     def key(self) -> str:

@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from passdown.catalog.discovery import session_id_of, signature
-from passdown.catalog.index import Index
 from passdown.errors import Cancelled, PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
@@ -14,17 +14,23 @@ from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
+from passdown.store.database import StoreError
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.events import UserMessage
+from passdown.transcript.events import Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.outline import summary_id
 from passdown.transcript.reader import Reader
+
+if TYPE_CHECKING:
+    from passdown.restore.inheritance import Inheritance
+    from passdown.services.library import Library
 
 # Reading less than this again is as quick as a checkpoint.
 _WORTH_A_CHECKPOINT = 4 << 20
 # Enough for every session that a person runs at once, and for those that they browse meanwhile.
 _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
+_END = 1 << 62
 _BROWSING = Retention(segments=40)
 
 
@@ -33,11 +39,20 @@ class _Reading:
 
     def __init__(self, path: str, keep: Retention) -> None:
         self.reader, self._keep = Reader(path), keep
+        self._inheritance: Inheritance | None = None
         self._restart()
+        # The session whose brief this one began with.
+        self.origin = ""
 
     def _restart(self) -> None:
         self._decoder = Decoder(subagent=self.reader.subagent)
         self.ledger, self.saved_at = Ledger(session_id_of(self.reader.path), self._keep), 0
+        if self._inheritance:
+            self.ledger.inherit(*self._inheritance)
+
+    def inherit(self, origin: str, inheritance: "Inheritance | None") -> None:
+        """That comes before everything in the file, so reading starts over."""
+        self.reader, self.origin, self._inheritance = Reader(self.reader.path), origin, inheritance
 
     def advance(self, until: int, cancelled: Callable[[], bool]) -> None:
         """Take in the lines that start before `until`. Raises OSError."""
@@ -81,25 +96,25 @@ class _Slot:
 class Sessions:
     """Any thread may ask. `cancelled` is polled once a megabyte. `may_store` says what the index may hold."""
 
-    def __init__(self, index: Index, may_store: Callable[[Session], bool]) -> None:
-        self._index, self._may_store = index, may_store
+    def __init__(self, library: "Library", may_store: Callable[[Session], bool]) -> None:
+        self._library, self._index, self._may_store = library, library.index, may_store
         self._recent: dict[str, _Slot] = {}
         self._browsed = _Slot()
         self._lock = threading.Lock()
 
     def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
-        try:
-            with self._current(path, cancelled) as reading:
-                reading.advance(1 << 62, cancelled)
-                cursor = reading.reader.cursor
-                return replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
-        except OSError as error:
-            raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None
+        with _explained(path), self._current(path, cancelled) as reading:
+            reading.advance(_END, cancelled)
+            cursor = reading.reader.cursor
+            session = replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
+        return self._less_dropped(session)
 
     def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Segment | None:
         """None when its transcript no longer holds it. An old one takes a second reading, which keeps more."""
-        if handoff.archived:
-            return None
+        found = None if handoff.archived else self._segment(handoff, cancelled)
+        return found and replace(found, session=self._less_dropped(found.session))
+
+    def _segment(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
         try:
             with self._current(handoff.path, cancelled) as reading:
                 if found := reading.segment(handoff, cancelled):
@@ -109,9 +124,19 @@ class Sessions:
                 if old and old.reader.path == handoff.path and (found := old.segment(handoff, cancelled)):
                     return found
                 self._browsed.reading = _Reading(handoff.path, _BROWSING)
+                self._inherit(self._browsed.reading)
                 return self._browsed.reading.segment(handoff, cancelled)
         except OSError:
             return None
+
+    def segment_before(self, path: str, summary: str) -> Segment:
+        """For a summary that the client has yet to write."""
+        with _explained(path), self._current(path, bool) as reading:
+            reading.advance(_END, bool)
+            cursor = reading.reader.cursor
+            unwritten = Summarized(Place(cursor.line, cursor.offset, "", ""), summary)
+            found = reading.ledger.segment_before(unwritten, reading.whole)
+        return replace(found, session=self._less_dropped(found.session))
 
     @contextmanager
     def _current(self, path: str, cancelled: Callable[[], bool]) -> Iterator[_Reading]:
@@ -122,9 +147,27 @@ class Sessions:
                 del self._recent[next(iter(self._recent))]
         with slot.held(cancelled):
             reading = slot.reading = slot.reading or self._recalled(path) or _Reading(path, Retention())
-            yield reading
-            if reading.reader.cursor.offset - reading.saved_at >= _WORTH_A_CHECKPOINT:
-                self._save(path, reading)
+            self._inherit(reading)
+            try:
+                yield reading
+            finally:  # Also when cancelled: the next call then goes on from here, however large the file.
+                if reading.reader.signature and reading.reader.cursor.offset - reading.saved_at >= _WORTH_A_CHECKPOINT:
+                    self._save(path, reading)
+
+    def _inherit(self, reading: _Reading) -> None:
+        with suppress(StoreError):
+            carried = self._library.store.inherited(session_id_of(reading.reader.path))
+            if carried and carried.session_id != reading.origin:
+                from passdown.services.brief import inherited
+
+                reading.inherit(carried.session_id, inherited(self._library, carried))
+            elif reading.origin and not carried:  # The earlier session was forgotten.
+                reading.inherit("", None)
+
+    def _less_dropped(self, session: Session) -> Session:
+        with suppress(StoreError):
+            return session.without_rules(self._library.store.dropped_rules(session.id) if session.rules else ())
+        return session
 
     def _recalled(self, path: str) -> _Reading | None:
         large = (found := signature(path)) and found.size >= _WORTH_A_CHECKPOINT
@@ -136,3 +179,11 @@ class Sessions:
             self._index.put("checkpoint", {path: reading})
             if not self._may_store(session):  # Another process forgot it meanwhile.
                 self._index.drop([path])
+
+
+@contextmanager
+def _explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None

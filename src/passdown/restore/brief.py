@@ -1,0 +1,113 @@
+"""The brief: the same note for a reader who has no summary at all."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from passdown.focus.model import Pin
+from passdown.handoff.pending import says_nothing
+from passdown.handoff.sections import body_of, split_sections
+from passdown.ledger.goal import goal_of
+from passdown.ledger.open_work import listed_tasks
+from passdown.ledger.session import Session
+from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
+from passdown.restore.kept import Kept
+from passdown.restore.model import Note, NoteItem, NoteKind
+from passdown.restore.render import Recall, render
+from passdown.text.display import shorten
+from passdown.text.fences import both_ends
+from passdown.text.notes import BRIEF_OPENING
+from passdown.text.secrets import masked
+from passdown.transcript.events import Replied, UserMessage
+
+# In characters. The last words say most about what comes next.
+_LAST_REPLY, _REPLY, _LAST_MESSAGE, _MESSAGE, _SECTION, _PLAN = 1600, 350, 900, 300, 700, 1800
+_EXCHANGES, _MOST_FILES = 3, 12
+# After this many replies, a handoff no longer tells where the work stands.
+_HANDOFF_LASTS = 8
+
+
+def brief_of(session: Session, pins: Iterable[Pin], ticks: Mapping[str, bool], whole: Whole, recall: Recall) -> Note:
+    """`ticks` are the person's, by each item's key."""
+    nothing = Kept("")
+    items = [
+        *pin_items(pins),
+        *_goal_items(session),
+        *(NoteItem("task", task.text, task.at, task.sure, source=task.source) for task in listed_tasks(session)),
+        *_state_items(session),
+        *rule_items(session, nothing, lambda _: False),
+        *decision_items(session, nothing),
+        *_file_items(session),
+        *message_items(session, nothing, lambda _: False, whole),
+    ]
+    return render(BRIEF_OPENING, [replace(item, ticked=ticks.get(item.key, item.ticked)) for item in items], recall)
+
+
+def _goal_items(session: Session) -> Iterator[NoteItem]:
+    goal = goal_of(session)
+    if goal and session.plan and goal.at == session.plan.at:
+        given = f"The plan that the user approved, which may be partly done:\n{_ends(session.plan.text, _PLAN)}"
+        yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=given)
+    elif goal:
+        lead = "The user asked" if goal.sure else "Earlier the user asked, though the work may have moved on"
+        yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=f'{lead}: "{goal.text}"')
+    if not (goal and goal.sure):
+        yield from _section(session, "goal", "intent", "The request, as the agent's last summary put it")
+
+
+def _state_items(session: Session) -> Iterator[NoteItem]:
+    if session.summary and sum(reply.at > session.summary.at for reply in session.replies) < _HANDOFF_LASTS:
+        yield from _section(session, "state", "current", "The work, as the agent's last summary put it")
+        yield from _section(session, "state", "next", "The next step at that time")
+    turns = _last_turns(session)
+    last_message = next((turn for turn in reversed(turns) if isinstance(turn, UserMessage)), None)
+    last_reply = next((turn for turn in reversed(turns) if isinstance(turn, Replied)), None)
+    for turn in turns:
+        if isinstance(turn, Replied):
+            lead, text = "The agent said", _ends(turn.text, _LAST_REPLY if turn is last_reply else _REPLY)
+        else:
+            lead = (
+                f'Asked "{shorten(turn.about, _MESSAGE)}", the user said' if turn.via == "answer" else "The user said"
+            )
+            text = _ends(
+                unlifted(as_given(turn), turn.at.line, session), _LAST_MESSAGE if turn is last_message else _MESSAGE
+            )
+        yield NoteItem("state", text, turn.at, source=lead.rpartition(", ")[2].lower(), given=f"{lead}: {text}")
+    if turns and turns[-1] is last_message:
+        yield NoteItem("state", "The agent had not yet reported on that last message.", source="unanswered")
+    elif last_reply and (edits := [edit.path for edit in session.files if edit.at > last_reply.at]):
+        yield NoteItem("state", f"After that the agent edited {', '.join(edits[-5:])}", source="last edits")
+    for check in session.failures:
+        yield NoteItem("state", f"Failing when last run: {check.command}", check.at, source=f"failed {check.kind}")
+
+
+def _last_turns(session: Session) -> list[UserMessage | Replied]:
+    """The last few messages, each with the last reply before the next. The work in hand gets its last three."""
+    messages = [said for said in session.messages if said.text or said.about][-_EXCHANGES:]
+    turns: list[UserMessage | Replied] = []
+    for said, end in zip(messages, [*(later.at.line for later in messages[1:]), 0], strict=False):
+        replies = [reply for reply in session.replies if said.at.line < reply.at.line < (end or 1 << 62)]
+        turns += [said, *replies[-1 if end else -3 :]]
+    return turns or list(session.replies[-3:])
+
+
+def _file_items(session: Session) -> Iterator[NoteItem]:
+    uncommitted = {edit.path for edit in session.uncommitted}
+    for edit in session.files[-_MOST_FILES:]:
+        state = "no commit of it was seen" if edit.path in uncommitted else "committed"
+        yield NoteItem("file", edit.path, edit.at, source="edited", given=f"{edit.path} (edited; {state})")
+    request = f"pull request #{session.pull_request}" if session.pull_request else ""
+    if where := ", ".join(filter(None, (session.branch and f"branch {session.branch}", request))):
+        yield NoteItem("file", where, ticked=bool(session.messages or session.summary), source="git")
+
+
+def _section(session: Session, kind: NoteKind, key: str, lead: str) -> Iterator[NoteItem]:
+    body = body_of(split_sections(session.summary.text), key) if session.summary else ""
+    if session.summary and not says_nothing(body):
+        text = unlifted(_ends(body, _SECTION), session.summary.at.line, session)
+        yield NoteItem(kind, text, session.summary.at, source="last handoff", given=f"{lead}: {text}")
+
+
+def _ends(text: str, length: int) -> str:
+    """Secrets are masked before the cut, which could leave a part of one that no longer looks like it."""
+    text = "\n".join(line for line in masked(text).split("\n") if line.strip())
+    return both_ends(text, length).replace("\n\n", "\n[…]\n")

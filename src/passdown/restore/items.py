@@ -1,0 +1,137 @@
+"""The ledger's facts as items, for the note and the brief alike."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from passdown.focus.model import Pin
+from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, prose_length, without_output
+from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.session import Session
+from passdown.restore.kept import Kept
+from passdown.restore.model import NoteItem
+from passdown.text.display import counted, one_line, shorten
+from passdown.text.quotations import essence, locate
+from passdown.text.sentences import split_sentences, unbulleted
+from passdown.text.words import terms
+from passdown.transcript.events import Place, UserMessage
+
+Whole = Callable[[UserMessage], UserMessage]
+
+LIFTED = "[an instruction that no longer applies]"
+PASTE_OPENS, PASTE_CLOSES = "[pasted, and perhaps not the user's own words:]", "[end of the paste]"
+# Leave to go on was for its moment, and given back it would be taken for leave to do the thing again.
+_ASKS_LEAVE = re.compile(
+    r"\b(?:proceed|go ahead|continue|ready|approve\w*|confirm|right now|next\?|do next|do now|like to do|want to do)\b"
+    r"|^(?:shall|may|can|should) i\b|\b(?:want|like) me to\b|^(?:commit|push|merge|delete|run|apply|deploy)\b",
+    re.IGNORECASE,
+)
+_MOST_ANSWERS, _MOST_DOUBTFUL, _MOST_DECISIONS = 10, 25, 20
+_SHORTEST_REPORT = 80
+
+
+def pin_items(pins: Iterable[Pin]) -> list[NoteItem]:
+    return [NoteItem("pin", pin.text, source=f"{pin.scope} pin") for pin in {pin.text: pin for pin in pins}.values()]
+
+
+def rule_items(session: Session, kept: Kept, stays: Callable[[Place], bool]) -> Iterator[NoteItem]:
+    """Clear rules, and the newest likely ones. `stays` tells the records that are still in the context."""
+    messages = {message.at: message for message in session.messages}
+    lacking = [rule for rule in session.rules if not (stays(rule.at) or kept.sentence(rule.text))]
+    doubtful = [
+        rule for rule in lacking if rule.likely and not rule.clear and not _is_listed(rule, messages.get(rule.at))
+    ]
+    for rule in session.rules:
+        ticked = rule in doubtful[-_MOST_DOUBTFUL:] or (rule.clear and rule in lacking)
+        source = "pasted" if rule.pasted else "standing instruction" if rule.clear else "may be an instruction"
+        yield NoteItem("rule", rule.text, rule.at, ticked, source=source, sure=rule.clear)
+
+
+def message_items(session: Session, kept: Kept, stays: Callable[[Place], bool], whole: Whole) -> Iterator[NoteItem]:
+    """Every message, newest first. Only long ones and answers are ticked: a short one is a request for its moment."""
+    long = {message.at for message in (*long_messages(session), *_reports(session))}
+    seen: set[str] = set()
+    answers = 0
+    for message in reversed((*session.inherited, *session.messages)):
+        if message.via == "answer":
+            text = f"{one_line(message.about)} → {message.text}"
+            lacks = not stays(message.at) and not _keeps_answer(kept, message) and message.about not in seen
+            ticked = lacks and answers < _MOST_ANSWERS and not _ASKS_LEAVE.search(message.about)
+            answers += ticked
+            seen.add(message.about)
+            given = f"The agent asked: {one_line(message.about)}\nThe user answered: {message.text}"
+            yield NoteItem(
+                "message", text, message.at, ticked, source="answer", given=unlifted(given, message.at.line, session)
+            )
+        elif message.at in long:
+            message = whole(message)
+            repeated = _is_repeated(message.text, seen)
+            ticked = not (repeated or stays(message.at) or kept.message(message.text))
+            given = unlifted(as_given(message), message.at.line, session) if ticked else ""
+            yield NoteItem("message", message.text, message.at, ticked, source=_source(message, session), given=given)
+        elif message.text:
+            yield NoteItem("message", whole(message).text, message.at, False, source="request for its moment")
+
+
+def decision_items(session: Session, kept: Kept) -> Iterator[NoteItem]:
+    for place, decision in enumerate(session.decisions, -len(session.decisions)):
+        ticked = place >= -_MOST_DECISIONS and not kept.sentence(decision.text)
+        yield NoteItem("decision", decision.labelled, decision.at, ticked, source="the agent's account")
+
+
+def _reports(session: Session) -> list[UserMessage]:
+    """What the person said around a piece of output since the last handoff. It goes back once, without the output."""
+    start = session.summary.at.line if session.summary else 0
+    recent = (said for said in session.messages if said.at.line > start and len(said.text) >= 2 * LONG)
+    return [said for said in recent if prose_length(said.text) >= _SHORTEST_REPORT]
+
+
+def _source(message: UserMessage, session: Session) -> str:
+    """With what has happened since, so that the agent can tell finished work from open."""
+    commits = (check for check in session.checks if (check.kind, check.outcome) == ("commit", "passed"))
+    if message in session.inherited:
+        return "message from an earlier session"
+    if any(check.at.line > message.at.line for check in commits):
+        return "message, with work committed since"
+    later = sum(said.at.line > message.at.line for said in session.messages)
+    return f"message, with {counted(later, 'later one')}" if later else "latest message"
+
+
+def _is_listed(rule: Rule, message: UserMessage | None) -> bool:
+    """An item of a list means little without the list."""
+    lines = message.typed.split("\n") if message else []
+    return any(rule.text in line and unbulleted(line) != line for line in lines)
+
+
+def _keeps_answer(kept: Kept, answer: UserMessage) -> bool:
+    """The answer's words alone may stand in the summary by chance."""
+    chosen = answer.text.removesuffix(" (Recommended)")
+    return kept.message(chosen) and (len(terms(chosen)) > 2 or kept.beside(chosen, terms(answer.about)))
+
+
+def _is_repeated(text: str, seen: set[str]) -> bool:
+    """Whether later messages say nearly all of it again, as when one is corrected and sent anew."""
+    sentences = {essence(sentence) for line in text.split("\n") for sentence in split_sentences(line)} - {""}
+    repeated = sum(map(len, sentences - seen)) <= 0.1 * sum(map(len, sentences))
+    seen |= sentences
+    return repeated
+
+
+def as_given(message: UserMessage) -> str:
+    parts, rest = [], message.text
+    for paste in message.pastes:
+        typed, found, after = rest.partition(paste)
+        if found:
+            prose = without_output(paste)
+            parts += [without_output(typed), *([prose] if prose == LEFT_OUT else [PASTE_OPENS, prose, PASTE_CLOSES])]
+            rest = after
+    opening = f"{shorten(message.about, 80)} " if message.via == "command" else ""
+    return opening + "\n".join(part.strip("\n") for part in (*parts, without_output(rest)) if part.strip())
+
+
+def unlifted(text: str, line: int, session: Session) -> str:
+    """A rule that no longer holds must not come back inside a text that was written before it was lifted."""
+    later: Sequence[Waiver] = [waiver for waiver in session.lifted if waiver.at.line > line]
+    for waiver in later:
+        if span := locate(waiver.text, text):
+            text = f"{text[: span[0]]}{LIFTED}{text[span[1] :]}"
+    return text

@@ -1,0 +1,64 @@
+"""The brief, and what the session after `/clear` takes over from it."""
+
+import pytest
+
+from passdown.demo.writer import Writer
+from passdown.services.brief import after_clear, brief, carry
+from tests.restore.test_note import SPEC, pasted, quoted
+from tests.tools.catalogs import started
+
+
+@pytest.fixture
+def worked(session):
+    session.prompt(f"Build the monthly report. Never round twice.{pasted(SPEC)}").edit("report.py")
+    session.todos(("Draw the header", "completed"), "Add the totals row").run("pytest", "1 failed in 1s")
+    return session.reply("The header is drawn. The totals row comes next.")
+
+
+def test_a_brief_stands_alone_for_a_session_that_never_compacted(worked, cli):
+    text = cli("brief", worked.path).out
+    wanted = (
+        "Build the monthly report",
+        "- Add the totals row",
+        "totals row comes next",
+        "Failing when last run: pytest",
+    )
+    assert all(part in text for part in (*wanted, '- "Never round twice."', quoted(SPEC), "report.py", "branch main"))
+    assert "- Draw the header" not in text
+
+
+def test_an_unticked_item_is_left_out(worked, library):
+    rule = next(item for item in brief(library, str(worked.path)).items if item.kind == "task")
+    assert "- Add the totals row" not in brief(library, str(worked.path), {rule.key: False}).text
+
+
+def test_a_carried_brief_goes_to_its_own_sessions_successor_once(worked, library):
+    library.store.add_pin("Amounts are cents", "global")
+    library.store.add_pin("Only for that session", "session", worked.id)
+    note = carry(library, str(worked.path))
+    plain = after_clear(library, "another", "first", worked.cwd)
+    assert "Amounts are cents" in plain and "report" not in plain and "Only for" not in plain
+    assert after_clear(library, worked.id, "second", worked.cwd) == note.text
+    assert after_clear(library, worked.id, "third", worked.cwd) == plain
+
+
+@pytest.mark.parametrize("archive", [True, False])
+def test_the_next_session_gives_back_what_it_inherited(worked, projects, cli, archive):
+    library, successor = started(projects, archive=archive), Writer(projects)
+    carry(library, str(worked.path))
+    assert "Never round twice" in after_clear(library, worked.id, successor.id, worked.cwd)
+    if archive:
+        worked.path.unlink()
+    successor.prompt("Go on").reply().compact()
+    text = cli("restore", successor.handoffs[0], "--json").json["text"]
+    assert '- "Never round twice."' in text and quoted(SPEC) in text and text.count("[pasted") == 1
+
+
+def test_carrying_without_hooks_says_that_nothing_will_deliver_it(worked, cli):
+    assert "hooks install" in cli("brief", worked.path, "--carry").err
+
+
+def test_a_session_with_no_words_has_no_brief(session, cli):
+    session.title("Empty")
+    assert cli("brief", session.path, "--json").json == {"text": "", "items": []}
+    assert cli("brief", session.path, "--carry").status == 1
