@@ -103,9 +103,9 @@ def test_hooks_that_ask_more_than_the_client_can_do(doctor, cli, programs):
     configure('[hooks]\nguard_percent = 70\nnotify = ["tmux"]')
     assert doctor("hooks") == "ok: On, in ~/.claude/settings.json → None"
     programs.claude("2.0.77")
-    assert "problem: PostCompact can switch off every hook" in doctor("hooks")
-    assert "The guard cannot block" in doctor("hooks")
+    assert "problem: Claude Code skips all of ~/.claude/settings.json, since hooks.PostCompact" in doctor("hooks")
     cli("hooks", "install")
+    assert "The guard cannot block" in doctor("hooks")
     assert "problem" not in doctor("hooks")
     assert "PostCompact is not installed" in doctor("hooks")
 

@@ -44,7 +44,9 @@ def test_install_shows_the_change_and_writes_the_form_that_claude_code_runs(cli,
     hook = {"type": "command", "command": f"{PASSDOWN} hook 2>/dev/null || true", "timeout": 10}
     assert hooks_in(file) == {
         "PreCompact": [{"matcher": "", "hooks": [hook]}],
-        "SessionStart": [{"matcher": "compact", "hooks": [hook]}],
+        "SubagentStop": [{"matcher": "^$", "hooks": [hook]}],
+        "SessionStart": [{"matcher": "compact|clear", "hooks": [hook]}],
+        "SessionEnd": [{"matcher": "", "hooks": [hook]}],
         "PostCompact": [{"matcher": "", "hooks": [hook]}],
     }
     assert hooks_state(str(home)) == "on"
@@ -239,7 +241,7 @@ def test_status_spots_a_hook_that_would_not_work_and_install_mends_it(cli, file,
     cli("hooks", "install")
     assert cli("hooks", "status", "--json").json == {
         "state": "on",
-        "files": [{"path": str(file), "events": ["PreCompact", "SessionStart"]}],
+        "files": [{"path": str(file), "events": ["PreCompact", "SubagentStop", "SessionStart", "SessionEnd"]}],
         "problems": [],
     }
     assert len(hooks_in(file)["PreCompact"]) == 1
@@ -287,6 +289,21 @@ def test_post_compact_is_there_only_for_a_client_known_to_take_it(cli, file, pro
     programs.claude("2.1.75")
     assert "this is 2.1.75" in cli("hooks", "install").out
     assert "PostCompact" not in hooks_in(file)
+
+
+def test_a_client_gets_no_event_that_it_does_not_know(cli, file, programs):
+    programs.claude("1.0.84")
+    cli("hooks", "install")
+    assert list(hooks_in(file)) == ["PreCompact", "SubagentStop", "SessionStart"]
+
+
+def test_what_a_killed_install_left_is_removed_by_the_next_status(cli, file):
+    code = "import os, passdown.hooks.install as i\nos.fsync = lambda _: os._exit(9)\ni.apply(i.plan_install())"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    (left,) = file.parent.iterdir()
+    os.utime(left, (0, 0))
+    cli("hooks", "status")
+    assert not left.exists()
 
 
 def test_the_clients_version_is_the_older_of_the_one_installed_and_the_one_last_used(programs, projects):

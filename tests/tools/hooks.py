@@ -36,6 +36,13 @@ def configure(text):
     config_file().write_text(text)
 
 
+def released_hooks():
+    """The entries that the first release installs."""
+    hook = {"type": "command", "command": f"{PASSDOWN} hook 2>/dev/null || true", "timeout": 10}
+    matchers = {"PreCompact": "", "SessionStart": "compact", "PostCompact": ""}
+    return {name: [{"matcher": matcher, "hooks": [hook]}] for name, matcher in matchers.items()}
+
+
 def event(session, name="PreCompact", **fields):
     usual = {"source": "compact"} if name == "SessionStart" else {"trigger": "auto", "custom_instructions": None}
     common = {"session_id": session.id, "transcript_path": str(session.path), "cwd": session.cwd}

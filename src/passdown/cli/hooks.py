@@ -31,7 +31,7 @@ def _changing_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 @click.group()
 def hooks() -> None:
-    """Give every compaction a focus, automatic ones too.
+    """Give every compaction a focus, and give back what it lost.
 
     \b
     Examples:
@@ -107,7 +107,7 @@ def status(project: Path | None, as_json: bool) -> None:
 
 @click.command()
 def hook() -> None:
-    """What Claude Code calls around a compaction.
+    """What Claude Code calls around a compaction and a /clear.
 
     It reads the event as JSON on stdin, takes no arguments, and always exits 0. To set it up: passdown hooks install.
     To see what it did: passdown doctor.

@@ -15,9 +15,12 @@ from passdown.transcript.records import open_transcript
 
 Version = tuple[int, ...]
 
-# Before this, a PostCompact entry can switch off every hook in its file.
+# An entry for an event that the client does not know can switch off every hook in its file.
+SESSION_END_SINCE = (1, 0, 85)
 POST_COMPACT_SINCE = (2, 1, 76)
 BLOCKING_SINCE = (2, 1, 105)
+MARKS_SUBAGENTS_SINCE = (2, 1, 281)
+NEWEST_TRIED = (2, 1, 358)
 
 _VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,6})")
 _PACKAGE = "@anthropic-ai/claude-code"

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 # Claude Code's limit for the hook, in seconds.
 TIMEOUT = 10
@@ -22,6 +22,7 @@ class Call:
 
     program: str | None
     swallows: bool
+    discards_output: bool = False
 
     @property
     def stale(self) -> bool:
@@ -59,4 +60,9 @@ def recognise(command: object) -> Call | None:
     start, tail = words[:at], words[at + 1 :]
     direct = (len(start) == 1 and "=" not in start[0].partition("/")[0]) or start[1:] in _AS_MODULE
     plain = direct and _HARMLESS_TAIL.issuperset(tail)
-    return Call(start[0] if plain else None, swallows=not plain or tail[-1:] in (["true"], [":"], ["0"]))
+    own = [*takewhile(lambda word: word not in ("|", "||", "&&", ";"), tail)] if words[at] == "hook" else []
+    return Call(
+        start[0] if plain else None,
+        swallows=not plain or tail[-1:] in (["true"], [":"], ["0"]),
+        discards_output=any(word.startswith((">", "1>", "&")) for word in own),
+    )

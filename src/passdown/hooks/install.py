@@ -8,12 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from passdown.errors import PassdownError
-from passdown.hooks.client import POST_COMPACT_SINCE, client_version, dotted
+from passdown.hooks.client import POST_COMPACT_SINCE, SESSION_END_SINCE, client_version, dotted
 from passdown.hooks.command import TIMEOUT, command_line, launcher, recognise
-from passdown.hooks.settings_file import Settings, read_bytes, read_settings, replace_file, with_hooks
-from passdown.hooks.survey import NEEDED, State, entries_in, settings_path, survey
+from passdown.hooks.settings_file import Settings, read_bytes, read_settings, remove_leftovers, replace_file, with_hooks
+from passdown.hooks.survey import State, entries_in, settings_path, skipped, survey
+from passdown.hooks.validity import invalid_key
 from passdown.host.paths import data_dir, tilde
 from passdown.text.display import harmless
+
+# The summariser ends as a subagent with an empty type.
+_MATCHERS = {
+    "PreCompact": "",
+    "SubagentStop": "^$",
+    "SessionStart": "compact|clear",
+    "SessionEnd": "",
+    "PostCompact": "",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +61,8 @@ def plan_install(project: Path | None = None) -> Plan:
             hooks[event] = [*groups, _group(event)]
     if settings.values.get("disableAllHooks") is True:
         notes.append("This file sets disableAllHooks: no hook runs until that is removed.")
+    if key := invalid_key(settings.values | {"hooks": hooks}, client_version):
+        notes.append(f"{skipped(settings.path, key).text}: no hook in it runs until that is mended.")
     if {".cache", "Caches"} & set(Path(launcher()[0]).parts):
         notes.append("This passdown runs from a cache, as under uvx. The hooks stop when the cache is cleared.")
     if project and settings.raw is None:
@@ -91,24 +103,28 @@ def _check_unchanged(plan: Plan) -> None:
 def _read(project: Path | None) -> Settings:
     if project and not project.is_dir():
         raise PassdownError(f"{tilde(project)} is not a folder. Give the folder that Claude Code is started in")
-    return read_settings(settings_path(project))
+    path = settings_path(project)
+    for folder in (path.parent, Path(os.path.realpath(path)).parent, _backup(path, project).parent):
+        remove_leftovers(folder)
+    return read_settings(path)
 
 
 def _events(present: set[str]) -> tuple[list[str], list[str]]:
     """The events to install, and a note if one is left out."""
     version = client_version()
+    events = [event for event in _MATCHERS if event != "SessionEnd" or not version or version >= SESSION_END_SINCE]
     if version >= POST_COMPACT_SINCE if version else "PostCompact" in present:
-        return [*NEEDED, "PostCompact"], []
+        return events, []
     known = f"this is {dotted(version)}" if version else "its version is unknown until it has run a session"
-    return [*NEEDED], [
-        f"PostCompact, which only notifies, is left out: it needs Claude Code {dotted(POST_COMPACT_SINCE)} or later, "
-        f"and {known}. Install again to add it then."
+    return [event for event in events if event != "PostCompact"], [
+        f"PostCompact, which only notifies and archives early, is left out: it needs Claude Code "
+        f"{dotted(POST_COMPACT_SINCE)} or later, and {known}. Install again to add it then."
     ]
 
 
 def _group(event: str) -> dict[str, Any]:
     hook = {"type": "command", "command": command_line(), "timeout": TIMEOUT}
-    return {"matcher": "compact" if event == "SessionStart" else "", "hooks": [hook]}
+    return {"matcher": _MATCHERS[event], "hooks": [hook]}
 
 
 def _is_ours(hook: object) -> bool:

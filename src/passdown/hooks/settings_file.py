@@ -1,9 +1,12 @@
 """One of Claude Code's settings files. Only its `hooks` value is ever rewritten; every other byte stays."""
 
+import codecs
 import json
 import os
 import re
 import stat
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +15,11 @@ from typing import Any, NamedTuple, NoReturn
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 
+_TEMPORARY = ".passdown-writing-"
 _BOM = "\ufeff"
 _BETWEEN = re.compile(r"[ \t\r\n,:]*")
+# No write of a settings file takes this many seconds.
+_ABANDONED = 10
 _INDENT = re.compile(r'\n([ \t]*)"')
 
 
@@ -27,7 +33,7 @@ class Settings:
 
     @property
     def hooks(self) -> dict[str, Any]:
-        return self.values.get("hooks") or {}
+        return hooks if isinstance(hooks := self.values.get("hooks"), dict) else {}
 
 
 class _Member(NamedTuple):
@@ -48,17 +54,22 @@ def read_bytes(path: Path) -> bytes | None:
         raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None
 
 
-def read_settings(path: Path) -> Settings:
+def read_as_client(path: Path) -> Settings:
+    """What Claude Code makes of the file. It takes UTF-16, bytes that are not UTF-8, and the last of two equal keys."""
     raw = read_bytes(path)
+    encoding = "utf-16" if raw and raw.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
+    return Settings(path, raw, _parse(path, (raw or b"").decode(encoding, errors="replace"), dict))
 
-    def refuse(problem: str, remedy: str = "Mend it first") -> NoReturn:
-        raise PassdownError(f"{tilde(path)} {problem}, and is untouched", remedy) from None
+
+def read_settings(path: Path) -> Settings:
+    """For editing, so it refuses a file that could not be written back as it is."""
+    raw = read_bytes(path)
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         table: dict[str, Any] = {}
         for key, value in pairs:
             if key in table and (key == "hooks" or isinstance(value, list)):
-                refuse(f'has "{key}" twice in one object', "Claude Code reads only the last: merge them")
+                _refuse(path, f'has "{key}" twice in one object', "Claude Code reads only the last: merge them")
             table[key] = value
         return table
 
@@ -66,22 +77,32 @@ def read_settings(path: Path) -> Settings:
         text = (raw or b"").decode("utf-8-sig")
         if "\0" in text:
             raise UnicodeError
+    except UnicodeError:
+        _refuse(path, "is not UTF-8", "Save it as UTF-8")
+    values = _parse(path, text, unique)
+    if not isinstance(values.get("hooks"), dict | None):
+        _refuse(path, 'has a "hooks" that is not an object')
+    return Settings(path, raw, values)
+
+
+def _parse(path: Path, text: str, table: Callable[[list[tuple[str, Any]]], dict[str, Any]]) -> dict[str, Any]:
+    try:
         values = json.loads(
             text if text.strip(" \t\r\n") else "{}",
-            object_pairs_hook=unique,
-            parse_constant=lambda name: refuse(f"is not valid JSON: it holds {name}"),
+            object_pairs_hook=table,
+            parse_constant=lambda name: _refuse(path, f"is not valid JSON: it holds {name}"),
         )
-    except UnicodeError:
-        refuse("is not UTF-8", "Save it as UTF-8")
     except json.JSONDecodeError as error:
-        refuse(f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})")
+        _refuse(path, f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})")
     except (ValueError, RecursionError):
-        refuse("is nested too deeply or holds too long a number")
+        _refuse(path, "is nested too deeply or holds too long a number")
     if not isinstance(values, dict):
-        refuse("does not hold a JSON object")
-    if not isinstance(values.get("hooks"), dict | None):
-        refuse('has a "hooks" that is not an object')
-    return Settings(path, raw, values)
+        _refuse(path, "does not hold a JSON object")
+    return values
+
+
+def _refuse(path: Path, problem: str, remedy: str = "Mend it first") -> NoReturn:
+    raise PassdownError(f"{tilde(path)} {problem}, and is untouched", remedy) from None
 
 
 def with_hooks(settings: Settings, hooks: dict[str, Any]) -> bytes:
@@ -134,7 +155,7 @@ def replace_file(path: Path, content: bytes) -> None:
     import tempfile
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+    descriptor, temporary = tempfile.mkstemp(prefix=_TEMPORARY, dir=path.parent)
     try:
         with open(descriptor, "wb") as file:
             with suppress(FileNotFoundError):
@@ -149,3 +170,11 @@ def replace_file(path: Path, content: bytes) -> None:
     except BaseException:
         os.unlink(temporary)
         raise
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Of a `replace_file` there that was killed."""
+    with suppress(OSError):
+        for path in folder.glob(f"{_TEMPORARY}*"):
+            if time.time() - path.stat().st_mtime > _ABANDONED:
+                path.unlink()

@@ -20,7 +20,9 @@ _LATELY = 7 * 86_400
 def hooks(library: Library) -> Iterator[Finding]:
     found = survey(working_dir())
     if found.state == "off":
-        yield Finding("warning", "Off, so automatic compactions get no focus", "Run: passdown hooks install")
+        yield Finding(
+            "warning", "Off, so what a compaction loses does not go back by itself", "Run: passdown hooks install"
+        )
     elif found.state == "on":
         yield Finding("ok", f"On, in {' and '.join(map(tilde, found.entries))}")
         yield from _fit(library, found)
