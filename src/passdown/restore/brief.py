@@ -6,7 +6,7 @@ from dataclasses import replace
 from passdown.focus.model import Pin
 from passdown.handoff.pending import says_nothing
 from passdown.handoff.sections import body_of, split_sections
-from passdown.ledger.goal import goal_of
+from passdown.ledger.goal import goal_of, open_requests
 from passdown.ledger.open_work import listed_tasks
 from passdown.ledger.session import Session
 from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
@@ -20,8 +20,8 @@ from passdown.text.secrets import masked
 from passdown.transcript.events import Replied, UserMessage
 
 # In characters. The last words say most about what comes next.
-_LAST_REPLY, _REPLY, _LAST_MESSAGE, _MESSAGE, _SECTION, _PLAN = 1600, 350, 900, 300, 700, 1800
-_EXCHANGES, _MOST_FILES = 3, 12
+_LAST_REPLY, _REPLY, _LAST_MESSAGE, _MESSAGE, _SECTION, _PLAN = 1800, 500, 1200, 400, 900, 3500
+_EXCHANGES, _MOST_STEPS, _MOST_FILES = 3, 6, 12
 # After this many replies, a handoff no longer tells where the work stands.
 _HANDOFF_LASTS = 8
 
@@ -72,12 +72,21 @@ def _state_items(session: Session) -> Iterator[NoteItem]:
                 unlifted(as_given(turn), turn.at.line, session), _LAST_MESSAGE if turn is last_message else _MESSAGE
             )
         yield NoteItem("state", text, turn.at, source=lead.rpartition(", ")[2].lower(), given=f"{lead}: {text}")
-    if turns and turns[-1] is last_message:
-        yield NoteItem("state", "The agent had not yet reported on that last message.", source="unanswered")
-    elif last_reply and (edits := [edit.path for edit in session.files if edit.at > last_reply.at]):
-        yield NoteItem("state", f"After that the agent edited {', '.join(edits[-5:])}", source="last edits")
+    yield from _since(session, turns[-1].at.line if turns else 0)
+
+
+def _since(session: Session, line: int) -> Iterator[NoteItem]:
+    """What the tools show after the last words, and what that leaves open."""
+    done = [(edit.at, f"edited {edit.path}") for edit in session.files if edit.at.line > line]
+    done += [(run.at, f"ran {run.command} ({run.outcome})") for run in session.checks if run.at.line > line]
+    if done:
+        steps = "; ".join(step for _, step in sorted(done)[-_MOST_STEPS:])
+        yield NoteItem("state", f"After that the agent {steps}", source="last steps")
     for check in session.failures:
         yield NoteItem("state", f"Failing when last run: {check.command}", check.at, source=f"failed {check.kind}")
+    for request in open_requests(session):
+        text = f'The agent had not yet reported back on: "{shorten(request.text, _MESSAGE // 2)}"'
+        yield NoteItem("state", text, request.at, source="open request")
 
 
 def _last_turns(session: Session) -> list[UserMessage | Replied]:
@@ -93,8 +102,8 @@ def _last_turns(session: Session) -> list[UserMessage | Replied]:
 def _file_items(session: Session) -> Iterator[NoteItem]:
     uncommitted = {edit.path for edit in session.uncommitted}
     for edit in session.files[-_MOST_FILES:]:
-        state = "no commit of it was seen" if edit.path in uncommitted else "committed"
-        yield NoteItem("file", edit.path, edit.at, source="edited", given=f"{edit.path} (edited; {state})")
+        given = edit.path if edit.path in uncommitted else f"{edit.path} (committed)"
+        yield NoteItem("file", edit.path, edit.at, source="edited", given=given)
     request = f"pull request #{session.pull_request}" if session.pull_request else ""
     if where := ", ".join(filter(None, (session.branch and f"branch {session.branch}", request))):
         yield NoteItem("file", where, ticked=bool(session.messages or session.summary), source="git")

@@ -27,11 +27,11 @@ _HEADINGS = {
     "was for its moment:",
     "claim": "The summary makes claims that the transcript contradicts:",
     "task": "Tasks that were still open:",
-    "state": "Where the work stood. These exchanges are over, and are here to show what comes next:",
+    "state": "Where the work stood, oldest first. Only what comes last here may be unfinished:",
     "message": "The user's longer messages and answers, whole, newest first. The work that they ask for may be done or "
     "changed since, so use them for their details, and start nothing because of them:",
     "decision": "Decisions, as the agent recorded them in earlier summaries:",
-    "file": "Files and branch:",
+    "file": "Edited files, and the branch:",
 }
 _CAUTION = "Where it differs from what the user said later, the later words hold."
 _QUOTED = ("rule",)
