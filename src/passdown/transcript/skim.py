@@ -8,15 +8,8 @@ from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.records import Cursor
+from passdown.transcript.scanning import BLOCK, rfind
 
-try:
-    # Ten times as fast as CPython's search, which would take a third of a scan. Some platforms have no wheel of it.
-    from stringzilla import rfind  # type: ignore[import-not-found, import-untyped, unused-ignore]
-except ImportError:
-    rfind = bytes.rfind
-
-# Small enough to stay in the processor's cache between the passes over it.
-_BLOCK = 1 << 18
 _SHORT_LINE = 512
 
 
@@ -40,7 +33,7 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
     """
     while cursor.offset < until:
         start, first = cursor.offset, cursor.line
-        block = os.pread(file.fileno(), min(_BLOCK, until - start), start)
+        block = os.pread(file.fileno(), min(BLOCK, until - start), start)
         end = block.rfind(b"\n") + 1
         if not end:
             yield
@@ -61,8 +54,8 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
 def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set[str]:
     """Those of the uuids that a record between the offsets has for its own."""
     needles, found = {uuid.encode(): uuid for uuid in wanted}, set()
-    for offset in range(start, end, _BLOCK):
-        block = os.pread(file.fileno(), _BLOCK + _SHORT_LINE, offset)
+    for offset in range(start, end, BLOCK):
+        block = os.pread(file.fileno(), BLOCK + _SHORT_LINE, offset)
         for needle, uuid in needles.items():
             hit = len(block)
             while uuid not in found and (hit := rfind(block, needle, 0, hit)) >= 0:

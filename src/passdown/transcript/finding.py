@@ -1,0 +1,98 @@
+"""The messages of one transcript that have some words, found without parsing most of it."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import BinaryIO, Literal, NamedTuple
+
+from passdown.errors import Cancelled
+from passdown.transcript.decoder import Decoder
+from passdown.transcript.events import Event, Place, Planned, Replied, Summarized, UserMessage, Withdrawn
+from passdown.transcript.fields import mapping, string
+from passdown.transcript.needles import Needles, one_a_line
+from passdown.transcript.records import LINE_LIMIT, Cursor, Record, line_start, line_starts, read_records
+from passdown.transcript.scanning import BLOCK, count
+
+Speaker = Literal["user", "assistant"]
+
+# Who wrote a record can hang on a tool call a few lines before it.
+_CONTEXT_LINES = 12
+_QUEUE = b'"queue-operation"'
+
+
+class Message(NamedTuple):
+    """`about` is the question that it answers, or its slash command. `source` is its uuid before a fork copied it."""
+
+    at: Place
+    speaker: Speaker
+    text: str
+    about: str
+    source: str
+
+
+def find_messages(
+    file: BinaryIO, needles: Needles, matches: Callable[[Message], bool], cancelled: Callable[[], bool]
+) -> Iterator[Message | Withdrawn]:
+    """Those that pass the needles and match, in file order. A `Withdrawn` takes back one on an earlier line."""
+    decoder, cursor, queued = Decoder(), Cursor(), False
+    for start, marked in _marked_lines(file, needles, cancelled):
+        # What becomes of a queued message is told by records that may not repeat it.
+        if not (needles.in_line(marked) or (queued and _QUEUE in marked)):
+            continue
+        _skip_to(file, cursor, _context_start(file, start, cursor.offset))
+        for record, line, offset in read_records(file, cursor, until=start + 1):
+            for event in decoder.decode(record, line, offset):
+                if isinstance(event, Withdrawn):
+                    yield event
+                elif (message := _message(event, record)) and matches(message):
+                    queued = queued or record.get("type") == "queue-operation"
+                    yield message
+
+
+def summary_event(file: BinaryIO, offset: int) -> Summarized | None:
+    """The compaction whose summary is there, with what its boundary says."""
+    events = Decoder().read(file, Cursor(_context_start(file, line_start(file, offset), 0)), offset + 1)
+    return next((event for event in events if isinstance(event, Summarized) and event.at.offset == offset), None)
+
+
+def _message(event: Event, record: Record) -> Message | None:
+    if not isinstance(event, UserMessage | Replied | Planned):
+        return None
+    source = string(mapping(record.get("forkedFrom")).get("messageUuid"))
+    if isinstance(event, UserMessage):
+        return Message(event.at, "user", event.text, event.about, source)
+    return Message(event.at, "assistant", event.text, "", source)
+
+
+def _marked_lines(file: BinaryIO, needles: Needles, cancelled: Callable[[], bool]) -> Iterator[tuple[int, bytes]]:
+    """Each line that has a needle, with its offset; and after the first of those, each line of the queue."""
+    offset, seen = 0, False
+    while block := os.pread(file.fileno(), BLOCK + max(needles.reach, len(_QUEUE)), offset):
+        if cancelled():
+            raise Cancelled
+        hits, end = list(needles.in_block(block)), 0
+        if seen := seen or bool(hits):
+            hits += one_a_line(block, _QUEUE)
+        for hit in sorted(offset + hit for hit in hits):
+            if hit >= end:
+                newline = block.rfind(b"\n", 0, hit - offset)
+                start = offset + newline + 1 if newline >= 0 else line_start(file, offset)
+                file.seek(start)
+                line = file.readline(LINE_LIMIT)
+                end = start + len(line)
+                while len(line) == LINE_LIMIT and (rest := file.readline(BLOCK)):
+                    end += len(rest)
+                    if rest.endswith(b"\n"):
+                        break
+                yield start, line
+        offset = max(offset + BLOCK, end)
+
+
+def _context_start(file: BinaryIO, start: int, floor: int) -> int:
+    return max(floor, min(islice(line_starts(file, start, floor), _CONTEXT_LINES + 1), default=floor))
+
+
+def _skip_to(file: BinaryIO, cursor: Cursor, offset: int) -> None:
+    for start in range(cursor.offset, offset, BLOCK):
+        cursor.line += count(os.pread(file.fileno(), min(BLOCK, offset - start), start), b"\n")
+    cursor.offset = offset
