@@ -16,6 +16,7 @@ _COMMANDS = {
     "list": "handoffs.list_handoffs",
     "show": "handoffs.show",
     "search": "handoffs.search",
+    "recall": "recall.recall",
     "draft": "draft.draft",
     "restore": "restore.restore",
     "brief": "restore.brief",
