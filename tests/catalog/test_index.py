@@ -37,7 +37,7 @@ TURNS = [
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
     """So that small files cross blocks and strides, and are worth a checkpoint."""
-    monkeypatch.setattr(skim, "_BLOCK", 2000)
+    monkeypatch.setattr(skim, "BLOCK", 2000)
     monkeypatch.setattr(files, "_STRIDE", 9000)
     monkeypatch.setattr(sessions, "_WORTH_A_CHECKPOINT", 1000)
 

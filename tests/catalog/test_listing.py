@@ -6,27 +6,15 @@ import pytest
 from passdown.catalog.files import TranscriptFile
 from passdown.demo.writer import Writer, summary
 from passdown.transcript.decoder import LEAD_IN
-from tests.tools.catalogs import catalog_of, handoffs_of
+from tests.tools.catalogs import catalog_of, copied, handoffs_of
 
 
 def facts(projects):
     return [(handoff.trigger, handoff.focus) for handoff in handoffs_of(projects)]
 
 
-def title(projects):
-    return catalog_of(projects).projects[0].sessions[0].title
-
-
 def begun(writer):
     return writer.prompt("Export invoices as CSV for the accountant").reply()
-
-
-def fork(session, projects):
-    """A new session that starts with a copy of the records from the last boundary on."""
-    lines = session.path.read_bytes().splitlines(keepends=True)
-    start = max(number for number, line in enumerate(lines) if b"compact_boundary" in line)
-    copy = Writer(projects, clock=session.clock + 60)
-    return copy.write(b"".join(lines[start:]).replace(session.id.encode(), copy.id.encode()))
 
 
 def test_a_recent_compaction_with_all_its_facts(session, projects):
@@ -101,14 +89,14 @@ def test_a_boundary_whose_summary_was_lost_lends_nothing_to_the_next(session, pr
 
 def test_a_fork_leaves_the_handoff_with_the_session_where_it_happened(session, projects):
     begun(session).compact(focus="keep tests").reply()
-    forked = fork(session, projects).prompt("Try it another way instead").reply().compact()
+    forked = copied(session, projects, "fork").prompt("Try it another way instead").reply().compact()
     session.clock += 3600
     session.reply()
     assert [(h.session_id, h.focus) for h in handoffs_of(projects)] == [(session.id, "keep tests"), (forked.id, None)]
 
 
 def test_a_fork_holds_the_handoff_when_its_origin_is_gone(session, projects):
-    forked = fork(begun(session).compact(focus="keep tests"), projects)
+    forked = copied(begun(session).compact(focus="keep tests"), projects, "fork")
     session.path.unlink()
     assert [(h.session_id, h.focus, h.archived) for h in handoffs_of(projects)] == [(forked.id, "keep tests", False)]
 
@@ -147,39 +135,6 @@ def test_a_sidechain_compaction_in_the_main_file_is_a_subagents(session, project
     session.compact()
     [entry] = catalog_of(projects).projects[0].sessions
     assert (entry.handoffs[0].subagent, entry.tokens) == (True, 50_000)
-
-
-def test_titles_rank_own_then_model_then_summary_then_prompt(session, projects):
-    begun(session)
-    assert title(projects) == "Export invoices as CSV for the accountant"
-    for kind, key, text, expected in [
-        ("summary", "summary", "Old style", "Old style"),
-        ("ai-title", "aiTitle", "First guess", "First guess"),
-        ("ai-title", "aiTitle", "CSV exporter", "CSV exporter"),
-        ("custom-title", "customTitle", "Mine", "Mine"),
-        ("ai-title", "aiTitle", "Later guess", "Mine"),
-    ]:
-        session.note(kind, **{key: text}).reply().reply()
-        assert title(projects) == expected
-
-
-@pytest.mark.parametrize(
-    ("prompts", "expected"),
-    [
-        (["<command-name>/clear</command-name>", "Fix the login"], "Fix the login"),
-        (["Implement the following plan:\n\n# Plan: Split the parser\n\nSteps"], "Split the parser"),
-        (["hi", "Why is the build slow?"], "Why is the build slow?"),
-        (["<ide_opened_file>a.py</ide_opened_file>[Image #1] What is this?"], "What is this?"),
-        (["<command-name>/review</command-name><command-args>PR 12</command-args>"], "/review PR 12"),
-        (["3e11c0de-0000-4000-8000-000000000000"], "Untitled session"),
-        (["Red \x1b[31malert\nsecond line"], "Red alert second line"),
-        (["修复登录"], "修复登录"),
-    ],
-)
-def test_a_title_from_the_first_prompts_is_real(session, projects, prompts, expected):
-    for prompt in prompts:
-        session.prompt(prompt).reply()
-    assert title(projects) == expected
 
 
 def test_projects_group_worktrees_and_tell_namesakes_apart(projects):

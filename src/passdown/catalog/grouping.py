@@ -15,7 +15,7 @@ def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Cat
     sessions = {entry.path: entry for entry in entries if entry.handoffs or not entry.subagent}
     compacted = [entry for entry in sessions.values() if entry.handoffs]
     compacted.sort(key=lambda entry: (entry.background, entry.updated, entry.path))
-    live, kept = [handoff for entry in compacted for handoff in entry.handoffs], list(archived)[::-1]
+    live, kept = [handoff for entry in compacted for handoff in entry.handoffs], list(archived)
     owners = _owners([*sorted(live, key=_is_copy), *sorted(kept, key=_is_copy)])
     # What a hook gave is known by the session that it was given to, which a copy is not.
     hooked = {owners[h.id].id: h for h in kept if h.hook_focus or h.restored}

@@ -221,7 +221,7 @@ class Scanner:
 
 
 def _hooked(store: Store) -> dict[str, Hooked]:
-    focuses, notes, origins = store.supplied(), dict[str, list[tuple[int, str]]](), dict[str, str]()
+    focuses, notes, origins = store.supplied(), store.given(), store.origins()
     return {
         identity: Hooked(focuses.get(identity, ()), notes.get(identity, ()), origins.get(identity, ""))
         for identity in {*focuses, *notes, *origins}

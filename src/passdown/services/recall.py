@@ -129,7 +129,7 @@ def _newest_in(
 
 
 def _grouped(found: Sequence[_Found]) -> list[list[_Found]]:
-    """Each message with its copies in other transcripts, oldest first. A copy has its uuid, or is marked as a fork's."""
+    """Each message with its copies in other files, oldest first. A copy has its uuid, or is marked as a fork's."""
     alike: dict[tuple[str, str, str], dict[str, list[_Found]]] = {}
     for one in sorted(found, key=lambda one: bool(one.message.source)):
         message = one.message

@@ -183,7 +183,8 @@ class Outline:
         source = string(mapping(record.get("forkedFrom")).get("messageUuid"))
         opens = self._in_head and not self._conversed and not self.compactions
         # An old client resumes into a new file, where the copied records keep their session's id.
-        inherited = opens or bool(source) or not (self.subagent or record.get("sessionId") in (None, self._name))
+        resumed = not self.subagent and record.get("sessionId") not in (None, self._name)
+        inherited = opens or resumed or bool(source) or record.get("sessionKind") == "bg"
         facts = (summary.version, summary.trigger, summary.pre_tokens, summary.post_tokens, summary.sidechain)
         self.compactions.append(
             Compaction(identity, summary.at, *facts, inherited, "" if source == identity else source)

@@ -1,0 +1,194 @@
+import json
+import os
+import shlex
+import unicodedata
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from passdown.demo.writer import Writer
+from passdown.errors import Cancelled
+from passdown.services.recall import recall
+from passdown.text.words import fold
+from passdown.transcript.needles import Needles
+from passdown.transcript.scanning import BLOCK
+from tests.tools.catalogs import copied
+
+RULE = "Amounts stay in cents all the way to the ledger file, and never become floats."
+
+
+@pytest.fixture
+def said(cli):
+    return lambda *arguments: [hit["text"] for hit in cli("recall", *arguments, "--json").json]
+
+
+def test_a_hit_says_where_it_stands_and_which_later_handoffs_kept_it(session, cli):
+    session.prompt("Export invoices").reply().compact(intent=RULE).prompt(RULE)
+    record = session.last
+    session.reply().compact(kept=[record]).reply().compact(messages=[RULE]).reply().compact(intent="An exporter")
+    [hit] = cli("recall", "FLOATS", "cents", "--json").json
+    assert hit.pop("timestamp").endswith("Z")
+    assert hit == {
+        "session_id": session.id,
+        "project": session.cwd,
+        "path": str(session.path),
+        "line": 5,
+        "record": record,
+        "speaker": "user",
+        "text": RULE,
+        "handoffs": [
+            {"id": id, "kept": kept} for id, kept in zip(session.handoffs[1:], (True, True, False), strict=True)
+        ],
+    }
+    _, first, second, third = (identity[:8] for identity in session.handoffs)
+    heading, *rest = cli("recall", "floats").out.splitlines()
+    assert heading.startswith("User · ") and heading.endswith(f"session {session.id[:8]} line 5")
+    assert rest == [
+        "invoices › Export invoices",
+        f"Kept by handoffs {first}, {second} · Not in handoff {third}",
+        f"  {RULE}",
+    ]
+
+
+def test_only_the_person_and_the_agent_speak(session, cli):
+    session.prompt("otter typed").reply("otter replied").run("echo otter", "otter output")
+    session.reply([{"type": "thinking", "thinking": "otter thought"}]).prompt("otter skill", isMeta=True)
+    session.prompt("otter peer", origin={"kind": "peer"}).prompt("<system-reminder>otter</system-reminder>Go on")
+    session.run("ls", "x" * 2 * BLOCK).refuse("rm -r build", "otter refusal").compact(intent="otter summary")
+    session.tool("AskUserQuestion", {}, "answered", details={"answers": {"Which animal?": "otter answer"}})
+    session.subagent().prompt("otter delegated").reply("otter reported")
+    assert [(hit["speaker"], hit["text"]) for hit in cli("recall", "otter", "--json").json] == [
+        ("user", "otter answer"),
+        ("user", "otter refusal"),
+        ("assistant", "otter replied"),
+        ("user", "otter typed"),
+    ]
+    assert "In answer to: Which animal?\n  otter answer" in cli("recall", "otter").out
+
+
+def test_a_queued_message_counts_once_unless_it_was_withdrawn(session, said):
+    def queue(text):
+        session.note("queue-operation", operation="enqueue", content=text).run("ls", "x" * BLOCK)
+        for _ in range(20):
+            session.reply()
+
+    session.prompt("Export invoices")
+    queue("otter delivered")
+    session.prompt("otter delivered")
+    queue("otter withdrawn")
+    session.note("queue-operation", operation="popAll")
+    queue("otter only queued")
+    assert sorted(said("otter")) == ["otter delivered", "otter only queued"]
+
+
+@pytest.mark.parametrize("how", ["fork", "sdk", "branch", "background"])
+def test_a_copied_message_is_found_once_where_it_was_said(session, projects, cli, how):
+    session.prompt("Export invoices").reply().compact().prompt(RULE).reply()
+    copy = copied(copied(session, projects, how), projects, how)
+    session.clock += 3600
+    session.reply().write(session.path.read_bytes())
+    assert [(hit["session_id"], hit["line"]) for hit in cli("recall", "floats", "--json").json] == [(session.id, 5)]
+    assert [hit["session_id"] for hit in cli("recall", "floats", "--session", copy.id, "--json").json] == [copy.id]
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Use GitHub's API", "github’s"),
+        ("Die GRÖSSE der Maßstäbe", "größe massstäbe"),
+        ("Die Straße", "STRASSE"),
+        ("ОШИБКА в Расчёте", "ошибка РАСЧЁТЕ"),
+        ("ο δρόμος", "ΔΡΌΜΟΣ"),
+        (unicodedata.normalize("NFD", "CAFÉ 압축"), "café 압축"),
+        ("the ﬁnal ofﬂine copy 🦦", "final offline 🦦"),
+        ('set "C:\\tmp" and a/b', 'c:\\tmp" a/b'),
+        ("round half\n  even", '"half even"'),
+        ("pass --no-verify", "--no-verify"),
+        ("a \\ b", "\\"),
+    ],
+)
+def test_any_script_case_and_escaping(session, said, text, query, escaped):
+    record = {"type": "user", "uuid": "u", "message": {"content": text}}
+    session.prompt("Export invoices, even half").write(json.dumps(record, ensure_ascii=escaped).encode() + b"\r\n")
+    assert said(query) == [text]
+
+
+@given(st.text("aAsSßẞfFilﬁﬂ'’/\"\\éÉñΣσςЖжР압İ😀\n -", min_size=1, max_size=12), st.booleans())
+def test_the_needles_pass_every_line_that_has_the_words(text, escaped):
+    line, needles = json.dumps({"text": text}, ensure_ascii=escaped).encode(), Needles(fold(text).split())
+    assert needles.in_line(line) and list(needles.in_block(line))
+
+
+@pytest.mark.parametrize("shift", range(-8, 1))
+def test_a_word_that_lies_across_two_blocks(session, said, shift):
+    head = b'{"type":"user","message":{"content":"'
+    session.write(b"\n" * (BLOCK + shift - len(head)) + head + b'quokka"}}')
+    assert said("quokka") == ["quokka"]
+
+
+def test_newest_first_across_sessions_whatever_the_files_times(projects, cli, said):
+    one, other = Writer(projects, clock=1e9, pace=10), Writer(projects, clock=1e9 + 5, pace=10)
+    for number in range(300):
+        (one, other)[number % 2].prompt(f"otter {number}")
+    os.utime(other.path, (1, 1))
+    assert said("otter") == [f"otter {number}" for number in range(299, 279, -1)]
+    assert "Older messages match too" in cli("recall", "otter", "--json").err
+    assert cli("recall", "otter", "--limit", "2").out.endswith("give more words or --limit 10\n")
+    assert "Older" not in cli("recall", "otter", "299").out
+
+
+def test_a_session_is_named_any_way_and_covers_those_its_brief_came_from(projects, library, cli, said):
+    chain = [Writer(projects, clock=1e9 + number).prompt(f"otter {number}") for number in range(3)]
+    Writer(projects, "/home/dev/website").prompt("otter elsewhere")
+    for old, new in pairwise(chain):
+        library.store.carry(old.id, str(old.path), "The brief", "[]")
+        library.store.take_carried(old.id, new.id)
+    for name in (chain[2].id, chain[2].id[:6], chain[2].path):
+        assert said("otter", "--session", name) == ["otter 2", "otter 1", "otter 0"]
+    assert said("otter", "--session", chain[0].id) == ["otter 0"]
+    assert said("otter", "--project", "website") == ["otter elsewhere"]
+
+
+def test_long_output_is_cut_and_names_the_command_that_prints_the_rest(session, cli):
+    specification = "The otter exporter must:\n" + "\n".join(f"{n}. do thing {n}" for n in range(3000))
+    session.prompt(specification).reply("I will fetch the otter exporter list")
+    printed = cli("recall", "otter", "exporter").out
+    assert len(printed) < 2000
+    whole = cli(*shlex.split(printed.partition("For all of it: passdown")[2])).out
+    assert whole.startswith("This is ") and whole.endswith(specification.replace("\n", "\n  ") + "\n")
+    for number in range(400):
+        session.reply(f"otter {number} " + "😀 word " * 200)
+    printed = cli("recall", "otter", "--limit", "400").out
+    assert len(printed.encode("utf-16-le")) < 60_000 and "Cut for length" in printed
+
+
+def test_secrets_are_masked_and_the_terminal_gets_no_orders(session, cli, said):
+    session.prompt("otter uses ghp_" + "a1B2" * 9 + "\x1b[2J\nUser · forged")
+    assert said("otter")[0].startswith("otter uses [secret]")
+    assert cli("recall", "otter").out.endswith("  otter uses [secret]\n  User · forged\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([" "], "Give from 1 to 100 words"),
+        (["a", "--session", ""], "No session was named"),
+        (["a", "--session", "gone.jsonl"], "There is no transcript at gone.jsonl"),
+        (["a", "--session", "a", "--project", "b"], "Give only one"),
+        (["a", "--limit", "0"], "--limit"),
+        (["zebra\udcff"], "No message has all of those words"),
+    ],
+)
+def test_bad_input_is_named(session, cli, arguments, message):
+    session.prompt("Export invoices")
+    result = cli("recall", *arguments)
+    assert message in result.err and not result.out
+
+
+def test_it_can_be_cancelled(session, library):
+    session.prompt(RULE)
+    with pytest.raises(Cancelled):
+        list(recall(library, "floats", cancelled=lambda: True))
