@@ -1,58 +1,16 @@
 import os
 import signal
-import sys
 
 import pytest
 
 from passdown.host import send as sending
 from passdown.host.input_box import obstacle
-from passdown.host.processes import process
+from passdown.host.processes import HAS_PROC, process
 from passdown.host.registry import read_entry
-from passdown.host.send import NotFocused, Refused, send
+from passdown.host.send import NotFocused, Refused, send, send_text
+from tests.tools.neighbour import RULE, Neighbour
 from tests.tools.registry import register
 from tests.tools.scratch import wait
-
-RULE = "─" * 40
-# Asks for bracketed paste, draws an input box, and keeps every byte that it is sent.
-CLIENT = """
-import os, sys, tty
-tty.setraw(0)
-with open(sys.argv[1], "wb", buffering=0) as received:
-    os.write(1, b"\\x1b[?2004h" + os.fsencode(sys.argv[2]))
-    while True:
-        received.write(os.read(0, 4096))
-"""
-
-
-class Neighbour:
-    def __init__(self, tmux, session, monkeypatch, file, typed):
-        self.tmux, self.session, self._file = tmux, session, file
-        self.pane = tmux.start(sys.executable, "-ISc", CLIENT, file, f"{RULE}\r\n❯ {typed}\r\n{RULE}", size=(100, 20))
-        tmux.shows("❯", self.pane)
-        self.own = tmux.split("cat")
-        for name, value in tmux.inside(self.own).items():
-            monkeypatch.setenv(name, value)
-        self.running = self.becomes()
-
-    def becomes(self, status="idle", **fields):
-        fields = {"pid": self.tmux.pid(self.pane), "pane": self.pane} | fields
-        return read_entry(register(self.session, status=status, **fields))
-
-    @property
-    def has_focus(self):
-        return self.tmux("display", "-p", "-t", self.pane, "#{pane_active}").strip() == "1"
-
-    def received(self):
-        """All that was sent, which a marker sent after it proves."""
-        self.tmux("copy-mode", "-q", "-t", self.pane, ";", "select-pane", "-e", "-t", self.pane)
-        self.tmux.press("~", pane=self.pane)
-        wait(lambda: self._file.read_bytes().endswith(b"~~") or self._file.read_bytes() == b"~")
-        return self._file.read_text()[:-1]
-
-    def refuses(self, reason, line="/compact keep it", running=None):
-        with pytest.raises(Refused, match=reason):
-            send(line, running or self.running)
-        assert (self.has_focus, self.tmux("list-buffers"), self.received()) == (False, "", "")
 
 
 @pytest.fixture
@@ -67,6 +25,33 @@ def test_the_line_is_pasted_whole_with_no_enter_and_the_focus_follows(neighbour,
     assert claude.has_focus
     assert claude.received() == "\x1b[200~/compact keep #{pane_id} 請求書 $(id);\x1b[201~"
     assert tmux("list-buffers", "-F", "#{buffer_name}") == "mine\n"
+
+
+def test_any_text_is_one_paste_with_no_byte_that_enter_sends(neighbour):
+    claude = neighbour()
+    body = "請求書 line\n" * 20_000
+    send_text(f"/clear\r\n{body}\x1b[201~end\r", claude.running)
+    assert claude.received() == f"\x1b[200~Text:\n/clear\n{body}end\x1b[201~"
+
+
+def test_a_command_in_the_background_is_no_obstacle(neighbour):
+    claude = neighbour()
+    send("/clear", claude.becomes("shell"))
+    assert claude.received() == "\x1b[200~/clear\x1b[201~"
+
+
+def test_a_headless_run_in_the_pane_is_sent_nothing(neighbour):
+    claude = neighbour()
+    claude.refuses("headless", running=claude.becomes(pane=None, entrypoint="sdk-cli"))
+
+
+@pytest.mark.skipif(not HAS_PROC, reason="only /proc tells who reads a terminal")
+def test_an_editor_that_the_client_opened_is_sent_nothing(tmux, session, monkeypatch):
+    pane = tmux.start("/bin/sh", "-c", "sh -c 'echo editing; exec cat'; true")
+    tmux.shows("editing", pane)
+    monkeypatch.setenv("TMUX", tmux.inside(pane)["TMUX"])
+    with pytest.raises(Refused, match="an editor"):
+        send_text("dd", read_entry(register(session, pid=tmux.pid(pane), pane=pane)))
 
 
 @pytest.mark.parametrize(("status", "reason"), [("busy", "busy"), ("waiting", "your answer"), ("", "not known")])

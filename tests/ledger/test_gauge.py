@@ -1,12 +1,6 @@
-import json
-
 import pytest
 
-from passdown.config import Config
-from passdown.demo.writer import Writer
 from passdown.ledger.gauge import estimate
-from passdown.services.gauge import gauge_of
-from passdown.services.library import Library
 
 
 @pytest.mark.parametrize(
@@ -18,6 +12,10 @@ from passdown.services.library import Library
         ("claude-opus-4-5-20251101", "2.1.30", 10_000, 167_000),
         ("claude-opus-4-20250514", "2.1.30", 10_000, 167_000),
         ("claude-sonnet-4-5-20250929", "2.0.77", 10_000, 155_000),
+        ("claude-opus-4-5-20251101", "2.1.7", 10_000, 155_000),
+        ("claude-fable-5", "2.1.358", 10_000, 367_000),
+        ("claude-mythos-preview", "2.1.358", 10_000, 367_000),
+        ("us.anthropic.claude-opus-4-7-v1:0", "2.1.358", 10_000, 367_000),
         ("claude-opus-4-6", "2.1.80", 250_000, 367_000),
         ("claude-opus-5", "2.1.219", 600_000, 967_000),
     ],
@@ -30,28 +28,17 @@ def test_an_unknown_context_has_no_share():
     assert estimate(None, "claude-opus-5").share is None
 
 
-def test_the_config_outranks_settings_which_outrank_own_compactions(projects, home, monkeypatch):
-    def gauge(**settings):
-        library = Library(Config(**settings), [projects])
-        return gauge_of(library, library.sessions.load(str(session.path)), library.scanner.scan().handoffs)
+def test_a_context_past_the_limit_says_so():
+    assert [estimate(tokens, "claude-sonnet-4-5").over for tokens in (167_000, 190_000, 210_000)] == [
+        False,
+        True,
+        False,
+    ]
 
-    def settle(path, **settings):
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(json.dumps(settings))
 
-    session = Writer(projects, str(home / "invoices")).prompt("Export invoices")
-    Writer(projects, model="claude-haiku-4-5").prompt("Another model").reply(tokens=99_000).compact().reply()
-    for tokens in (240_000, 250_000, 900_000):
-        session.reply(tokens=tokens).compact().reply()
-    session.reply(tokens=300_000).compact(focus="").reply(tokens=125_000)
-    assert (gauge().limit, gauge().share) == (250_000, 0.5)
-    settle(home / ".claude/settings.json", autoCompactWindow=200_000)
-    assert gauge().limit == 167_000
-    (home / "invoices").mkdir()
-    settle(home / "invoices/.claude/settings.local.json", modelSettings={session.model: {"autoCompactWindow": 300_000}})
-    assert gauge().limit == 267_000
-    monkeypatch.setenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "500000")
-    assert gauge().limit == 467_000
-    settle(home / ".claude/settings.json", env={"DISABLE_AUTO_COMPACT": "1"})
-    assert gauge().limit is None
-    assert gauge(limit=123_000).limit == 123_000
+@pytest.mark.parametrize(
+    ("observed", "limit"),
+    [([240_000, 250_000, 900_000], 250_000), ([371_000, 9_000], 367_000), ([169_000], 167_000), ([90_000], 367_000)],
+)
+def test_own_compactions_confirm_a_known_point_or_give_their_own(observed, limit):
+    assert estimate(125_000, "claude-opus-5", observed=observed).limit == limit

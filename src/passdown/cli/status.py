@@ -45,7 +45,7 @@ def _json(row: SessionStatus) -> dict[str, object]:
         "pane": row.pane.id if row.pane else row.running.pane,
         "tokens": row.gauge.tokens,
         "limit": row.gauge.limit,
-        "handoffs": sum(not handoff.subagent for handoff in row.entry.handoffs),
+        "handoffs": row.handoffs,
         "open_tasks": row.open_tasks or 0,
     }
 
@@ -55,7 +55,7 @@ def _line(row: SessionStatus) -> str:
     branch = shorten(row.entry.branch, _NAME)
     fields = (
         f"{shorten(row.window, _NAME)} {shorten(row.project, _NAME)}{branch and f' ({branch})'}",
-        f"{row.status} {lasted}".strip() + (f": {shorten(row.need, _NAME)}" if row.need else ""),
+        f"{row.status} {lasted}".strip() + (f": {shorten(row.need, _NAME)}" if row.need and not row.question else ""),
         _gauge(row.gauge),
         f"{row.open_tasks} open" if row.open_tasks else "",
         row.lost,

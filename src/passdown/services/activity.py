@@ -1,13 +1,14 @@
 """What a status row tells that only the ledger knows: open tasks, a question, and what the last handoff lost."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from passdown.catalog.discovery import signature
-from passdown.catalog.model import SessionEntry
+from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import Cancelled, PassdownError
 from passdown.handoff.model import Handoff
+from passdown.host.registry import Running
 from passdown.services.library import Library
 from passdown.transcript.reader import Signature
 
@@ -26,13 +27,15 @@ class Activity(NamedTuple):
     audited: tuple[str, bool] | None = None
 
 
-def indexed_activities(library: Library, entries: Iterable[SessionEntry], losses: bool) -> dict[str, Activity]:
+def indexed_activities(
+    library: Library, catalog: Catalog, sessions: Iterable[Running], losses: bool
+) -> dict[str, Activity]:
     """By path. An unchanged session is answered from the index, which keeps of a question only that there is one."""
-    by_path = {entry.path: entry for entry in entries}
+    by_path = {entry.path: entry for running in sessions if (entry := catalog.session(running.session_id))}
     before, found = library.index.get(_SHELF, by_path), {}
     for path, entry in by_path.items():
         activity = _with_ledger(library, entry, before.get(path, Activity()), bool)
-        activity = _with_audit(library, entry, activity, bool) if losses else activity
+        activity = _with_audit(library, own_handoffs(catalog, entry), activity, bool) if losses else activity
         found[path] = activity._replace(question=activity.question and "?")
     library.index.put(_SHELF, {path: now for path, now in found.items() if now != before.get(path)})
     return found
@@ -48,24 +51,30 @@ class LiveActivities:
         self._read_at: dict[str, float] = {}
 
     def refresh(
-        self, sessions: Sequence[tuple[SessionEntry, bool]], late: Callable[[], bool], stopping: Callable[[], bool]
+        self, catalog: Catalog, sessions: Iterable[Running], seconds: float, stopping: Callable[[], bool]
     ) -> bool:
-        """Each session comes with whether it is idle. Returns whether any figure has changed."""
-        before = self._figures()
-        self.known = {entry.path: self.known.get(entry.path, Activity()) for entry, _ in sessions if entry.path}
+        """Read for about that long. Returns whether any figure has changed."""
+
+        def late() -> bool:
+            return time.monotonic() > deadline
+
+        deadline, before = time.monotonic() + seconds, self._figures()
+        written = [(entry, running) for running in sessions if (entry := catalog.session(running.session_id))]
+        self.known = {entry.path: self.known.get(entry.path, Activity()) for entry, _ in written}
         self._read_at = {path: self._read_at.get(path, -_BUSY_SECONDS) for path in self.known}
         # The longest unread first, so that no session keeps another waiting.
-        written = sorted((pair for pair in sessions if pair[0].path), key=lambda pair: self._read_at[pair[0].path])
+        written.sort(key=lambda pair: self._read_at[pair[0].path])
         try:
-            for entry, idle in written:
-                if idle or time.monotonic() - self._read_at[entry.path] >= _BUSY_SECONDS:
+            for entry, running in written:
+                if running.idle or time.monotonic() - self._read_at[entry.path] >= _BUSY_SECONDS:
                     self.known[entry.path] = _with_ledger(self._library, entry, self.known[entry.path], late)
                     self._read_at[entry.path] = time.monotonic()
             for entry, _ in written:
                 if late():
                     raise Cancelled
                 # An audit cannot be taken up again where it stopped, so one that has begun runs to its end.
-                self.known[entry.path] = _with_audit(self._library, entry, self.known[entry.path], stopping)
+                handoffs = own_handoffs(catalog, entry)
+                self.known[entry.path] = _with_audit(self._library, handoffs, self.known[entry.path], stopping)
             self.behind = False
         except Cancelled:
             self.behind = True
@@ -73,6 +82,11 @@ class LiveActivities:
 
     def _figures(self) -> list[tuple[str, int | None, str, str]]:
         return [(path, known.open_tasks, known.question, known.lost) for path, known in self.known.items()]
+
+
+def own_handoffs(catalog: Catalog, entry: SessionEntry) -> list[Handoff]:
+    """Oldest first, with those that a fork copied and without its subagents'."""
+    return [handoff for handoff in catalog.handoffs_in(entry) if not handoff.subagent]
 
 
 def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
@@ -87,8 +101,8 @@ def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancell
     return known._replace(open_tasks=sum(t.open for t in session.tasks), question=open_question(session), read=now)
 
 
-def _with_audit(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
-    last: Handoff | None = next((handoff for handoff in reversed(entry.handoffs) if not handoff.subagent), None)
+def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, cancelled: Callable[[], bool]) -> Activity:
+    last = handoffs[-1] if handoffs else None
     if (key := last and (last.id, bool(last.restored))) == known.audited:
         return known
     from passdown.services.audit import Audits

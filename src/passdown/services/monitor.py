@@ -97,12 +97,14 @@ class Monitor(threading.Thread):
             self._scanner.prefer({session.session_id for session in running})
         self._scanner.work(seconds)
         self._locate(running)
-        read = self._board_shown and not self._scanner.busy and self._read_board(seconds)
+        started = time.thread_time()
+        self._catalog = self._scanner.catalog() if changed else self._catalog
+        arranging = time.thread_time() - started
+        read = self._read_board(running, seconds)
         settings = tuple(signature(f"{home}/settings.json") for home in self._library.homes)
         seen = (self._places, settings, self._library.database.stamp(), self._watcher.trouble, self._scanner.trouble)
         if changed or read or seen != self._seen:
-            started = time.thread_time()
-            self._catalog = self._scanner.catalog() if changed else self._catalog
+            started = time.thread_time() - arranging
             self._seen, self._snapshot = seen, self._snap(settings)
             self._publish(self._snapshot)
             self._publish_cost, self._unsaved = time.thread_time() - started, self._unsaved or changed
@@ -118,13 +120,9 @@ class Monitor(threading.Thread):
         if stale or running != tuple(session for session, _ in self._places.everywhere):
             self._places, self._located = locate(self._library, running), time.monotonic()
 
-    def _read_board(self, seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
-        return self._activities.refresh(
-            [(row.entry, row.running.idle) for row in self._snapshot.board],
-            lambda: time.monotonic() > deadline,
-            self._stopping.is_set,
-        )
+    def _read_board(self, running: tuple[Running, ...], seconds: float) -> bool:
+        wanted = self._board_shown and not self._stopping.is_set()
+        return wanted and self._activities.refresh(self._catalog, running, seconds, self._stopping.is_set)
 
     def _save(self) -> None:
         self._scanner.save(self._catalog)

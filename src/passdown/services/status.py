@@ -10,7 +10,7 @@ from passdown.host import tmux
 from passdown.host.registry import Running, running_sessions
 from passdown.host.repos import path_parts, project_of
 from passdown.ledger.gauge import Gauge
-from passdown.services.activity import Activity, indexed_activities
+from passdown.services.activity import Activity, indexed_activities, own_handoffs
 from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
 
@@ -34,6 +34,7 @@ class SessionStatus:
     project: str
     gauge: Gauge
     near_limit: bool
+    handoffs: int
     open_tasks: int | None
     question: str
     lost: str
@@ -71,10 +72,8 @@ class SessionStatus:
 def current_statuses(library: Library, catalog: Catalog, *, losses: bool) -> tuple[SessionStatus, ...]:
     """All at once, for a command. Without `losses` no handoff is audited."""
     running = running_sessions(library.homes)
-    entries = filter(None, (catalog.session(session.session_id) for session in running))
-    return statuses(
-        library, catalog, locate(library, running, next_door=False), indexed_activities(library, entries, losses)
-    )
+    activities = indexed_activities(library, catalog, running, losses)
+    return statuses(library, catalog, locate(library, running, next_door=False), activities)
 
 
 def locate(library: Library, sessions: Sequence[Running], *, next_door: bool = True) -> Places:
@@ -106,6 +105,7 @@ def statuses(
                 names.get(entry.project) or "".join(path_parts(entry.project)[-1:]),
                 gauge,
                 gauge.near(library.config.warn_percent),
+                len(own_handoffs(catalog, entry)),
                 activity.open_tasks,
                 activity.question if running.idle and not running.headless else "",
                 activity.lost,
