@@ -1,6 +1,9 @@
 import pytest
 
-from passdown.host.send import Refused, send
+from passdown.host import processes
+from passdown.host.registry import running_sessions
+from passdown.host.resume import fresh_in_window
+from passdown.host.send import Refused, ready_pane, send, send_text
 from passdown.text.display import utf16_length
 from tests.e2e.client import recent
 
@@ -98,3 +101,79 @@ def test_a_long_prompt_that_has_scrolled_in_a_small_pane_is_left_alone(claude):
     claude.until(lambda: "end" in claude.screen.split() and "❯" not in claude.screen)
     with pytest.raises(Refused, match="no empty input box"):
         send("/compact keep the dialect", claude.running)
+
+
+def test_any_text_waits_for_enter_and_reaches_the_model_as_text(claude):
+    (claude.project / "private.txt").write_text("What the file holds")
+    (claude.project / "chart.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
+    claude.start()
+    session = claude.running.session_id
+    for text in [
+        "/clear",
+        "!touch ran",
+        "!touch ran\none\ntwo\nthree",
+        "exit",
+        "@private.txt is not to be read",
+        f"{claude.project}/chart.png",
+        "It lies in C:\\",
+        "\n".join(f"Requirement {number}: keep 請求書 whole" for number in range(3000)),
+    ]:
+        asked = len(claude.model.asked("turn"))
+        send_text(text, claude.running)
+        claude.until(lambda: not is_ready(claude))
+        assert len(claude.model.asked("turn")) == asked
+        claude.enter()
+        claude.until(lambda asked=asked: len(claude.model.asked("turn")) > asked and is_ready(claude))
+        assert text in claude.model.asked("turn")[-1].newest
+    assert "What the file holds" not in claude.model.asked("turn")[-1].everything
+    assert not (claude.project / "ran").exists()
+    assert claude.running.session_id == session
+
+
+def is_ready(claude):
+    try:
+        return ready_pane(claude.running)
+    except Refused:
+        return False
+
+
+def test_clear_is_sent_as_a_command_while_a_shell_runs_in_the_background(claude):
+    claude.start()
+    claude.type("!sleep 120")
+    claude.enter()
+    claude.until(lambda: "background" in claude.screen)
+    claude.tmux.press("C-b")
+    claude.until(lambda: claude.running.status == "shell")
+    before = claude.running
+    claude.until(lambda: is_ready(claude))
+    send("/clear", before)
+    claude.until(lambda: not is_ready(claude))
+    claude.enter()
+    claude.until(lambda: claude.running.session_id != before.session_id)
+
+
+def test_nothing_is_pasted_into_the_external_editor(claude, home):
+    (home / "editor").write_text("#!/bin/sh\nprintf '\\033[2J\\033[Hediting'\nread -r _\n")
+    (home / "editor").chmod(0o755)
+    claude.start(environment={"EDITOR": home / "editor"})
+    claude.tmux.press("C-g")
+    claude.until(lambda: "editing" in claude.screen)
+    with pytest.raises(Refused, match="an editor"):
+        send_text("one\ntwo", claude.running)
+
+
+def test_a_fresh_start_has_the_brief_in_its_box_and_waits_for_enter(claude):
+    claude.start()
+    # A new window has the server's environment, where a person's would have their login.
+    for name, value in processes.environment(
+        claude.running.pid, ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "TMPDIR")
+    ).items():
+        claude.tmux("set-environment", "-g", name, value)
+    brief = "\n".join(f"Rule {number}: never run $(touch ran) on 請求書" for number in range(200))
+    fresh_in_window(brief, str(claude.project), claude.folder)
+    claude.pane = "%1"
+    claude.until(lambda: "Rule 199" in claude.screen and len(running_sessions([claude.folder])) == 2)
+    assert (claude.model.asked("turn"), claude.tmux("list-buffers")) == ([], "")
+    claude.until(lambda: claude.tmux.press("Enter", pane="%1") or claude.model.asked("turn"))
+    assert brief in claude.model.asked("turn")[0].everything
+    assert not (claude.project / "ran").exists()

@@ -12,7 +12,7 @@ from passdown.ledger.question import closing_question, open_question
         ("Where does it go?\n\n**A)** The header\n\n**B)** The footer\n\nC) Nowhere", "Where does it go?"),
         ("Which one is better?\n\n- Streams\n- Batches\n\nI lean to streams.", "Which one is better?"),
         ("Is the flag still used? If not, I will delete it.", "Is the flag still used?"),
-        ("Overwrite it? (y/n)", "Overwrite it? (y/n)"),
+        ("Overwrite it? (y/n)", "Overwrite it?"),
         ("修正しました。再インストールしますか？", "再インストールしますか？"),
         ("C'est corrigé. Je continue ?", "Je continue ?"),
         ("Why did it fail? The rounding came too early. It is fixed.", ""),

@@ -8,8 +8,8 @@ from passdown.text.fences import lines_and_fences
 from passdown.text.secrets import masked
 from passdown.text.sentences import split_sentences, unbulleted
 
-# The mark ends the sentence, but for emphasis, a short aside such as (y/n), or a face. One inside a quotation does not.
-_ASKS = re.compile(r"[^\s?(\[][ \u00a0\u202f]?[?？؟][!?*_)]{0,4}(?: ?\([^()]{1,60}\)| ?[^\w\"'`”’」]{1,4})?$")
+# The mark ends the sentence, but for emphasis or an emoji. One inside a quotation does not.
+_ASKS = re.compile(r"[^\s?(\[][ \u00a0\u202f]?[?？؟][!?*_)]{0,4}(?: ?[^\w\"'`”’」]{1,4})?$")
 _TO_THE_PERSON = re.compile(
     r"\b(?:your?|(?:shall|should|can|may|do) (?:I|we)|me to)\b"
     r"|^\W{0,3}(?:want|ready|sounds?|ok(?:ay)?|approve|confirm|proceed|agreed?|which|should|does (?:this|that))\b",
@@ -48,7 +48,7 @@ def closing_question(text: str) -> str:
             put = _TO_THE_PERSON.search(sentence) or _AWAITS_ANSWER.match(following)
             if _ASKS.search(sentence) and (closes or put) and not _ANSWER.match(following):
                 return sentence.replace("**", "")
-            following = sentence
+            following = following if sentence.startswith("(") else sentence
         paragraphs += unbulleted(line) == line and not _CHOICE.match(line)
         if paragraphs == _PARAGRAPHS:
             break

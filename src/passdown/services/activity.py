@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
 from passdown.catalog.discovery import signature
 from passdown.catalog.model import Catalog, SessionEntry
@@ -14,7 +15,6 @@ from passdown.transcript.reader import Signature
 
 # A session that is working writes several times a second, and its row need not follow each.
 _BUSY_SECONDS = 2
-_SHELF: Any = "status"
 
 
 class Activity(NamedTuple):
@@ -32,12 +32,15 @@ def indexed_activities(
 ) -> dict[str, Activity]:
     """By path. An unchanged session is answered from the index, which keeps of a question only that there is one."""
     by_path = {entry.path: entry for running in sessions if (entry := catalog.session(running.session_id))}
-    before, found = library.index.get(_SHELF, by_path), {}
+    before, found = library.index.get("status", by_path), {}
     for path, entry in by_path.items():
         activity = _with_ledger(library, entry, before.get(path, Activity()), bool)
         activity = _with_audit(library, own_handoffs(catalog, entry), activity, bool) if losses else activity
         found[path] = activity._replace(question=activity.question and "?")
-    library.index.put(_SHELF, {path: now for path, now in found.items() if now != before.get(path)})
+    if changed := [by_path[path] for path, now in found.items() if now != before.get(path)]:
+        with suppress(PassdownError):
+            forgotten = library.archive.forgotten()
+            library.index.put("status", {e.path: found[e.path] for e in changed if forgotten.allows(e.id, e.handoffs)})
     return found
 
 
@@ -92,13 +95,14 @@ def own_handoffs(catalog: Catalog, entry: SessionEntry) -> list[Handoff]:
 def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
     if (now := signature(entry.path)) == known.read:
         return known
+    from passdown.ledger.open_work import open_tasks
     from passdown.ledger.question import open_question
 
     try:
         session = library.sessions.load(entry.path, cancelled)
     except PassdownError:
         return known._replace(open_tasks=None, question="", read=now)
-    return known._replace(open_tasks=sum(t.open for t in session.tasks), question=open_question(session), read=now)
+    return known._replace(open_tasks=len(open_tasks(session)), question=open_question(session), read=now)
 
 
 def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, cancelled: Callable[[], bool]) -> Activity:
