@@ -40,6 +40,11 @@ def summary(**bodies: str | Sequence[str]) -> str:
     )
 
 
+def pasted(text: str) -> str:
+    """A paste that collapsed in the box, as it stands in a prompt."""
+    return f'\n\n<pasted_content id="4b2f">\n{text}\n</pasted_content id="4b2f">\n'
+
+
 class Writer:
     """Each call appends at once and returns the writer. Records are a `pace` of seconds apart, from `clock` on."""
 
@@ -97,6 +102,9 @@ class Writer:
 
     def prompt(self, content: str | list[dict[str, Any]], **fields: Any) -> Self:
         return self.record("user", message={"role": "user", "content": content}, **fields)
+
+    def queue(self, operation: str, content: str = "") -> Self:
+        return self.note("queue-operation", operation=operation, **({"content": content} if content else {}))
 
     def reply(self, content: str | list[dict[str, Any]] = "Done.", *, tokens: int | None = None) -> Self:
         self.tokens = tokens or self.tokens + 500

@@ -84,7 +84,7 @@ def actions_in(ran: Ran) -> list[Action]:
 
 
 def _quietly_committed(ran: Ran) -> bool:
-    return ran.ending == "finished" and signs_of("commit", telling_part(ran.output)).failed < 0
+    return ran.ending in ("finished", "unknown") and signs_of("commit", telling_part(ran.output)).failed < 0
 
 
 def _operands(given: Sequence[str], valued: Sequence[str] = ()) -> list[str]:

@@ -66,8 +66,8 @@ class History:
     """Every entry has its place, so that a rewind or a withdrawal is one cut through all of them."""
 
     messages: deque[UserMessage]
-    openers: deque[UserMessage]
-    # These outlast the shorter messages.
+    # The first few and the long ones outlast the other messages.
+    opening: deque[UserMessage]
     long_messages: deque[UserMessage]
     inherited: deque[UserMessage]
     rulings: deque[Rule | Waiver]
@@ -87,7 +87,7 @@ class History:
     def empty(cls, keep: Retention) -> "History":
         return cls(
             messages=deque(maxlen=keep.messages),
-            openers=deque(),
+            opening=deque(),
             long_messages=deque(maxlen=100),
             inherited=deque(),
             rulings=deque(),
@@ -116,7 +116,7 @@ class History:
 
     def all_messages(self) -> tuple[UserMessage, ...]:
         oldest = self.messages[0].at.line if self.messages else float("inf")
-        older = {said.at: said for said in (*self.openers, *self.long_messages) if said.at.line < oldest}
+        older = {said.at: said for said in (*self.opening, *self.long_messages) if said.at.line < oldest}
         return (*sorted(older.values(), key=lambda said: said.at), *self.messages)
 
     def add_rulings(self, rulings: Iterable[Rule | Waiver]) -> None:

@@ -20,6 +20,7 @@ from passdown.ledger.work import commits_in
 from passdown.text.fences import both_ends
 from passdown.transcript.events import (
     Called,
+    Cleared,
     Delegated,
     Edited,
     Event,
@@ -38,7 +39,7 @@ from passdown.transcript.events import (
 )
 
 _LONGEST_TEXT, _LONGEST_PLAN, _LONGEST_OUTPUT = 6000, 30_000, 8000
-_SHORTEST_OPENER, _MOST_OPENERS = 12, 24
+_MOST_PASTES, _OPENING_MESSAGES = 8, 4
 
 
 class Ledger:
@@ -52,7 +53,6 @@ class Ledger:
         self._last: Place | None = None
         self._tokens: int | None = None
         self._model = ""
-        self._committed = True
         self._rewinds, self._chart = Rewinds(), Chart()
         self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
@@ -86,7 +86,7 @@ class Ledger:
                     before = history.task_lists[-1].tasks if history.task_lists else ()
                     history.task_lists.append(TaskList(event.at, tasks.after(before, event)))
                 case Withdrawn():
-                    self._forget(event.line, event.line + 1)
+                    self._history.forget(event.line, event.line + 1)
                 case Delegated():
                     history.delegations.append(event._replace(report=""))
                 case Planned():
@@ -94,14 +94,12 @@ class Ledger:
                     self._last = event.at
                 case Located():
                     self._locate(event)
+                case Cleared():
+                    self._clear(event)
                 case Linked():
                     self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
-                    unmatched = history.add_standing(event, whole)
-                    self._closed.append((event, self._measured(), history.copy(), unmatched))
-                    history.summaries.append(event)
-                    self._tokens, self._last = event.post_tokens, event.at
-                    self._chart.compact(event.post_tokens)
+                    self._close(event, whole)
 
     def now(self) -> Session:
         """After this the ledger holds no command's output, and may be stored."""
@@ -134,7 +132,6 @@ class Ledger:
             latest,
             branch=work.branch,
             messages=messages,
-            openers=tuple(said.at.line for said in history.openers),
             replies=replies,
             plan=history.plans[-1] if history.plans else None,
             tasks=history.task_lists[-1].tasks if history.task_lists else (),
@@ -159,9 +156,7 @@ class Ledger:
             half = _LONGEST_OUTPUT // 2
             ran = ran._replace(output=f"{ran.output[:half]}\n…\n{ran.output[-half:]}")
         if may_check(words):
-            history.runs.append(run := Run(ran, checks_in))
-            if not self._committed and "commit" in ran.command:
-                self._committed = any(check.kind == "commit" and check.outcome == "passed" for check in run.found())
+            history.runs.append(Run(ran, checks_in))
         if ran.changes or not actions.CUES.isdisjoint(words):
             history.work.append(Run(ran, actions.actions_in))
         if "git " in ran.command:
@@ -170,23 +165,35 @@ class Ledger:
     def _hear(self, said: UserMessage) -> None:
         history = self._history
         if (line := self._rewinds.abandoned_from(said)) is not None:
-            self._forget(line, said.at.line)
+            self._history.forget(line, said.at.line)
         history.add_rulings(rulings_in(said))
         if len(said.text) > _LONGEST_TEXT:
-            said = said._replace(text=both_ends(said.text, _LONGEST_TEXT), clipped=True)
+            said = _clipped(said)
         history.messages.append(said)
         if len(said.text) >= LONG:
             history.long_messages.append(said)
         self._last = said.at
-        if self._committed and len(said.text.encode(errors="replace")) >= _SHORTEST_OPENER:
-            self._committed = False
-            history.openers.append(said)
-            if len(history.openers) > _MOST_OPENERS:
-                del history.openers[1]
+        if len(history.opening) < _OPENING_MESSAGES:
+            history.opening.append(said)
 
-    def _forget(self, start: int, end: int) -> None:
-        self._committed |= any(start <= said.at.line < end for said in self._history.openers)
-        self._history.forget(start, end)
+    def _close(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> None:
+        unmatched, before = self._history.add_standing(summary, whole), self._history.copy()
+        for line in summary.queued:
+            before.forget(line, line + 1)
+        self._closed.append((summary, self._measured(), before, unmatched))
+        self._history.summaries.append(summary)
+        self._tokens, self._last = summary.post_tokens, summary.at
+        self._chart.compact(summary.post_tokens)
+
+    def _clear(self, event: Cleared) -> None:
+        """What a brief carried in has line 0. A rewind keeps it, as the client keeps what its hooks gave."""
+        if self._last is None:
+            return  # Every session that a /clear began opens with that command.
+        self._history.forget(int(event.rewound), event.line)
+        self._rewinds, self._latest = Rewinds(), replace(self._latest, pull_request=None)
+        if not event.rewound:
+            self._tokens = None
+            self._chart.compact(None)
 
     def _locate(self, event: Located) -> None:
         before, branch = self._latest, "" if event.branch == "HEAD" else event.branch
@@ -199,3 +206,13 @@ class Ledger:
             version=event.version,
             pull_request=None if before.branch and branch != before.branch else before.pull_request,
         )
+
+
+def _clipped(said: UserMessage) -> UserMessage:
+    pastes = said.pastes[:_MOST_PASTES]
+    return said._replace(
+        text=both_ends(said.text, _LONGEST_TEXT),
+        pastes=tuple(both_ends(paste, _LONGEST_TEXT // len(pastes)) for paste in pastes),
+        beside=both_ends(said.beside, _LONGEST_TEXT),
+        clipped=True,
+    )

@@ -24,8 +24,6 @@ class Session:
     pull_request: int | None = None
     last: Place | None = None
     messages: tuple[UserMessage, ...] = ()
-    # The lines of the first request and of the first after each commit. These outlast the other messages.
-    openers: tuple[int, ...] = ()
     replies: tuple[Replied, ...] = ()
     plan: Planned | None = None
     tasks: tuple[Task, ...] = ()

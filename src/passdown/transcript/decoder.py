@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from passdown.transcript.chain import NewRoot, Replays
 from passdown.transcript.events import (
     Called,
     Event,
@@ -10,24 +11,26 @@ from passdown.transcript.events import (
     Located,
     Measured,
     Place,
+    Planned,
     Replied,
     Summarized,
     Titled,
     Trigger,
     UserMessage,
-    Withdrawn,
 )
 from passdown.transcript.fields import blocks, count, mapping, sequence, string, text_of
+from passdown.transcript.prompts import Prompts, invoked_by
 from passdown.transcript.records import Cursor, Record, read_records
-from passdown.transcript.speech import hear
 from passdown.transcript.tools import Tools
 
 LEAD_IN = "This session is being continued from a previous conversation"
 _TITLES = {"custom-title": ("customTitle", 3), "ai-title": ("aiTitle", 2), "summary": ("summary", 1)}
 _TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
-# A replay is recognised within this many records at least, so that memory does not grow with the file.
-_REMEMBERED = 4096
-_QUEUED = 32
+_INVOKERS = ("SlashCommand", "Skill")
+_WITHOUT_REWIND_ROOTS = ("0.", "1.", "2.0.")
+_NONE: Record = {}
+# Half the time of calling the class, whose constructor is a Python function.
+_new = tuple.__new__
 
 
 class Decoder:
@@ -35,14 +38,13 @@ class Decoder:
 
     def __init__(self, *, subagent: bool = False) -> None:
         self._subagent = subagent
-        self._tools = Tools()
+        self._tools, self._prompts, self._replays = Tools(), Prompts(), Replays()
         self._boundary: dict[str, Any] | None = None
-        self._queued: dict[str, int] = {}
+        self._root: NewRoot | None = None
         self._where: tuple[object, object, object] = (None, None, None)
+        self._cwd = ""
         self._usage: object = None
-        self._calling = False
-        self._seen: set[str] = set()
-        self._seen_before: set[str] = set()
+        self._calling = self._conversed = False
 
     @property
     def awaits_summary(self) -> bool:
@@ -54,94 +56,106 @@ class Decoder:
                 yield from events
 
     def decode(self, record: Record, line: int, offset: int) -> list[Event]:
-        kind = record.get("type")
-        if type(kind) is not str or kind == "progress":
+        get = record.get
+        kind = get("type")
+        if type(kind) is not str or (kind == "progress" and not self._root):
             return []
-        uuid, timestamp = record.get("uuid"), record.get("timestamp")
+        uuid, timestamp, message = get("uuid"), get("timestamp"), get("message")
         if type(uuid) is not str:
             uuid = ""
-        elif uuid:
-            if uuid in self._seen or uuid in self._seen_before:
+        if type(timestamp) is not str:
+            timestamp = ""
+        if type(message) is not dict:
+            message = _NONE
+        if uuid:
+            spoken = (
+                "toolUseResult" not in record and _is_message(kind, record, message) if kind != "assistant" else False
+            )
+            if self._replays.is_copy(uuid, timestamp, spoken):
                 return []
-            if len(self._seen) >= _REMEMBERED:
-                self._seen_before, self._seen = self._seen, set()
-            self._seen.add(uuid)
-        # Half the time of Place(…), which is a Python function.
-        at = tuple.__new__(Place, (line, offset, uuid, timestamp if type(timestamp) is str else ""))
-        if kind == "system" and record.get("subtype") == "compact_boundary":
-            self._boundary = mapping(record.get("compactMetadata"))
-            return []
+        at = _new(Place, (line, offset, uuid, timestamp))
         events: list[Event] = []
-        foreign = not self._subagent and record.get("isSidechain")
-        where = (record.get("cwd"), record.get("gitBranch"), record.get("version"))
+        if self._root and (cleared := self._root.follow(record, at)):
+            self._root = None
+            events.append(cleared)
+        if kind == "system" and get("subtype") == "compact_boundary":
+            self._boundary = mapping(get("compactMetadata"))
+            return events
+        foreign = get("isSidechain") and not self._subagent
+        where = (get("cwd"), get("gitBranch"), get("version"))
         if where != self._where and where[0] and not foreign:
-            self._where = where
-            events.append(Located(at, string(where[0]), string(where[1]), string(where[2])))
+            self._where, self._cwd = where, string(where[0])
+            events.append(Located(at, self._cwd, string(where[1]), string(where[2])))
         if kind == "user" and is_summary(record):
             events.append(self._summary(record, at))
         elif foreign:
             pass
         elif kind == "assistant":
-            self._assistant(record, at, events)
+            self._assistant(record, message, at, events)
         elif kind == "user":
-            self._user(record, at, events)
+            self._user(record, message.get("content"), at, events)
         else:
             self._other(kind, record, at, events)
         return events
 
-    def _assistant(self, record: Record, at: Place, events: list[Event]) -> None:
-        message = mapping(record.get("message"))
+    def _assistant(self, record: Record, message: Record, at: Place, events: list[Event]) -> None:
         model = message.get("model")
         if model == "<synthetic>" or record.get("isApiErrorMessage"):
             return
         self._boundary = None  # Its summary was lost.
-        content = message.get("content")
+        prompts, content = self._prompts, message.get("content")
         for block in content if type(content) is list else blocks(content):
             kind = block.get("type") if type(block) is dict else None
             if kind == "tool_use":
-                self._tools.called(block, string(self._where[0]))
+                self._tools.called(block, self._cwd)
+                if block.get("name") in _INVOKERS:
+                    prompts.invoked.add(invoked_by(block))
                 if not self._calling:
                     self._calling = True
-                    events.append(Called(at))
+                    events.append(_new(Called, (at,)))
             elif kind == "text" and (text := string(block.get("text")).strip()):
                 self._calling = False
-                events.append(Replied(at, text))
+                prompts.invoked.clear()
+                events.append(_new(Replied, (at, text)))
+        if prompts.queue.stirred:
+            prompts.queue.answered(in_words=any(type(event) is Replied for event in events))
         usage = message.get("usage")
         if usage != self._usage:  # The records of one reply repeat it.
             self._usage = usage
             if tokens := _context_size(mapping(usage)):
-                events.append(Measured(at, tokens, string(model)))
+                events.append(_new(Measured, (at, tokens, string(model))))
 
-    def _user(self, record: Record, at: Place, events: list[Event]) -> None:
-        content = mapping(record.get("message")).get("content")
+    def _user(self, record: Record, content: object, at: Place, events: list[Event]) -> None:
         returned = False
-        for block in sequence(content):
-            if type(block) is dict and block.get("type") == "tool_result":
-                returned = True
-                events += self._tools.returned(block, record.get("toolUseResult"), at)
-        if record.get("isMeta") or (returned and len(sequence(content)) == 1):
-            return
+        if type(content) is list:
+            for block in content:
+                if type(block) is dict and block.get("type") == "tool_result":
+                    returned = True
+                    events += self._tools.returned(block, record.get("toolUseResult"), at)
+            if returned and len(content) == 1:
+                return
+        if not returned and record.get("parentUuid", "") is None and self._conversed:
+            # Older clients write such roots with no rewind.
+            self._root = None if string(record.get("version")).startswith(_WITHOUT_REWIND_ROOTS) else NewRoot(at)
         # Words beside a tool's result were typed at its prompt. Parallel results share a parent, so it tells no rewind.
-        event = hear(text_of(content), at, "" if returned else string(record.get("parentUuid")))
-        if isinstance(event, UserMessage):
-            if _from_person(record):
-                self._say(event, events)
-        elif event:
-            events.append(event)
+        heard = self._prompts.user(record, text_of(content), at, "" if returned else string(record.get("parentUuid")))
+        if heard and isinstance(heard[-1], UserMessage | Planned):
+            self._calling, self._conversed = False, True
+        events += heard
 
     def _other(self, kind: str, record: Record, at: Place, events: list[Event]) -> None:
         if kind == "attachment":
             attachment = mapping(record.get("attachment"))
             if attachment.get("type") == "queued_command":
-                event = hear(text_of(attachment.get("prompt")), at)
-                if isinstance(event, UserMessage) and _from_person(attachment) and not attachment.get("isMeta"):
-                    self._say(event._replace(via="queue"), events)
+                events += self._prompts.attachment(attachment, at)
         elif kind == "queue-operation":
-            self._queue(record, at, events)
+            # It has no uuid, but no two messages are queued in one millisecond.
+            identity = f"{at.timestamp} {text_of(record.get('content'))[:20]}"
+            dated = record.get("operation") == "enqueue" and at.timestamp
+            if not (self._replays.is_copy(identity, at.timestamp, True) if dated else self._replays.replaying):
+                events += self._prompts.operation(record, at)
         elif kind == "system":
-            content = string(record.get("content")) if record.get("subtype") == "local_command" else ""
-            if (event := hear(content, at)) and not isinstance(event, UserMessage):
-                events.append(event)
+            events += self._prompts.system(record, at)
         elif kind in _TITLES:
             key, rank = _TITLES[kind]
             events.append(Titled(at, string(record.get(key)), rank))
@@ -150,27 +164,9 @@ class Decoder:
         elif kind == "pr-link" and (number := count(record.get("prNumber"))):
             events.append(Linked(at, number))
 
-    def _queue(self, record: Record, at: Place, events: list[Event]) -> None:
-        text, operation = text_of(record.get("content")).strip(), record.get("operation")
-        if operation == "enqueue" and isinstance(said := hear(text, at), UserMessage):
-            self._say(said._replace(via="queue"), events)
-            self._queued[said.text] = at.line
-            if len(self._queued) > _QUEUED:
-                del self._queued[next(iter(self._queued))]
-        elif operation == "popAll" and self._queued:
-            taken = text if text in self._queued else next(reversed(self._queued))
-            if taken == text or not text:
-                events.append(Withdrawn(at, self._queued.pop(taken)))
-
-    def _say(self, said: UserMessage, events: list[Event]) -> None:
-        typed = f"{said.about} {said.text}".strip()
-        if typed in self._queued:
-            events.append(Withdrawn(said.at, self._queued.pop(typed)))
-        self._calling = False
-        events.append(said)
-
     def _summary(self, record: Record, at: Place) -> Summarized:
         metadata, self._boundary, self._usage = self._boundary or {}, None, None
+        self._root = None
         trigger: Trigger | None = metadata["trigger"] if metadata.get("trigger") in ("auto", "manual") else None
         preserved = mapping(metadata.get("preservedMessages"))
         return Summarized(
@@ -183,6 +179,7 @@ class Decoder:
             tuple(map(string, sequence(preserved.get("allUuids") or preserved.get("uuids")))),
             string(mapping(record.get("summarizeMetadata")).get("direction")),
             sidechain=not self._subagent and bool(record.get("isSidechain")),
+            queued=self._prompts.queue.waiting,
         )
 
 
@@ -199,8 +196,14 @@ def flags_summaries(version: object) -> bool:
     return type(version) is str and version[:2] not in ("", "0.")
 
 
-def _from_person(record: Record) -> bool:
-    return bool(mapping(record.get("origin")).get("kind", "human") == "human")
+def _is_message(kind: str, record: Record, message: Record) -> bool:
+    """Whether it may hold the person's words, or is a compaction."""
+    if kind == "user":
+        content = message.get("content")
+        return type(content) is not list or any(mapping(block).get("type") != "tool_result" for block in content)
+    if kind == "attachment":
+        return mapping(record.get("attachment")).get("type") == "queued_command" or not record.get("parentUuid")
+    return record.get("subtype") in ("compact_boundary", "local_command")
 
 
 def _context_size(usage: dict[str, Any]) -> int:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.events import UserMessage
-from passdown.transcript.fields import blocks, mapping, string, text_of
+from passdown.transcript.events import Delegated, Planned, UserMessage, Withdrawn
+from passdown.transcript.fields import mapping, text_of
 from passdown.transcript.reader import is_subagent
 from passdown.transcript.records import Cursor, open_transcript, read_records
+from passdown.transcript.speech import is_from_peer, source_of
 
 _HEAD = 1 << 20
-_RELAYS = ("The user doesn't want to", "User has answered", "User has approved", "Your questions have been answered")
 
 
 def begins_midway(file: BinaryIO) -> bool:
@@ -22,18 +22,30 @@ def begins_midway(file: BinaryIO) -> bool:
     return False
 
 
-def user_side(file: BinaryIO, start: int, end: int) -> Iterator[str]:
-    """Every text that the model could take for the person's, whole: also skills, hooks and what was taken back."""
-    for record, _, _ in read_records(file, Cursor(start), until=end):
-        if record.get("type") == "user":
-            for block in blocks(mapping(record.get("message")).get("content")):
-                text = string(block.get("text"))
-                if text or (text := text_of(block.get("content"))).startswith(_RELAYS):
-                    yield text
-        elif record.get("type") in ("queue-operation", "system"):
-            yield text_of(record.get("content"))
-        elif record.get("type") == "attachment":
-            yield text_of(mapping(record.get("attachment")).get("prompt"))
+def user_side(file: BinaryIO, start: int, end: int, *, subagent: bool = False) -> Iterator[str]:
+    """The person's words, whole, and what the client shows the model in their name: skills, hooks and notifications.
+
+    Other sessions' messages, scheduled prompts and a wrapper app's instructions are not among them.
+    """
+    decoder = Decoder(subagent=subagent)
+    queued: dict[int, str] = {}
+    for record, line, offset in read_records(file, Cursor(start), until=end):
+        events = decoder.decode(record, line, offset)
+        for event in events:
+            if isinstance(event, Withdrawn):
+                queued.pop(event.line, None)
+            elif isinstance(event, UserMessage) and event.via == "queue":
+                queued[line] = event.text
+            elif isinstance(event, UserMessage):
+                yield f"{event.about} {event.text}"
+            elif isinstance(event, Planned):
+                yield event.text
+        if record.get("type") in ("user", "system") and not any(isinstance(e, Withdrawn | UserMessage) for e in events):
+            text = text_of(record.get("content") or mapping(record.get("message")).get("content"))
+            by_job = any(isinstance(event, Delegated) for event in events)
+            if text and not is_from_peer(text) and (by_job or source_of(record) != "other"):
+                yield text
+    yield from queued.values()
 
 
 def whole_message(path: str, message: UserMessage) -> UserMessage:
@@ -43,6 +55,11 @@ def whole_message(path: str, message: UserMessage) -> UserMessage:
             for event in Decoder(subagent=is_subagent(path)).read(
                 file, Cursor(message.at.offset), message.at.offset + 1
             ):
-                if isinstance(event, UserMessage) and (event.at[1:], event.about) == (message.at[1:], message.about):
-                    return event._replace(at=message.at)
+                if isinstance(event, UserMessage) and _is_same(event, message):
+                    return event._replace(at=message.at, about=message.about)
     return message
+
+
+def _is_same(read: UserMessage, kept: UserMessage) -> bool:
+    """Read alone, an answer may lack its question, which is in the call."""
+    return read.at[1:] == kept.at[1:] and (read.about == kept.about if read.about else read.text[:9] == kept.text[:9])

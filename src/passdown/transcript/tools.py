@@ -1,8 +1,11 @@
 """Tool calls joined to their results. Nothing counts until its result says that it happened."""
 
 import re
+import shlex
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from passdown.transcript.answers import ANSWERED, REFUSALS, answers_in, answers_told, refusal_in
 from passdown.transcript.events import (
     Change,
     Delegated,
@@ -27,10 +30,12 @@ _KINDS = {
     "TaskUpdate": "update",
     "ExitPlanMode": "plan",
     "exit_plan_mode": "plan",
-    "AskUserQuestion": "ask",
+    **dict.fromkeys(("move_file", "delete_file"), "move"),
 }
-_REFUSALS = ("The user doesn't want to", "Permission to use", "Permission for this", "User rejected")
-_REASON = re.compile(r"(?:the user said|reason for the rejection):\s*(.+?)(?:\n\nNote: .*)?\Z", re.DOTALL)
+# The names that MCP servers give to a tool that asks the person.
+_ASKS = re.compile(
+    r"ask[-_]?(?:the[-_])?(?:user|human|follow)|(?:request|get)[-_]?(?:user|human)[-_]?(?:input|feedback)", re.I
+)
 _KILLED = re.compile(r"Command timed out|\[Request interrupted|^Exit code (?:124|130|137|143)\b")
 _CREATED = re.compile(r"Task #(\w+) created")
 _DETACHED = re.compile(r"Command (?:running in|was manually) background\w*(?: by user)? with ID: (\w+)|Process started")
@@ -44,6 +49,7 @@ class _Call(NamedTuple):
     status: str = ""
     todos: tuple[tuple[str, str], ...] = ()
     cwd: str = ""
+    questions: tuple[str, ...] = ()
 
 
 class Tools:
@@ -54,33 +60,31 @@ class Tools:
         self._jobs: dict[str, str] = {}
 
     def called(self, block: dict[str, Any], cwd: str) -> None:
-        # File and shell tools of MCP servers go by their last name.
-        kind = _KINDS.get(string(block.get("name")).rpartition("__")[2])
-        if kind and (call := _call(kind, mapping(block.get("input")))):
-            self._calls[string(block.get("id"))] = call._replace(cwd=cwd)
+        kind = kind_of(string(block.get("name")))
+        if kind and (call := _call(kind, mapping(block.get("input")), cwd)):
+            self._calls[string(block.get("id"))] = call
             if len(self._calls) > _OPEN_CALLS:
                 del self._calls[next(iter(self._calls))]
 
     def returned(self, block: dict[str, Any], details: object, at: Place) -> list[Event]:
         call = self._calls.pop(string(block.get("tool_use_id")), None)
         if not block.get("is_error"):
-            if call is None:
-                return []
+            if call is None or call.kind == "ask":
+                return [*_answers(call, block, details, at)]
             if call.kind == "shell":
                 return [self._ran(call, text_of(block.get("content")), mapping(details), at)]
             if call.kind == "collect":
                 return [self._collected(call.task, text_of(block.get("content")), mapping(details), at)]
             return _succeeded(call, block, mapping(details), at)
         output = text_of(block.get("content"))
-        refused = output.startswith(_REFUSALS)
+        refused = output.startswith(REFUSALS)
         events: list[Event] = []
         if call and call.kind == "shell":
             never_ran = refused or output.startswith("<tool_use_error>")
             ending: Literal["killed", "error"] = "killed" if _KILLED.search(output[:300]) else "error"
             events.append(Ran(at, call.subject, output, "refused" if never_ran else ending, call.cwd))
-        if refused and (reason := _REASON.search(output)) and not reason[1].startswith("The user wants to clarify"):
-            events.append(UserMessage(at, reason[1].strip(), "refusal"))
-        return events
+        # A command's own output follows its exit code, so it cannot pass for a refusal.
+        return [*events, *refusal_in(output, at)] if refused else events
 
     def _ran(self, call: _Call, output: str, details: dict[str, Any], at: Place) -> Ran:
         command = call.subject
@@ -112,7 +116,33 @@ class Tools:
         return Ran(at, self._jobs.pop(job), output or report, "killed" if status == "killed" else ending)
 
 
-def _call(kind: str, given: dict[str, Any]) -> _Call | None:
+@lru_cache(maxsize=256)
+def kind_of(name: str) -> str:
+    """What a tool does, if it matters. Those of MCP servers go by their last name."""
+    name = name.rpartition("__")[2]
+    return _KINDS.get(name) or ("ask" if _ASKS.match(name) else "")
+
+
+def _answers(call: _Call | None, block: dict[str, Any], details: object, at: Place) -> list[UserMessage]:
+    """The client's own tools have a structured result, so what one of them printed is never taken for an answer."""
+    if type(details) is dict and "answers" in details:
+        return answers_in(details, at)
+    if call is None and type(details) is dict:
+        return []
+    text = text_of(block.get("content")).strip()
+    return answers_told(text, at, call.questions if call else ()) if call or text.startswith(ANSWERED) else []
+
+
+def _call(kind: str, given: dict[str, Any], cwd: str) -> _Call | None:
+    if kind == "shell":
+        return _Call(kind, string(given.get("command")), cwd=cwd)
+    if kind == "move":
+        paths = [string(given[key]) for key in ("source", "destination", "path", "file_path") if key in given]
+        # A file tool that takes a repository works on a server.
+        return None if "repo" in given else _Call("shell", shlex.join(["mv" if paths[1:] else "rm", *paths]), cwd=cwd)
+    if kind == "ask":
+        asked = map(mapping, sequence(given.get("questions")) or [given])
+        return _Call(kind, questions=tuple(string(one.get("question") or one.get("prompt")) for one in asked))
     if kind == "edit":
         return _Call(kind, string(given.get("file_path") or given.get("notebook_path") or given.get("path")))
     if kind == "todos":
@@ -124,7 +154,7 @@ def _call(kind: str, given: dict[str, Any]) -> _Call | None:
         return _Call(kind, string(given.get("subject")), _task_id(given.get("taskId")), string(given.get("status")))
     if kind == "collect":
         return _Call(kind, task=string(given.get("task_id") or given.get("bash_id")))
-    return _Call(kind, string(given.get("command") or given.get("plan")))
+    return _Call(kind, string(given.get("plan")))
 
 
 def _changes(details: dict[str, Any]) -> tuple[tuple[str, Change], ...]:
@@ -157,8 +187,4 @@ def _succeeded(call: _Call, block: dict[str, Any], details: dict[str, Any], at: 
             return [TaskChanged(at, call.task, call.subject, call.status)]
         case "plan" if plan := string(details.get("plan")) or call.subject:
             return [Planned(at, plan)]
-        case "ask":
-            answers = mapping(details.get("answers")).items()
-            said = ((q, string(answer) or ", ".join(map(string, sequence(answer)))) for q, answer in answers)
-            return [UserMessage(at, answer, "answer", question) for question, answer in said if answer.strip()]
     return []
