@@ -35,7 +35,7 @@ def test_a_working_session_reads_as_sentences(session, line):
         'Keep my latest request and where it stands: "ok, can you add a `VAT` column to the invoices?" '
         f'Keep the request that began this work, and where it stands: "{GOAL}." '
         'Keep these words of mine: "Never use floats for money." '
-        f"Keep that this failed when last run: pytest. {ASK}"
+        f"Keep a note that this failed when last run: pytest. {ASK}"
     )
 
 
@@ -79,8 +79,18 @@ def test_uncommitted_files_stand_in_for_tasks(session, texts):
     assert (texts("file"), texts("file", ticked=False)) == ([], ["b.py", "a.py"])
 
 
-def test_committed_files_and_those_of_an_earlier_request_are_only_listed(session, texts):
-    session.prompt(GOAL).edit("a.py").reply().prompt("Fix the login redirect").edit("b.py")
+def test_a_task_that_has_waited_is_not_called_open(session, line):
+    session.prompt(GOAL).task("Document the flags")
+    for number in range(3):
+        session.prompt(f"Fix login page {number}").edit("login.py").reply()
+    assert "what is still on the task list, and whether it is done: Document the flags." in line()
+
+
+def test_committed_files_and_those_edited_long_ago_are_only_listed(session, texts):
+    session.prompt(GOAL).edit("a.py")
+    for _ in range(20):
+        session.reply("Reading on.")
+    session.edit("b.py")
     assert texts("file") == ["b.py"]
     session.run("git commit -am Export", "[main 1a2b3c4] Export\n 2 files changed")
     assert texts("file") == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from passdown.ledger.goal import goal_of, latest_request, open_requests
+from passdown.ledger.goal import goal_of, latest_request, leaned_on, open_requests, waiting_question
 
 GOAL = "Export invoices as CSV for the accountant"
 PLAN = "# Plan: CSV exporter\n## Step 1: Parse the ledger\n## Step 2: Write the rows"
@@ -46,7 +46,14 @@ def test_an_aside_is_not_the_goal(session, goal):
     assert goal() == GOAL
 
 
-@pytest.mark.parametrize("turn", ["Fix the login redirect on expired cookies", "Use JSON for the invoices instead"])
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "Fix the login redirect on expired cookies",
+        "Use JSON for the invoices",
+        "Export invoices as JSON for the accountant",
+    ],
+)
 def test_a_thread_that_turned_has_no_sure_goal(begun, goal, turn):
     begun.prompt(turn).edit("other.py")
     assert goal() is None
@@ -124,8 +131,34 @@ def test_a_yes_stands_for_the_one_thing_offered(begun, asked):
 
 
 def test_a_yes_sets_going_the_request_that_was_only_discussed(begun, asked):
-    begun.prompt("Could we stream the rows?").reply("That would halve the memory. Shall I?").prompt("y").edit("rows.py")
+    begun.prompt("Could we stream the rows?").reply("That would halve the memory.").prompt("y").edit("rows.py")
     assert asked() == ["Could we stream the rows?"]
+
+
+def test_a_question_or_an_addition_leaves_a_stopped_request_open_and_another_order_does_not(begun, asked):
+    begun.prompt("Add a VAT column").edit("export.py").prompt("Also sort the rows by date").edit("export.py")
+    assert asked() == ["Add a VAT column", "Also sort the rows by date"]
+    begun.prompt("Write the rows as JSON")
+    assert asked() == ["Write the rows as JSON"]
+
+
+@pytest.mark.parametrize(
+    ("before", "meant"),
+    [
+        ("Why are credit notes exported twice?", True),
+        ("Store the totals in Redis", False),
+        ("Don't edit: why so slow?", False),
+    ],
+)
+def test_a_short_order_leans_on_a_question_before_it(begun, fold, before, meant):
+    session = fold(begun.prompt(before).reply(REPORT).prompt("rewrite it"))
+    assert bool(leaned_on(session, open_requests(session)[0])) == meant
+
+
+def test_the_agents_question_waits_until_the_person_speaks(begun, fold):
+    begun.reply("Credit notes have negative totals. Keep them?")
+    assert waiting_question(fold(begun)).text == "Credit notes have negative totals. Keep them?"
+    assert waiting_question(fold(begun.prompt("no"))) is None
 
 
 def test_an_order_to_commit_is_open_only_until_it_is_done(begun, asked):

@@ -23,6 +23,7 @@ def test_tasks_are_whole_and_those_in_progress_come_first(session, tasks):
     [
         lambda session: session.edit("a.py").reply("All tasks are complete."),
         lambda session: session.edit("a.py").reply("The flags are documented."),
+        lambda session: session.prompt("No need to document the flags"),
         lambda session: session.prompt("Scrap that. Fix the login redirect."),
         lambda session: [session.prompt(f"Fix login page {number}").edit("login.py").reply() for number in range(3)],
     ],
@@ -32,11 +33,25 @@ def test_a_list_that_was_left_behind_is_in_doubt(session, tasks, later):
     assert (tasks(), tasks(sure=False)) == ([], ["Document the flags"])
 
 
+def test_a_reminder_leaves_a_task_open(session, tasks):
+    session.todos("Document the flags").prompt("Don't forget to document the flags")
+    assert tasks() == ["Document the flags"]
+
+
 def test_tests_are_still_to_run_after_a_further_edit(session, tasks):
     session.todos(("Run the tests", "in_progress")).run("pytest", "3 passed in 0.1s")
     assert tasks() == []
     session.edit("export.py")
     assert tasks() == ["Run the tests"]
+
+
+def test_a_task_long_in_progress_is_in_doubt_once_the_tests_pass(session, tasks):
+    session.todos(("Round the totals", "in_progress"))
+    for _ in range(20):
+        session.edit("export.py").reply("Next:")
+    assert tasks() == ["Round the totals"]
+    session.run("pytest", "3 passed in 0.1s")
+    assert tasks() == []
 
 
 def test_a_handoffs_tasks_go_as_they_are_finished(session, tasks):
@@ -48,8 +63,9 @@ def test_a_handoffs_tasks_go_as_they_are_finished(session, tasks):
 
 
 def test_a_task_whose_file_was_edited_or_that_is_only_an_idea_is_in_doubt(session, tasks):
-    session.compact(pending=["Round the totals in export.py", "Possibly add a header"]).edit("src/export.py")
-    assert (tasks(), len(tasks(sure=False))) == ([], 2)
+    session.compact(pending=["Round the totals in export.py", "Possibly add a header", "Write the VAT docs"])
+    session.edit("src/export.py", "docs/vat.md")
+    assert (tasks(), len(tasks(sure=False))) == ([], 3)
 
 
 def test_a_handoffs_tasks_give_way_to_a_new_list(session, tasks):

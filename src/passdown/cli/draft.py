@@ -2,8 +2,7 @@
 
 import click
 
-from passdown.cli.common import open_library, print_json, reading_options, say, warn
-from passdown.errors import PassdownError
+from passdown.cli.common import copy, open_library, print_json, reading_options, say, warn
 from passdown.services.draft import drafted
 from passdown.services.lookup import transcript_of
 from passdown.text.display import counted
@@ -49,19 +48,4 @@ def draft(session: str | None, copying: bool, projects: tuple[str, ...], as_json
     if skipped := result.session.damaged + result.session.oversized:
         warn(f"Skipped {counted(skipped, 'damaged or oversized line')}")
     if copying:
-        _copy(result.draft.line)
-
-
-def _copy(line: str) -> None:
-    from passdown.host.clipboard import copy
-
-    copied = copy(line)
-    if copied.routes:
-        warn(f"Copied to {copied.where}")
-        return
-    try:
-        with open("/dev/tty", "w") as terminal:
-            terminal.write(copied.escape)
-    except OSError:
-        raise PassdownError("Not copied: there is no clipboard, tmux or terminal here") from None
-    warn("Offered to the terminal by OSC 52, which cannot be confirmed. If it did not arrive, select the line above")
+        copy(result.draft.line)

@@ -63,8 +63,8 @@ def _choose(ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int) 
     ticked = [candidate for candidate in ranked if candidate.item.ticked]
     tasks = sum(candidate.part == "task" for candidate in ticked)
 
-    def line_of(members: Sequence[Candidate]) -> str:
-        return render(members, tasks - sum(member.part == "task" for member in members))
+    def line_of(members: Sequence[Candidate], *, spare: bool = False) -> str:
+        return render(members, tasks - sum(member.part == "task" for member in members), spare=spare)
 
     chosen = list(fixed) if utf16_length(line_of(fixed)) <= room else []
     for candidate in ticked:
@@ -75,7 +75,8 @@ def _choose(ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int) 
                 chosen.append(replace(candidate, item=replace(item, text=text, name=item.text)))
         elif over <= 0:
             chosen.append(candidate)
-    return {candidate.item.key: candidate for candidate in chosen}, line_of(chosen)
+    fitting = (line for line in (line_of(chosen, spare=True), line_of(chosen)) if utf16_length(line) <= room)
+    return {candidate.item.key: candidate for candidate in chosen}, next(fitting, COMMAND)
 
 
 def _fitted(edit: str, room: int) -> str:

@@ -5,10 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, ItemKind, Part
-from passdown.ledger.goal import APPROVAL, GOAL_COMMAND, PLAN, goal_of, latest_request, open_requests
-from passdown.ledger.messages import long_messages
-from passdown.ledger.open_work import listed_tasks
-from passdown.ledger.requests import Request, quoted, read
+from passdown.ledger.goal import (
+    APPROVAL,
+    GOAL_COMMAND,
+    PLAN,
+    goal_of,
+    latest_request,
+    leaned_on,
+    open_requests,
+    waiting_question,
+)
+from passdown.ledger.messages import LONG, long_messages, prose_length
+from passdown.ledger.open_work import BACKLOG, listed_tasks
+from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between
 from passdown.text.display import one_line, shorten
@@ -21,12 +30,13 @@ from passdown.transcript.events import UserMessage
 LONG_MESSAGE = "long message"
 
 _PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim", APPROVAL: "approved"}
-_LOOKED_BACK = 60
 _POINTERS, _POINTER_LENGTH = 2, 80
-# How many later requests a long message outlasts. Each entry of a list in it adds one.
-_MESSAGE_LASTS = 4
+# How many later requests a long message outlasts. Each entry of a list in it adds one, as does each paragraph's worth.
+_MESSAGE_LASTS = 2
 _LEADS_A_LIST = r"(.{15,160}?[:：]) (?:1[.)]|[-*•]) "
 _MOST_LISTED, _FEW_FILES, _LONGEST_PATH = 12, 3, 200
+# A file is in play until the agent has replied this many times without editing it.
+_FILE_LASTS = 20
 # Past this many characters, further tasks or rules wait until the other items have had their turn.
 _FIRST_SHARE = 280
 # The length of a request that shares the line with tasks or other requests.
@@ -35,7 +45,12 @@ _SHARED_LENGTH = 240
 
 def session_items(session: Session, *, settled: bool = False) -> list[Candidate]:
     """`settled` leaves unticked the goal of work in which nothing is open."""
-    tasks = [Candidate(Item("task", t.text, t.source, t.at, t.sure), "task") for t in listed_tasks(session)]
+    tasks = [
+        Candidate(
+            Item("task", task.text, task.source, task.at, task.sure), "backlog" if task.source == BACKLOG else "task"
+        )
+        for task in listed_tasks(session)
+    ]
     requests, long = open_requests(session), _long_in_context(session)
     listed = any(task.item.ticked for task in tasks)
     crowded = listed or len(requests) > 1
@@ -47,6 +62,12 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
         asked = [replace(c, item=replace(c.item, kind="goal")) if c.item.at == goal.at else c for c in asked]
     if not requests and (last := latest_request(session)) and not (goal and goal.at == last.at):
         asked.append(_request("latest", last, "earlier", long))
+    if requests and (before := leaned_on(session, requests[0])):
+        asked = [one for one in asked if one.item.ticked or one.item.at != before.at]
+        if all(one.item.at != before.at for one in asked):
+            asked.append(_request("latest", _cut(before), "context", long))
+    if question := waiting_question(session):
+        asked.append(Candidate(Item("state", question.text, question.source, question.at), "question"))
     named = {candidate.item.at: candidate.item.text for candidate in asked if candidate.item.ticked}
     first_tasks, further_tasks = _split(tasks)
     first_rules, further_rules = _split(list(_rules(session)))
@@ -93,7 +114,7 @@ def _split(candidates: Sequence[Candidate]) -> tuple[Sequence[Candidate], Sequen
 
 def _long_in_context(session: Session) -> list[UserMessage]:
     """A summary cannot keep what its author no longer sees, and asking would make it invent."""
-    found = long_messages(replace(session, messages=session.messages[-_LOOKED_BACK:]))
+    found = long_messages(replace(session, messages=session.messages[-LOOKED_BACK:]))
     if not (summary := session.summary):
         return found
     earlier = [message for message in found if message.at.line < summary.at.line]
@@ -103,13 +124,15 @@ def _long_in_context(session: Session) -> list[UserMessage]:
 
 def _pointers(session: Session, messages: Sequence[UserMessage], named: Iterable[str]) -> Iterator[Candidate]:
     """Newest first. A message that the conversation has left behind is only listed."""
-    recent, ticked, seen = session.messages[-_LOOKED_BACK:], 0, {_pointer(text) for text in named}
+    recent, ticked, seen = session.messages[-LOOKED_BACK:], 0, {text[:_POINTER_LENGTH] for text in named}
     for message in reversed(messages[-_MOST_LISTED:]):
         request = quoted(session, message._replace(via="prompt"))
-        if request and (text := _pointer(request.text)) not in seen:
+        if request and (text := _pointer(request.text)) not in seen and request.text[:_POINTER_LENGTH] not in seen:
             later = [read(other) for other in between(recent, message.at.line)]
             entries = sum(unbulleted(line) != line for line in message.text.split("\n"))
-            current = sum(other.asks for other in later) <= _MESSAGE_LASTS + entries
+            current = (
+                sum(other.asks for other in later) <= _MESSAGE_LASTS + entries + prose_length(message.text) // LONG
+            )
             sure = current and ticked < _POINTERS and not any(other.cancels for other in later)
             item = Item("latest", text, LONG_MESSAGE, message.at, sure, name=f"#{message.at.line}.{message.at.offset}")
             yield Candidate(item, "message")
@@ -135,15 +158,13 @@ def _rules(session: Session) -> Iterator[Candidate]:
 
 def _problems(session: Session) -> Iterator[Candidate]:
     for check in session.failures:
-        command = shorten(masked(check.command), 120)
+        command = shorten(masked(check.command), 200)
         yield Candidate(Item("problem", command, f"failed {check.kind}", check.at), "problem")
 
 
 def _files(session: Session, *, wanted: bool) -> Iterator[Candidate]:
-    """With no task to say what is open, the last request's edits that no commit holds are the surest sign of it."""
-    recent = reversed(session.messages[-_LOOKED_BACK:])
-    turns = (message for message in recent if message.via != "queue" and read(message).act not in ("nudge", "chore"))
-    since = max(next((message.at.line for message in turns), 0), session.plan.at.line if session.plan else 0)
+    """With no task to say what is open, the newest edits that no commit holds are the surest sign of it."""
+    since = session.replies[-_FILE_LASTS].at.line if len(session.replies) >= _FILE_LASTS else 0
     waiting = {edit.path for edit in between(session.uncommitted, since)[-_FEW_FILES:] if wanted}
     for edit in reversed(session.files[-_MOST_LISTED:]):
         if len(edit.path) <= _LONGEST_PATH and (path := one_line(masked(edit.path))):

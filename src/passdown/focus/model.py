@@ -12,8 +12,8 @@ OPENING = "In the summary, keep "
 ItemKind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
-    "pin", "heading", "task", "latest", "approved", "earlier", "aim", "plan", "goal", "message", "rule", "problem",
-    "state", "file", "branch", "ask",
+    "pin", "heading", "task", "backlog", "latest", "approved", "context", "earlier", "question", "aim", "plan", "goal",
+    "message", "rule", "problem", "state", "file", "branch", "ask",
 ]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 

@@ -6,23 +6,22 @@ from dataclasses import replace
 from itertools import islice
 
 from passdown.ledger import request_cues as cues
-from passdown.ledger.requests import Request, quoted, read
+from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read
 from passdown.ledger.session import Session
 from passdown.ledger.titles import plan_title
-from passdown.ledger.turns import END, between, called, last_passed, last_sentence, report
+from passdown.ledger.turns import END, between, called, last_passed, last_sentences, report
 from passdown.text.display import one_line
 from passdown.text.excerpts import excerpt
 from passdown.text.secrets import masked
-from passdown.text.words import fold, terms
-from passdown.transcript.events import Planned, UserMessage
+from passdown.text.words import fold, terms, words_of
+from passdown.transcript.events import Planned, Replied, UserMessage
 
 PLAN, GOAL_COMMAND, APPROVAL = "approved plan", "your /goal", "proposal you approved"
 
-_LOOKED_BACK = 40
 # After more messages than this, a thread is taken to have wandered.
 _MOST_FOLLOW_UPS = 4
 _RECENT_REPLIES = 12
-_MOST_OPEN, _LONGEST_OFFER = 3, 200
+_MOST_OPEN, _LONGEST_QUESTION = 3, 200
 # A shorter reply, with no tool called, does not show that an order was carried out.
 _SHORTEST_RESULT = 40
 
@@ -43,7 +42,7 @@ def latest_request(session: Session) -> Request | None:
     """The last message that asks for something. It is `sure` while it is open."""
     if requests := open_requests(session):
         return requests[-1]
-    asking = (message for message in reversed(session.messages[-_LOOKED_BACK:]) if read(message).asks)
+    asking = (message for message in reversed(session.messages[-LOOKED_BACK:]) if read(message).asks)
     return next(filter(None, (quoted(session, message, sure=False) for message in asking)), None)
 
 
@@ -51,7 +50,7 @@ def open_requests(session: Session) -> list[Request]:
     """What the agent has yet to report on: the prompt that it is working on, and what was typed since. Oldest first."""
     found: list[Request] = []
     end, commit = END, last_passed(session, "commit")
-    for message in reversed(between(session.messages, session.plan.at.line if session.plan else -1)[-_LOOKED_BACK:]):
+    for message in reversed(between(session.messages, session.plan.at.line if session.plan else -1)[-LOOKED_BACK:]):
         reading, line = read(message), message.at.line
         if message.via == "answer" or _is_local(session, message, end):
             continue
@@ -64,11 +63,39 @@ def open_requests(session: Session) -> list[Request]:
         if request and all(request.text != later.text for later in found):
             found.append(request)
         only_rules = reading.asks and not request
-        if reading.amends or (message.via != "queue" and reading.act != "nudge" and not only_rules):
+        if reading.amends or not (message.via == "queue" or reading.adds or only_rules):
             break
         if message.via != "queue":
             end = line
     return found[:_MOST_OPEN][::-1]
+
+
+def leaned_on(session: Session, request: Request) -> Request | None:
+    """The message before a request that says too little by itself, if the agent had only talked about that one."""
+    line = request.at.line
+    before = between(session.messages, session.plan.at.line if session.plan else -1, line)[-1:]
+    own = between(session.messages, line - 1, line + 1)
+    if not (before and own and own[0].via == "prompt" and read(own[0]).leans):
+        return None
+    # A short order after another may well replace it.
+    repeats = "again" in words_of(own[0].text) and read(before[0]).asks
+    meant = repeats or read(before[0]).act in ("question", "remark")
+    return quoted(session, before[0]) if meant and _only_discussed(session, before[0], line) else None
+
+
+def waiting_question(session: Session) -> Request | None:
+    """The question with which the agent ended its turn, until the person speaks."""
+    marks = (*session.messages[-1:], session.summary, session.plan)
+    reply = report(session, max((mark.at.line for mark in marks if mark), default=0))
+    return Request(question, "Claude's question", reply.at) if reply and (question := _question(reply)) else None
+
+
+def _question(reply: Replied) -> str:
+    """The question that it ends in. One that names too little comes with the sentence before it."""
+    sentences = last_sentences(reply)
+    quotations = (one_line(masked(" ".join(sentences[-count:]))) for count in (1, 2))
+    question = next((text for text in quotations if len(terms(text) - cues.CHORES) >= 3), "")
+    return question if question.endswith(("?", "？")) and len(question) <= _LONGEST_QUESTION else ""
 
 
 def _is_local(session: Session, message: UserMessage, end: int) -> bool:
@@ -83,7 +110,7 @@ def _is_closed(session: Session, message: UserMessage, end: int) -> bool:
         return False
     if read(message).act != "order" or between(session.edits, line, end):
         return True
-    if last_sentence(reply).endswith(("?", "？")) and len(reply.text) < 400:
+    if reply.text.rstrip("* ").endswith(("?", "？")) and len(reply.text) < 400:
         return bool(between(session.checks, line, end))
     return called(session, line, end) or len(reply.text) >= _SHORTEST_RESULT
 
@@ -94,12 +121,15 @@ def _approved(session: Session, message: UserMessage) -> Request | None:
     before = between(session.messages, -1, line)[-1:] if read(message).act == "assent" else ()
     if not before or not (reply := report(session, before[0].at.line, line)):
         return None
-    question = one_line(masked(last_sentence(reply)))
-    named = len(terms(question) - cues.CHORES) >= 3 and len(question) <= _LONGEST_OFFER
-    if named and question.endswith(("?", "？")) and not re.search(cues.OPEN_QUESTION, fold(question)):
+    if (question := _question(reply)) and not re.search(cues.OPEN_QUESTION, fold(question)):
         return Request(question, APPROVAL, message.at)
-    discussed = read(before[0]).asks and not between(session.edits, before[0].at.line, line)
+    discussed = read(before[0]).asks and _only_discussed(session, before[0], line)
     return quoted(session, before[0]) if discussed and between(session.edits, line) else None
+
+
+def _only_discussed(session: Session, message: UserMessage, end: int) -> bool:
+    """It led to no edit, and not because it forbade one."""
+    return not between(session.edits, message.at.line, end) and not read(message).restrains
 
 
 def _stated_goal(session: Session) -> Request | None:
@@ -109,7 +139,7 @@ def _stated_goal(session: Session) -> Request | None:
                 return None
             if goal := quoted(session, message._replace(via="prompt")):
                 later = _follow_ups(session, message.at.line)
-                sure = len(later) <= 2 * _MOST_FOLLOW_UPS and not any(read(other).cancels for other in later)
+                sure = len(later) <= _MOST_FOLLOW_UPS and not any(read(other).cancels for other in later)
                 sure = sure and not _is_delivered(session, message.at.line, later)
                 return replace(goal, source=GOAL_COMMAND, sure=sure)
     return None
@@ -130,12 +160,14 @@ def _opener(session: Session) -> UserMessage | None:
     previous = plan
     commits = [check for check in session.checks if check.kind == "commit" and check.outcome == "passed"]
     messages = between(session.messages, plan)
-    first = islice((message for message in messages[:-_LOOKED_BACK] if read(message).asks), 1)
-    for message in (*first, *messages[-_LOOKED_BACK:]):
+    first = islice((message for message in messages[:-LOOKED_BACK] if read(message).asks), 1)
+    for message in (*first, *messages[-LOOKED_BACK:]):
         reading, line = read(message), message.at.line
         if not reading.asks or message.via == "queue" or message.about == "/goal":
             continue
-        fresh = reading.act == "order" and len(reading.terms) >= 3 and between(commits, previous, line)
+        fresh = (
+            reading.act == "order" and len(reading.terms) >= 3 and not reading.adds and between(commits, previous, line)
+        )
         aside = opener and opener.at.line == previous and _was_aside(session, opener, message)
         if previous < 0 or reading.cancels or fresh or aside:
             opener = message
@@ -148,7 +180,7 @@ def _was_aside(session: Session, request: UserMessage, following: UserMessage) -
     if between(session.edits, request.at.line, following.at.line):
         return False
     unrelated = read(request).terms.isdisjoint(read(following).terms)
-    return unrelated or read(request).act == "question" or bool(re.search(cues.RESTRAINS, fold(request.text[:300])))
+    return unrelated or read(request).act == "question" or read(request).restrains
 
 
 def _still_the_goal(session: Session, opener: UserMessage) -> bool:
@@ -160,11 +192,14 @@ def _still_the_goal(session: Session, opener: UserMessage) -> bool:
         return False
     if not later:
         # Only the session's first request is known to be what the work is for once it has been answered.
-        return not any(read(other).asks for other in between(session.messages, -1, line)[-_LOOKED_BACK:])
+        return not any(read(other).asks for other in between(session.messages, -1, line)[-LOOKED_BACK:])
     ends = [*(other.at.line for other in later[1:]), END]
     for other, end in zip(later, ends, strict=True):
-        strays = read(other).asks and len(reading.terms & read(other).terms) * 4 < len(read(other).terms)
-        if read(other).amends or (strays and between(session.edits, other.at.line, end)):
+        shared = len(reading.terms & read(other).terms)
+        strays = read(other).asks and shared * 4 < len(read(other).terms)
+        # The same order with one thing changed.
+        restates = read(other).act == "order" and not read(other).adds and shared >= max(3, 0.6 * len(reading.terms))
+        if read(other).amends or restates or (strays and between(session.edits, other.at.line, end)):
             return False
     return _is_in_hand(session, reading.terms, line)
 
@@ -191,4 +226,4 @@ def _is_delivered(session: Session, line: int, later: Sequence[UserMessage]) -> 
 def _follow_ups(session: Session, line: int) -> list[UserMessage]:
     """The later messages that may have turned the work. Past a few, their number alone says that it has."""
     later = (message for message in between(session.messages, line) if read(message).act not in ("nudge", "chore"))
-    return list(islice(later, 2 * _MOST_FOLLOW_UPS + 1))
+    return list(islice(later, _MOST_FOLLOW_UPS + 1))

@@ -9,7 +9,7 @@ from passdown.handoff.pending import pending_items
 from passdown.handoff.sections import body_of, split_sections
 from passdown.ledger.finished import file_edited, shown_finished
 from passdown.ledger.plans import steps_in_plan
-from passdown.ledger.requests import read, requests_after
+from passdown.ledger.requests import LOOKED_BACK, read, requests_after
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between, last_passed, report
 from passdown.text.display import one_line
@@ -19,13 +19,17 @@ from passdown.text.sentences import split_sentences
 from passdown.text.words import covered, terms
 from passdown.transcript.events import Place, Summarized
 
+TOOLS, BACKLOG = "task list", "task list, some requests ago"
+
 _LABEL = re.compile(
     r"(?:\[[\w ,#]{0,30}\] ?|(?:task|step) #?\d{1,3}(?: ?[\[(][\w ,#]{1,30}[\])])?[:.] )+", re.IGNORECASE
 )
 _TENTATIVE = r"(?i)\b(?:could|might|may(?:be)?|potential(?:ly)?|possibl[ey]|optional(?:ly)?|if (?:the user|desired))\b"
 _MOST_TASKS, _LONGEST_TASK = 30, 240
-# How many requests a task list outlasts untouched, and how many one task does while others change.
-_LIST_LASTS, _TASK_LASTS = 3, 8
+# How many requests a list outlasts untouched. A task that was filed on its own and never begun waits longer.
+_LIST_LASTS, _BACKLOG_LASTS = 3, 8
+# A task in progress is in doubt after this many replies, once the tests pass.
+_STEP_LASTS = 20
 # Nobody ticks off a handoff's tasks, so they are in doubt after this many replies or edits.
 _HANDOFF_LASTS = 8
 
@@ -61,14 +65,18 @@ def _from_tools(session: Session) -> Iterator[OpenTask]:
         return
     touched = max(task.at.line for task in session.tasks)
     asked = requests_after(session, min(task.at.line for task in tasks))
-    kept_up = len(between(asked, touched)) < _LIST_LASTS and not _is_called_off(session, touched)
+    since, called_off = len(between(asked, touched)), _is_called_off(session, touched)
     ended, edited = report(session, touched), session.edits[-1].at.line if session.edits else 0
     for task in tasks:
-        sure = kept_up and (not task.id or len(between(asked, task.at.line)) < _TASK_LASTS)
+        waits = task.id and task.status == "pending"
+        age = len(between(asked, task.at.line))
+        sure = not called_off and (age < _BACKLOG_LASTS if waits else since < _LIST_LASTS)
         # It may have done the work and not said so to the tool.
-        if sure and (ended or task.status == "in_progress"):
-            sure = not shown_finished(session, task.text, touched if ended else max(touched, edited))
-        yield OpenTask(_worded(task.text), "task list", task.at, sure)
+        sure = sure and not shown_finished(session, task.text, touched if ended else max(touched, edited - 1))
+        sure = sure and not _is_waived(session, task.text, task.at.line)
+        if sure and task.status == "in_progress" and last_passed(session, "test") > max(touched, edited):
+            sure = len(between(session.replies, touched)) < _STEP_LASTS
+        yield OpenTask(_worded(task.text), TOOLS if age < _LIST_LASTS else BACKLOG, task.at, sure)
 
 
 def _from_handoff(session: Session) -> Iterator[OpenTask]:
@@ -93,7 +101,23 @@ def _untracked(session: Session, tasks: Sequence[str], source: str, at: Place, *
         if not shown_finished(session, task, line):
             text = _worded(task)
             firm = fresh and len(text) <= _LONGEST_TASK and not re.search(_TENTATIVE, text)
-            yield OpenTask(text, source, at, firm and not file_edited(session, task, line))
+            yield OpenTask(
+                text, source, at, firm and not _is_begun(session, text, line) and not _is_waived(session, text, line)
+            )
+
+
+def _is_begun(session: Session, task: str, line: int) -> bool:
+    paths = (terms(edit.path[-200:]) for edit in between(session.edits, line))
+    return file_edited(session, task, line) or any(covered(task, path) >= 0.5 for path in paths)
+
+
+def _is_waived(session: Session, task: str, line: int) -> bool:
+    """Whether the person has since said to skip it, or that they did it themselves."""
+    return any(
+        covered(task, about) >= 0.5
+        for message in between(session.messages, line)[-LOOKED_BACK:]
+        for about in read(message).waives
+    )
 
 
 def _last_list(session: Session, *, plans: bool = True) -> int:
@@ -104,7 +128,7 @@ def _last_list(session: Session, *, plans: bool = True) -> int:
 
 def _is_called_off(session: Session, line: int) -> bool:
     """Whether, after that line, the person dropped the work or the agent ended a turn saying that all of it is done."""
-    later = between(session.messages, line)[-2 * _TASK_LASTS :]
+    later = between(session.messages, line)[-2 * _BACKLOG_LASTS :]
     ends = (report(session, line, message.at.line) for message in later)
     reports = filter(None, (*ends, report(session, line)))
     return any(read(message).cancels for message in later) or any(tells_all_done(reply.text) for reply in reports)
@@ -134,5 +158,5 @@ def _worded(task: str) -> str:
 def _repeats(task: OpenTask, earlier: OpenTask) -> bool:
     """Tasks of one list often differ by a word."""
     return task.text == earlier.text or (
-        task.source != earlier.source and covered(task.text, terms(earlier.text)) >= 0.7
+        task.source not in (earlier.source, BACKLOG, TOOLS) and covered(task.text, terms(earlier.text)) >= 0.7
     )

@@ -32,7 +32,8 @@ ORDERS = (
     r"|modify|move|port|rebuild|refactor|remove|rename|replace|resolve|revert|review|rewrite|run|set|split|store"
     r"|support|switch|test|translate|undo|update|upgrade|use|verify|wire|work on|write) (?!is |are |was |fail)"
     r"|\b(?:(?:can|could|would) (?:you|we)|let'?s|please|i(?:'d| would) like|i (?:want|need)|we (?:need|should)"
-    r"|help me|por favor|bitte|peux-tu)\b|请|請|帮|幫|实现|實作|修复|添加|ください|してほしい|해\s?줘|주세요"
+    r"|should(?:n'?t)? we|how about|help me|por favor|bitte|peux-tu)\b"
+    r"|请|請|帮|幫|实现|實作|修复|添加|ください|してほしい|해\s?줘|주세요"
 )
 ASKS_TO_BE_TOLD = (
     r"^(?:(?:so|and|but|ok|hmm|also),? )?(?:why|what|where|who|which|how(?! about)|is|are|does|did|explain|describe)\b"
@@ -48,11 +49,18 @@ CANCELS = (
     r"|vergiss|olvida|oublie|esquece|забудь)\b|.{0,6}(?:算了|不用了|下一个任务|新任务|换个|やっぱり|次のタスク|취소)"
 )
 AMENDS = (
+    r"^(?:(?:ok|okay|hmm|let'?s|please|just),? )*(?:use|go with|change (?:it|that)|make (?:it|them|that) an?)\b|"
     r"^(?:no|nope|wait|actually)\b|\b(?:instead|rather|after all|no longer|any ?more|bad idea|wrong approach|revert"
     r"|undo|roll back|go back|switch (?:it |that |over )?to|replace|get rid of"
     r"|(?:don'?t|do not|not) (?:want|need|use|do|go)"
     r"|stattdessen|en (?:vez|lugar) de|plutôt|вместо)\b|, not \w|改用|改成|不要|代わりに|대신"
 )
 RESTRAINS = r"\b(?:don'?t|do not|without|no (?:changes|edits|code)|not yet|only)\b|不要|先别|ないで"
+WAIVES = (
+    r"\b(?:skip|drop|(?<!t )forget|leave out|no need"
+    r"|(?:don'?t|do not)(?! forget)|never mind|already|myself)\b|不用|不要|跳过"
+)
 # A question that a yes does not settle.
 OPEN_QUESTION = r"\bor\b|还是|還是|^(?:wh|how)"
+ADDS = r"(?:(?:oh|ok|let'?s|please),? )?(?:also|and|plus|btw|by the way|one more thing)\b|另外|还有|還有|あと"
+POINTS_BACK = r"\b(?:it|this|that|these|those|them|again|the rest)\b"

@@ -20,6 +20,9 @@ from passdown.transcript.events import Place, UserMessage
 # commits or pushes, a `nudge` only urges on, and a `slight` one says too little to stand alone.
 Act = Literal["order", "question", "remark", "chore", "assent", "nudge", "slight"]
 
+# How many of the last messages are read.
+LOOKED_BACK = 40
+
 _SOURCES = {"queue": "typed mid-turn", "refusal": "your refusal", "answer": "your answer", "command": "your command"}
 _SHORT, _READ = 60, 1500
 _LONGEST_QUOTATION, _LONGEST_OPENING = 460, 240
@@ -41,16 +44,27 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A message that `cancels` drops the work before it, and one that `amends` changes a part of it."""
+    """A message that `cancels` drops the work before it, and one that `amends` changes a part of it.
+
+    One that `adds` leaves an unfinished request standing. One that `leans` is short and points at something unnamed.
+    One that `restrains` may forbid changes. `waives` has the terms of each sentence that may call a task off.
+    """
 
     act: Act
     terms: frozenset[str] = frozenset()
     cancels: bool = False
     amends: bool = False
+    adds: bool = False
+    leans: bool = False
+    restrains: bool = False
+    waives: tuple[frozenset[str], ...] = ()
 
     @property
     def asks(self) -> bool:
         return self.act in ("order", "question", "remark")
+
+
+_NUDGE = Reading("nudge", adds=True)
 
 
 @lru_cache(maxsize=512)
@@ -58,25 +72,30 @@ def read(message: UserMessage) -> Reading:
     text = fold(own_words(message.text, message.pastes, message.typed)[:_READ])
     words = re.findall(r"\w+", text) if len(text) <= _SHORT else None
     if message.via == "answer":
-        return Reading("nudge")
+        return _NUDGE
     if message.via == "command":
         controls = words and cues.CONTROLS.issuperset(words)
-        return Reading("nudge") if controls else Reading("order", terms(text))
+        return _NUDGE if controls else Reading("order", terms(text))
     if words is not None and cues.NUDGES.issuperset(words):
-        return Reading("nudge")
+        return _NUDGE
     if words and cues.ASSENTS.issuperset(words) and not text.endswith("?"):
         return Reading("assent")
     about, sentences = terms(text), split_sentences(text)
     if words and len(about - cues.URGING) == 0 < len(about):
-        return Reading("nudge")
+        return _NUDGE
     cancels = any(re.match(cues.CANCELS, sentence) for sentence in sentences[:3])
     amends = cancels or message.via == "refusal" or bool(re.search(cues.AMENDS, text))
-    return Reading(_act(sentences, about), about, cancels, amends)
+    act = _act(sentences, about)
+    adds = act == "question" or bool(re.match(cues.ADDS, text))
+    leans = not amends and len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))
+    restrains = bool(re.search(cues.RESTRAINS, text[:300]))
+    waives = tuple(terms(sentence) for sentence in sentences if re.search(cues.WAIVES, sentence))
+    return Reading(act, about, cancels, amends, adds, leans, restrains, waives)
 
 
 def requests_after(session: Session, line: int) -> list[UserMessage]:
-    """The messages after that line that ask for something."""
-    return [message for message in between(session.messages, line) if read(message).asks]
+    """The last messages after that line that ask for something."""
+    return [message for message in between(session.messages, line)[-LOOKED_BACK:] if read(message).asks]
 
 
 def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly: bool = False) -> Request | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from passdown.ledger.segment import Placed
 from passdown.ledger.session import Session
-from passdown.text.sentences import split_sentences
+from passdown.text.sentences import split_sentences, unbulleted
 from passdown.transcript.events import Replied
 
 END = 1 << 62
@@ -35,12 +35,13 @@ def report(session: Session, start: int, end: int = END) -> Replied | None:
     replies = between(session.replies, start, end)
     if not replies or called(session, replies[-1].at.line - 1, end):
         return None
-    last = last_sentence(replies[-1])
+    last = "".join(last_sentences(replies[-1])[-1:])
     return None if last.endswith((":", "：", "...", "…")) or _ANNOUNCES.match(last) else replies[-1]
 
 
-def last_sentence(reply: Replied) -> str:
-    return "".join(split_sentences(reply.text[-600:].rpartition("\n")[2].replace("**", ""))[-1:])
+def last_sentences(reply: Replied) -> list[str]:
+    """Those of its last line."""
+    return split_sentences(unbulleted(reply.text.rpartition("\n")[2]).replace("**", ""))
 
 
 def last_passed(session: Session, kind: str) -> int:

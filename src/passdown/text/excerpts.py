@@ -27,6 +27,8 @@ def own_words(text: str, pastes: Sequence[str] = (), typed: str = "") -> str:
     if len(head) == len(lines):
         return " ".join(head)
     tail = _leading_prose(lines[::-1])[::-1]
+    if not (head or tail) and isinstance(lines[0], str):  # It is all output, which its first line names.
+        head = [excerpt(lines[0].strip(), _SHORT_LINE // 2)]
     return " ".join([*head, GAP, *tail]) if head or tail else ""
 
 
