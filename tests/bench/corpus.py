@@ -1,6 +1,7 @@
 """A projects directory of 1,000 sessions a gigabyte, one in each thousand of 200 MB. It is made once and kept."""
 
 import json
+import math
 import os
 import random
 import shutil
@@ -67,13 +68,13 @@ def _cwd(number):
 
 def _generate(projects, gigabytes):
     rng = random.Random(1)
-    weights = [rng.lognormvariate(0, 1.3) for _ in range(999 * gigabytes)]
+    weights = [rng.lognormvariate(0, 1.3) for _ in range(round(999 * gigabytes))]
     scale = gigabytes * (1e9 - _LARGE) / sum(weights)
-    sizes = [weight * scale for weight in weights] + [_LARGE] * (gigabytes - 1)
+    sizes = [weight * scale for weight in weights] + [_LARGE] * (math.ceil(gigabytes) - 1)
     rng.shuffle(sizes)
     made = []
-    for number, size in enumerate([_LARGE, *sizes]):
-        cwd = _cwd(number and rng.randrange(40 * gigabytes))
+    for number, size in enumerate([_LARGE * min(1, gigabytes), *sizes]):
+        cwd = _cwd(number and rng.randrange(math.ceil(40 * gigabytes)))
         conversation = Talk(number, cwd, _NEWEST - number * 2500 / gigabytes - (number > 0) * 100_000)
         path = projects / cwd.replace("/", "-") / f"{conversation.id}.jsonl"
         made.append((path, conversation.title, _write(path, conversation, size)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from passdown.catalog import files, index
+from passdown.catalog import files, index, parallel
 from passdown.config import Config
 from passdown.demo.writer import Writer, summary
 from passdown.services import sessions
@@ -118,6 +118,7 @@ def test_the_listing_is_the_same_with_the_standard_librarys_search(session, proj
         turn(session)
     expected = from_nothing(projects).scanner.scan()
     monkeypatch.setattr(skim, "rfind", bytes.rfind)
+    monkeypatch.setattr(skim, "count", bytes.count)
     assert from_nothing(projects).scanner.scan() == expected
 
 
@@ -125,6 +126,21 @@ def test_the_listing_is_the_same_with_the_standard_librarys_search(session, proj
 def indexed(session, projects, library):
     session.prompt("Export invoices as CSV").reply().compact(focus="tests")
     return seen(library)
+
+
+@pytest.mark.parametrize("children_fail", [False, True])
+def test_a_scan_shared_among_processes_gives_the_same_listing(projects, monkeypatch, children_fail):
+    for number in range(7):
+        Writer(projects).prompt(f"Export the invoices of {number}").reply().compact(focus="keep tests").reply()
+    alone, fork, children = catalog_of(projects, archive=False), os.fork, []
+    monkeypatch.setattr(parallel, "_LEAST_SHARE", 1)
+    monkeypatch.setattr(parallel.threading, "active_count", lambda: 1)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+    monkeypatch.setattr(os, "fork", lambda: children.append(child := fork()) or child)
+    if children_fail:
+        monkeypatch.setattr(parallel, "_scanned", lambda _: os._exit(1))
+    assert catalog_of(projects) == alone and len(children) == 2
+    assert catalog_of(projects) == alone and len(children) == 2
 
 
 def test_an_indexed_file_is_not_opened_again(indexed, projects, monkeypatch):

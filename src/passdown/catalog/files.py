@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from passdown.catalog.discovery import session_id_of, storable
 from passdown.catalog.model import SessionEntry
@@ -49,6 +50,10 @@ class TranscriptFile:
     def skipped(self) -> int:
         return self._outline.cursor.damaged + self._outline.cursor.oversized
 
+    @property
+    def untouched(self) -> bool:
+        return self._reader.signature is None
+
     def is_current(self, signature: Signature) -> bool:
         return self.scanned and self._reader.signature == signature
 
@@ -66,7 +71,7 @@ class TranscriptFile:
             outline.read(file, until, names_subject)
             self.scanned = until == size or (not glance and outline.cursor.offset == start)
             late = {} if self.scanned else late_titles(file, max(outline.cursor.offset, size - _GLANCE), size)
-            self._describe(file, outline.compactions)
+            self._describe(outline)
             if reader.restarted or size != size_before:
                 self._ending = read_ending(file, size, subagent=outline.subagent)
         self._title = title_of(outline.titles | late, outline.openings, self._intent)
@@ -136,15 +141,20 @@ class TranscriptFile:
             source=compaction.source,
         )
 
-    def _describe(self, file: BinaryIO, compactions: Sequence[Compaction]) -> None:
-        for compaction in compactions:
-            if compaction.id not in self._summaries:
-                text = summary_at(file, compaction.at.offset, compaction.id) or ""
-                sections = split_sections(text)
-                headings = tuple((section.key, section.title) for section in sections)
-                self._summaries[compaction.id] = headings, zlib.crc32(text.encode())
-                if not (self._intent or compaction.sidechain):
-                    self._intent = body_of(sections, "intent")[:_INTENT_LENGTH]
+    def _describe(self, outline: Outline) -> None:
+        texts, outline.texts = outline.texts, {}
+        for compaction in outline.compactions[len(self._summaries) :]:
+            sections = split_sections(text := texts[compaction.id])
+            headings = tuple((section.key, section.title) for section in sections)
+            self._summaries[compaction.id] = _shared(headings), zlib.crc32(text.encode())
+            if not (self._intent or compaction.sidechain):
+                self._intent = body_of(sections, "intent")[:_INTENT_LENGTH]
+
+
+@lru_cache(maxsize=256)
+def _shared(headings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    """Most handoffs have the same headings, which would be half of the memory that each takes."""
+    return headings
 
 
 def _last_in(span: range, texts: Sequence[tuple[int, str]]) -> str | None:

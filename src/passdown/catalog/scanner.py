@@ -11,6 +11,7 @@ from passdown.catalog.files import Hooked, TranscriptFile, read_text
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
+from passdown.catalog.parallel import shared_scan
 from passdown.errors import describe_crash
 from passdown.handoff.model import Handoff
 from passdown.store.archive import Archive, Forgotten, same_facts
@@ -55,6 +56,7 @@ class Scanner:
         self.look()
         if not glance:
             self._to_glance.clear()
+            self._scan_new_files()
         while self._to_glance if glance else self.busy:
             self._step()
         catalog = self.catalog()
@@ -125,13 +127,10 @@ class Scanner:
     def save(self, catalog: Catalog) -> None:
         """Write the archive and the index."""
         self.archive(catalog)
-        self._read_store()
         paths, self._unsaved = self._unsaved & self._files.keys(), set()
-        stored = {path: self._files[path] for path in paths if self._may_store(path)}
-        if stored:
-            self._index.put("outline", stored)
-            self._read_store()  # Another process may have forgotten one meanwhile.
-            self._index.drop(path for path in stored if not self._may_store(path))
+        if stored := self._storable(paths):
+            self._index.put("outline", {path: self._files[path] for path in stored})
+            self._index.drop(stored - self._storable(stored))  # Another process may have forgotten one meanwhile.
 
     def archive(self, catalog: Catalog) -> None:
         """Keep the handoffs that the archive lacks. A failure shows as `trouble`."""
@@ -150,6 +149,19 @@ class Scanner:
             except StoreError as error:
                 self._write_trouble = f"Handoffs are not being archived. {error}"
 
+    def _scan_new_files(self) -> None:
+        """Scan those that the index lacks, on several cores if there is much to read."""
+        self._load(list(self._to_scan))
+        sizes = {path: self._present[path].size for path in self._to_scan if self._files[path].untouched}
+        with shared_scan(sizes) as (taken, files):
+            for path in taken:
+                self._to_scan.move_to_end(path, last=False)
+            while len(self._to_scan) > len(taken):
+                self._step()
+            for file in files:
+                self._files[file.path] = file
+                self._unsaved.add(file.path)
+
     def _holds(self, path: str) -> bool:
         return any(holds(root, path) for root in self._roots)
 
@@ -157,7 +169,7 @@ class Scanner:
         glance = bool(self._to_glance)
         path = self._to_glance[-1] if glance else next(reversed(self._to_scan))
         if path in self._present and path not in self._files:
-            self._recall(self._to_glance[-200:] if glance else list(self._to_scan))
+            self._load(self._to_glance[-200:] if glance else list(self._to_scan))
         if glance:
             self._to_glance.pop()
         if path not in self._to_scan:
@@ -180,7 +192,7 @@ class Scanner:
         if file.scanned:
             del self._to_scan[path]
 
-    def _recall(self, paths: list[str]) -> None:
+    def _load(self, paths: list[str]) -> None:
         paths = [path for path in paths if path in self._present and path not in self._files]
         cached = self._index.get("outline", paths)
         self._files |= {path: cached.get(path) or TranscriptFile(path) for path in paths}
@@ -194,11 +206,14 @@ class Scanner:
         else:
             self._entries.pop(file.path, None)
 
-    def _may_store(self, path: str) -> bool:
-        entry, forgotten = self._entries.get(path), self._forgotten
-        if entry is None or forgotten is None:
-            return forgotten is not None
-        return forgotten.allows(entry.id, entry.handoffs)
+    def _storable(self, paths: set[str]) -> set[str]:
+        """Those of which nothing is forgotten."""
+        try:
+            forgotten = self._archive.forgotten() if paths else Forgotten()
+        except StoreError:
+            return set()
+        entries = self._entries
+        return {p for p in paths if p not in entries or forgotten.allows(entries[p].id, entries[p].handoffs)}
 
     def _read_store(self) -> bool:
         """Take in what any process has written there. Returns whether that changes the catalog."""

@@ -17,8 +17,9 @@ from passdown.services.library import Library
 from passdown.services.search import has_term, terms
 from passdown.text.times import seconds
 from passdown.text.words import fold
+from passdown.transcript.context import summary_event
 from passdown.transcript.events import Place, Withdrawn
-from passdown.transcript.finding import Message, Speaker, find_messages, summary_event
+from passdown.transcript.finding import Message, Speaker, find_messages
 from passdown.transcript.needles import Needles
 from passdown.transcript.reader import is_subagent
 from passdown.transcript.records import open_transcript

@@ -2,8 +2,11 @@
 
 import io
 import os
+from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+from passdown.transcript.context import summary_event
 from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Located, Measured, Summarized, Titled
 from passdown.transcript.fields import mapping, string
@@ -37,23 +40,30 @@ def from_script(record: Record) -> bool:
 
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
-    timestamp = branch = model = version = cwd = ""
-    headless = True
-    tokens: int | None = None
-    decoder = Decoder(subagent=subagent)
-    for record in _from_last_reply(file, size, subagent):
+    """Each fact is that of the last record that has it."""
+    timestamp, headless = "", True
+    where: Located | None = None
+    reply: Measured | None = None
+    summary: Summarized | None = None
+    for start, record in islice(_backwards(file, size), _MOST_RECORDS):
         if record.get("type") in ("user", "assistant"):
-            timestamp = string(record.get("timestamp")) or timestamp
+            timestamp = timestamp or string(record.get("timestamp"))
             headless = headless and from_script(record)
-        for event in decoder.decode(record, 0, 0):
+        elif where:
+            continue
+        for event in Decoder(subagent=subagent).decode(record, 0, start):
             match event:
-                case Located():
-                    branch, version, cwd = event.branch, event.version, event.cwd
+                case Located(moved=False):
+                    where = where or event
                 case Measured():
-                    tokens, model = event.tokens, event.model
-                case Summarized(sidechain=False):
-                    tokens = event.post_tokens
-    return Ending(timestamp, branch, model, tokens, version, cwd, headless)
+                    reply = event
+                case Summarized(sidechain=False) if not summary:
+                    summary = summary_event(file, start, subagent=subagent) or event
+        if reply:
+            break
+    tokens = summary.post_tokens if summary else reply.tokens if reply else None
+    ending = Ending(timestamp, model=reply.model if reply else "", tokens=tokens, headless=headless)
+    return ending._replace(branch=where.branch, version=where.version, cwd=where.cwd) if where else ending
 
 
 def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
@@ -66,22 +76,13 @@ def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
     return titles
 
 
-def _from_last_reply(file: BinaryIO, size: int, subagent: bool) -> list[Record]:
-    records: list[Record] = []
+def _backwards(file: BinaryIO, size: int) -> Iterator[tuple[int, Record]]:
+    """The records with their offsets, last first. Before the last user record, only those that may be telling."""
     end, dated = size, False
     for start in line_starts(file, size, max(0, size - _FARTHEST)):
-        line = os.pread(file.fileno(), end - start, start) if end - start <= _LONGEST_LINE else b""
+        line = os.pread(file.fileno(), end - start, start) if 0 < end - start <= _LONGEST_LINE else b""
         if line and (not dated or _TELLING.mark(line)):
-            found = [record for record, _, _ in read_records(io.BytesIO(line), Cursor())]
-            records[:0] = found
-            dated = dated or any(record.get("type") == "user" for record in found)
-            if len(records) >= _MOST_RECORDS or any(_measures(record, subagent) for record in found):
-                break
+            for record, _, offset in reversed(list(read_records(io.BytesIO(line), Cursor()))):
+                dated = dated or record.get("type") == "user"
+                yield start + offset, record
         end = start
-    return records
-
-
-def _measures(record: Record, subagent: bool) -> bool:
-    if record.get("type") != "assistant":
-        return False
-    return any(isinstance(event, Measured) for event in Decoder(subagent=subagent).decode(record, 0, 0))

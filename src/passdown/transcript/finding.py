@@ -2,21 +2,21 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import BinaryIO, Literal, NamedTuple
 
 from passdown.errors import Cancelled
+from passdown.transcript.context import context_start
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.events import Event, Place, Planned, Replied, Summarized, UserMessage, Withdrawn
+from passdown.transcript.events import Event, Place, Planned, Replied, UserMessage, Withdrawn
 from passdown.transcript.fields import mapping, string
 from passdown.transcript.needles import Needles, one_a_line
-from passdown.transcript.records import LINE_LIMIT, Cursor, Record, line_start, line_starts, read_records
+from passdown.transcript.records import LINE_LIMIT, Cursor, Record, line_start, read_records
 from passdown.transcript.scanning import BLOCK, count
 
 Speaker = Literal["user", "assistant"]
 
-# Who wrote a record can hang on a tool call a few lines before it.
-_CONTEXT_LINES = 12
+# What a queued message became is in the next few records.
+_LINES_AFTER = 6
 _QUEUE = b'"queue-operation"'
 
 
@@ -39,20 +39,14 @@ def find_messages(
         # What becomes of a queued message is told by records that may not repeat it.
         if not (needles.in_line(marked) or (queued and _QUEUE in marked)):
             continue
-        _skip_to(file, cursor, _context_start(file, start, cursor.offset))
-        for record, line, offset in read_records(file, cursor, until=start + 1):
+        _skip_to(file, cursor, context_start(file, start, cursor.offset))
+        for record, line, offset in _records(file, cursor, start, _LINES_AFTER if _QUEUE in marked else 0):
             for event in decoder.decode(record, line, offset):
                 if isinstance(event, Withdrawn):
                     yield event
                 elif (message := _message(event, record)) and matches(message):
                     queued = queued or record.get("type") == "queue-operation"
                     yield message
-
-
-def summary_event(file: BinaryIO, offset: int) -> Summarized | None:
-    """The compaction whose summary is there, with what its boundary says."""
-    events = Decoder().read(file, Cursor(_context_start(file, line_start(file, offset), 0)), offset + 1)
-    return next((event for event in events if isinstance(event, Summarized) and event.at.offset == offset), None)
 
 
 def _message(event: Event, record: Record) -> Message | None:
@@ -88,8 +82,11 @@ def _marked_lines(file: BinaryIO, needles: Needles, cancelled: Callable[[], bool
         offset = max(offset + BLOCK, end)
 
 
-def _context_start(file: BinaryIO, start: int, floor: int) -> int:
-    return max(floor, min(islice(line_starts(file, start, floor), _CONTEXT_LINES + 1), default=floor))
+def _records(file: BinaryIO, cursor: Cursor, start: int, more: int) -> Iterator[tuple[Record, int, int]]:
+    """From the cursor up to the line at `start`, and so many `more` lines."""
+    yield from read_records(file, cursor, until=start + 1)
+    for _ in range(more):
+        yield from read_records(file, cursor, until=cursor.offset + 1)
 
 
 def _skip_to(file: BinaryIO, cursor: Cursor, offset: int) -> None:

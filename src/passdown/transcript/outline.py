@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 from passdown.transcript.decoder import LEAD_IN, Decoder, flags_summaries, is_summary
 from passdown.transcript.ending import from_script
 from passdown.transcript.events import (
+    Cleared,
     CommandEnded,
     CompactTyped,
     Event,
@@ -22,13 +23,14 @@ from passdown.transcript.events import (
 )
 from passdown.transcript.fields import mapping, string, text_of
 from passdown.transcript.records import Cursor, Record, read_records
+from passdown.transcript.scanning import rfind
 from passdown.transcript.skim import TITLES, Markers, skim, uuids_in
 
 # "ompact" serves for the boundary, the summary's flag and the command. Titles and moves are short records.
 _MARKERS = Markers((b"ompact",), (*TITLES.in_short_lines, b'"relocated"'))
 _UNFLAGGED_MARKERS = _MARKERS._replace(anywhere=(*_MARKERS.anywhere, LEAD_IN.encode()))
-# The first prompts are looked for among this many messages; the very first, among ten times as many.
-_HEAD_MESSAGES = 100
+# The first prompt is looked for among this many messages, and the next ones in this many lines after it.
+_HEAD_MESSAGES, _HEAD_LINES = 1000, 60
 _OPENINGS, _OPENING_LENGTH = 5, 600
 _OLD_STYLE, _MOST_CLAIMS = 1, 64
 
@@ -69,6 +71,8 @@ class Outline:
         self.openings: list[Opening] = []
         self.compactions: list[Compaction] = []
         self.failed: list[str] = []
+        # The texts of new compactions by id, for the caller to take away.
+        self.texts: dict[str, str] = {}
         self._summaries: set[str] = set()
         self._commands: set[str] = set()
         # Old-style titles by the record that they describe, mostly another session's; and how far those were sought.
@@ -84,7 +88,7 @@ class Outline:
         """Take in the lines that start before `until`. No prompt is kept after the first that `names_it`."""
         while self._in_head and self.cursor.offset < until:
             known = len(self.openings)
-            if not self._read_line(file):
+            if not self._read_line(file, _may_be_prompt if known and not self._following else None):
                 break
             if any(map(names_it, self.openings[known:])) or len(self.openings) >= _OPENINGS:
                 self._in_head = False
@@ -93,7 +97,7 @@ class Outline:
         if not self._decoder:
             markers = _MARKERS if flags_summaries(self.version) else _UNFLAGGED_MARKERS
             for _ in skim(file, self.cursor, until, markers):
-                self._read_line(file, markers)
+                self._read_line(file, markers.mark)
                 self._follow(file, until)
         if self._claims and max(self.titles, default=0) <= _OLD_STYLE:
             self._settle_claims(file)
@@ -108,17 +112,18 @@ class Outline:
             if not self._read_line(file):
                 return
 
-    def _read_line(self, file: BinaryIO, markers: Markers | None = None) -> bool:
+    def _read_line(self, file: BinaryIO, wanted: Callable[[bytes], bool] | None = None) -> bool:
         """Returns whether there was one to read."""
         start = self.cursor.offset
         decoder = self._decoder = self._decoder or Decoder(subagent=self.subagent)
-        wanted = markers.mark if markers else None
         for record, line, offset in read_records(file, self.cursor, until=start + 1, wanted=wanted):
             if record.get("type") in ("user", "assistant"):
                 self._message(record)
             for event in decoder.decode(record, line, offset):
                 self._take(event, record)
-        self._in_head = self._in_head and self._messages <= _HEAD_MESSAGES * (1 if self.openings else 10)
+        if self._in_head and self.openings:
+            self._in_head = self.cursor.line <= self.openings[0].at.line + _HEAD_LINES
+        self._in_head = self._in_head and self._messages <= _HEAD_MESSAGES
         self._decoder = decoder if self._in_head or self._following else None
         return self.cursor.offset > start
 
@@ -151,6 +156,8 @@ class Outline:
                     del self._claims[next(iter(self._claims))]
             case Titled():
                 self.titles[event.rank] = event.text[:_OPENING_LENGTH]
+            case Cleared() if self._in_head:
+                self.openings = [opening for opening in self.openings if opening.at.line >= event.line]
             case Summarized():
                 self._summarized(event, record)
             case CompactTyped():
@@ -180,6 +187,7 @@ class Outline:
         if identity in self._summaries:
             return
         self._summaries.add(identity)
+        self.texts[identity] = summary.text
         source = string(mapping(record.get("forkedFrom")).get("messageUuid"))
         opens = self._in_head and not self._conversed and not self.compactions
         # An old client resumes into a new file, where the copied records keep their session's id.
@@ -204,6 +212,12 @@ class Outline:
         else:
             self._before_command = None
             self.failed.append(attempt)
+
+
+def _may_be_prompt(line: bytes) -> bool:
+    """False for the agent's work, unless it invokes a command that could pass for the person's."""
+    work = rfind(line, b'"role":"assistant"') >= 0 or rfind(line, b'"type":"tool_result"') >= 0
+    return not work or rfind(line, b'"SlashCommand"') >= 0 or rfind(line, b'"Skill"') >= 0
 
 
 def _start_of(opening: Opening) -> Opening:

@@ -1,20 +1,17 @@
 """Passing over the lines that a listing has no use for, a block at a time."""
 
-import io
 import os
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.records import Cursor
-from passdown.transcript.scanning import BLOCK, rfind
+from passdown.transcript.scanning import BLOCK, count, rfind
 
-_SHORT_LINE = 512
+_SHORT_LINE = 2048
 
 
 class Markers(NamedTuple):
-    """Bytes that make a line worth parsing. Each one that counts `anywhere` costs a pass over the file."""
+    """Bytes that make a line worth parsing. Each one costs a pass over the file."""
 
     anywhere: tuple[bytes, ...]
     in_short_lines: tuple[bytes, ...]
@@ -31,24 +28,27 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
 
     A line that has no end within a block is left to the caller too.
     """
+    latest: dict[bytes, bytes] = {}
     while cursor.offset < until:
-        start, first = cursor.offset, cursor.line
+        start = cursor.offset
         block = os.pread(file.fileno(), min(BLOCK, until - start), start)
         end = block.rfind(b"\n") + 1
         if not end:
+            latest.clear()
             yield
             if cursor.offset == start:
                 return
             continue
-        lines = io.BytesIO(block).readlines()
-        if end < len(block):
-            lines.pop()
-        for index, offset in _marked(block, lines, markers):
+        for offset in _marked(block, end, markers, latest):
             if start + offset >= cursor.offset:
-                cursor.offset, cursor.line = start + offset, first + index
+                cursor.line += count(block, b"\n", cursor.offset - start, offset)
+                cursor.offset = start + offset
                 yield
-        if start + end > cursor.offset:
-            cursor.offset, cursor.line = start + end, first + len(lines)
+        if cursor.offset > start + end:
+            latest.clear()  # The caller has read lines that were not searched.
+        else:
+            cursor.line += count(block, b"\n", cursor.offset - start, end)
+            cursor.offset = start + end
 
 
 def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set[str]:
@@ -64,25 +64,24 @@ def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set
     return found
 
 
-def _marked(block: bytes, lines: list[bytes], markers: Markers) -> list[tuple[int, int]]:
-    """The index and offset of each marked line."""
-    short = [line for line in lines if len(line) < _SHORT_LINE]
-    joined = b"".join(short)
-    present = [marker for marker in markers.in_short_lines if rfind(joined, marker) >= 0]
-    hits = []
+def _marked(block: bytes, end: int, markers: Markers, latest: dict[bytes, bytes]) -> list[int]:
+    """Where each marked line starts. `latest` has the last short line that each marker was found in."""
+    starts = set()
     for marker in markers.anywhere:
-        end = len(block)
-        while (hit := rfind(block, marker, 0, end)) >= 0:
-            hits.append(hit)
-            end = block.rfind(b"\n", 0, hit) + 1
-    if not (hits or present):
-        return []
-    offsets = list(accumulate(map(len, lines), initial=0))
-    indexes = {bisect_right(offsets, hit) - 1 for hit in hits} - {len(lines)}
-    # The client repeats these records, and only the last copy counts.
-    for line in {line for marker in present for line in short if rfind(line, marker) >= 0}:
-        indexes.add(len(lines) - 1 - lines[::-1].index(line))
-    return [(index, offsets[index]) for index in sorted(indexes)]
+        start = end
+        while start and (hit := rfind(block, marker, 0, start)) >= 0:
+            starts.add(start := block.rfind(b"\n", 0, hit) + 1)
+    for marker in markers.in_short_lines:
+        # The client repeats these records, and only the last copy counts.
+        start, found = end, dict[bytes, int]()
+        while start and (hit := rfind(block, marker, 0, start)) >= 0:
+            start, stop = block.rfind(b"\n", 0, hit) + 1, block.find(b"\n", hit)
+            if stop - start < _SHORT_LINE - 1:
+                found.setdefault(block[start:stop], start)
+        if found and list(found) != [latest.get(marker)]:
+            latest[marker] = next(iter(found))
+            starts.update(found.values())
+    return sorted(starts)
 
 
 def _holds(data: bytes, markers: tuple[bytes, ...]) -> bool:
