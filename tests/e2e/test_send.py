@@ -139,9 +139,9 @@ def is_ready(claude):
 
 def test_clear_is_sent_as_a_command_while_a_shell_runs_in_the_background(claude):
     claude.start()
-    claude.type("!sleep 120")
-    claude.enter()
-    claude.until(lambda: "background" in claude.screen)
+    claude.tmux.press("!")
+    claude.type("sleep 120")
+    claude.until(lambda: claude.tmux.press("Enter") or "background" in claude.screen)
     claude.tmux.press("C-b")
     claude.until(lambda: claude.running.status == "shell")
     before = claude.running
