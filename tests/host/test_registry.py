@@ -9,7 +9,7 @@ import pytest
 from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
 from passdown.host import processes
-from passdown.host.registry import running_sessions
+from passdown.host.registry import Registry, running_sessions
 from passdown.host.resume import resume_command
 from tests.tools.registry import register
 
@@ -32,6 +32,22 @@ def test_dead_and_reused_pids_are_ignored(session, home):
     register(session, pid=child.pid)
     register(session, procStart="1", startedAt=1000)
     assert running(home) == []
+
+
+def test_a_registry_at_rest_still_notices_each_change(session, home):
+    def at_rest():
+        for path in (entry, entry.parent):
+            os.utime(path, (1e9, 1e9))
+        assert registry.running() == registry.running() != ()
+
+    registry = Registry([home / ".claude"])
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as child:
+        entry = register(session, pid=child.pid)
+        at_rest()
+        entry.write_text(entry.read_text().replace("idle", "busy"))
+        assert [found.status for found in registry.running()] == ["busy"]
+        at_rest()
+    assert registry.running() == ()
 
 
 def test_without_proc_ps_tells_a_reused_pid_by_its_age(session, home, monkeypatch):

@@ -63,3 +63,12 @@ def test_a_fresh_window_gets_the_brief_as_one_argument_and_nothing_is_left(home,
     resume.fresh_in_window(library, entry, brief)
     assert started(home)[2:] == ["--prefill", brief]
     assert (tmux("list-buffers"), os.listdir(entry.cwd)) == ("", [])
+
+
+def test_the_fresh_command_holds_no_session_text_and_fetches_the_brief(home):
+    library, entry = ended_session(home, "work")
+    command = resume.fresh_command(library, entry)
+    assert "touch" not in command
+    subprocess.run(["sh", "-c", command], check=True)
+    *_, option, brief = started(home)
+    assert (option, WORDS in brief, os.listdir(entry.cwd)) == ("--prefill", True, [])

@@ -27,6 +27,15 @@ def process(pid: int) -> Process | None:
         return None
 
 
+def exists(pid: int) -> bool:
+    """Cheaper than `process`, but true of one that has ended and was not yet collected."""
+    try:
+        os.getpgid(pid)
+    except OSError:
+        return False
+    return True
+
+
 def descends_from(pid: int, ancestor: int) -> bool:
     while pid > 1 and pid != ancestor and (found := process(pid)):
         pid = found.parent

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import orjson
 
-from passdown.host.processes import process
+from passdown.host.processes import exists, process
 
 _ENTRY = re.compile(r"[0-9]+\.json")
 _PANE = re.compile(r"%[0-9]+\Z")
-_CLOCK_SLACK = 5
+_CLOCK_SLACK, _COARSE_SECONDS, _REREAD_SECONDS = 5, 2, 15
 _RETRIES, _RETRY_SECONDS = 5, 0.02
 
 
@@ -56,6 +56,33 @@ def running_sessions(homes: Iterable[Path]) -> tuple[Running, ...]:
         except OSError:
             continue
     return tuple(filter(None, map(read_entry, sorted(entries))))
+
+
+class Registry:
+    """For asking every second. While no file has changed and every process exists, the entries are seldom read."""
+
+    def __init__(self, homes: Iterable[Path]) -> None:
+        self._homes = tuple(homes)
+        self._files = [f"{home}/sessions" for home in self._homes]
+        self._running: tuple[Running, ...] = ()
+        self._stamps: list[float] = []
+        self._read_at = 0.0
+
+    def running(self) -> tuple[Running, ...]:
+        now, stamps = time.time(), list(map(_modified, self._files))
+        # A file's time is coarse, so a reading made just after a change may have missed the next.
+        settled = stamps == self._stamps and max(stamps, default=0) + _COARSE_SECONDS < self._read_at
+        if not (settled and 0 <= now - self._read_at < _REREAD_SECONDS and all(exists(r.pid) for r in self._running)):
+            self._running, self._stamps, self._read_at = running_sessions(self._homes), stamps, now
+            self._files[len(self._homes) :] = [str(running.entry) for running in self._running]
+        return self._running
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0.0
 
 
 def read_entry(path: Path) -> Running | None:

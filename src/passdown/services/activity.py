@@ -45,12 +45,15 @@ def indexed_activities(
 
 
 class LiveActivities:
-    """The same for one thread that has other work too. `behind` says that `refresh` ran out of time."""
+    """The same for one thread that has other work too.
+
+    `behind` says that `refresh` ran out of time, and `put_off` that it left a busy session for a later call.
+    """
 
     def __init__(self, library: Library) -> None:
         self._library = library
         self.known: dict[str, Activity] = {}
-        self.behind = False
+        self.behind = self.put_off = False
         self._read_at: dict[str, float] = {}
 
     def refresh(
@@ -67,11 +70,14 @@ class LiveActivities:
         self._read_at = {path: self._read_at.get(path, -_BUSY_SECONDS) for path in self.known}
         # The longest unread first, so that no session keeps another waiting.
         written.sort(key=lambda pair: self._read_at[pair[0].path])
+        self.put_off = False
         try:
             for entry, running in written:
                 if running.idle or time.monotonic() - self._read_at[entry.path] >= _BUSY_SECONDS:
                     self.known[entry.path] = _with_ledger(self._library, entry, self.known[entry.path], late)
                     self._read_at[entry.path] = time.monotonic()
+                else:
+                    self.put_off = True
             for entry, _ in written:
                 if late():
                     raise Cancelled

@@ -11,7 +11,7 @@ from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.catalog.watcher import Watcher
 from passdown.errors import describe_crash
 from passdown.host import tmux
-from passdown.host.registry import Running, running_sessions
+from passdown.host.registry import Registry, Running
 from passdown.ledger.gauge import Gauge
 from passdown.services.activity import LiveActivities
 from passdown.services.library import Library
@@ -52,7 +52,9 @@ class Monitor(threading.Thread):
         self._snapshot, self._catalog = Snapshot(), Catalog()
         self._seen: object = None
         self._places, self._activities = Places(), LiveActivities(library)
-        self._board_shown = False
+        self._registry = Registry(library.homes)
+        self._board_shown = self._board_due = False
+        self._settings_files = [f"{home}/settings.json" for home in library.homes]
         self._located = self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
         self._unsaved = False
 
@@ -92,7 +94,7 @@ class Monitor(threading.Thread):
 
     def _turn(self, seconds: float) -> None:
         changed = self._look() or self._scanner.busy or self._seen is None
-        running = running_sessions(self._library.homes)
+        running = self._registry.running()
         if self._seen is None:
             self._scanner.prefer({session.session_id for session in running})
         self._scanner.work(seconds)
@@ -100,9 +102,10 @@ class Monitor(threading.Thread):
         started = time.thread_time()
         self._catalog = self._scanner.catalog() if changed else self._catalog
         arranging = time.thread_time() - started
-        read = self._read_board(running, seconds)
-        settings = tuple(signature(f"{home}/settings.json") for home in self._library.homes)
-        seen = (self._places, settings, self._library.database.stamp(), self._watcher.trouble, self._scanner.trouble)
+        read = self._read_board(running, seconds, changed)
+        settings = tuple(map(signature, self._settings_files))
+        troubles = (self._watcher.trouble, self._scanner.trouble)
+        seen = (self._places, self._board_shown, settings, self._library.database.stamp(), troubles)
         if changed or read or seen != self._seen:
             started = time.thread_time() - arranging
             self._seen, self._snapshot = seen, self._snap(settings)
@@ -119,10 +122,15 @@ class Monitor(threading.Thread):
         stale = self._board_shown and time.monotonic() - self._located > _WINDOWS_SECONDS
         if stale or running != tuple(session for session, _ in self._places.everywhere):
             self._places, self._located = locate(self._library, running), time.monotonic()
+            self._board_due = True
 
-    def _read_board(self, running: tuple[Running, ...], seconds: float) -> bool:
-        wanted = self._board_shown and not self._stopping.is_set()
-        return wanted and self._activities.refresh(self._catalog, running, seconds, self._stopping.is_set)
+    def _read_board(self, running: tuple[Running, ...], seconds: float, changed: bool) -> bool:
+        self._board_due |= changed
+        if not (self._board_shown and self._board_due):
+            return False
+        read = self._activities.refresh(self._catalog, running, seconds, self._stopping.is_set)
+        self._board_due = self._activities.behind or self._activities.put_off
+        return read
 
     def _save(self) -> None:
         self._scanner.save(self._catalog)
@@ -143,16 +151,18 @@ class Monitor(threading.Thread):
         if self._watcher.trouble or not self._catalog.files:
             pause = max(_UNWATCHED_SWEEP_SECONDS, 50 * self._sweep_cost)
         if None not in hints and time.monotonic() - self._swept < pause:
-            running = {row.entry.path for row in self._snapshot.board if row.entry.path}
-            return self._scanner.look(running.union(*filter(None, hints)))
+            # Some file systems give no events, so the sessions that may be writing are looked at in any case.
+            recent = time.time() - _SWEEP_SECONDS
+            rows = (r for r in self._snapshot.board if not r.running.idle or max(r.since, r.entry.updated) > recent)
+            return self._scanner.look({row.entry.path for row in rows if row.entry.path}.union(*filter(None, hints)))
         started = time.thread_time()
         changed = self._scanner.look()
         self._swept, self._sweep_cost = time.monotonic(), time.thread_time() - started
         return changed
 
     def _snap(self, settings: tuple[object, ...]) -> Snapshot:
-        before = self._snapshot
-        board = statuses(self._library, self._catalog, self._places, self._activities.known)
+        before, activities = self._snapshot, self._activities.known if self._board_shown else {}
+        board = statuses(self._library, self._catalog, self._places, activities)
         catalog, by_id = self._catalog, {row.entry.id: row for row in board}
         for row in board:
             catalog = catalog if row.entry.path else _with_unwritten(catalog, row)
