@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from passdown.audit.note import recovery_note
+from passdown.text.display import shorten
 from passdown.transcript.decoder import LEAD_IN
 from tests.tools.audits import found
 
@@ -13,11 +13,19 @@ pytest_plugins = ["tests.tools.audits"]
 REQUEST = "Export the invoices as CSV so that the accountant can import them every quarter"
 ASIDE = "Swiss customers round their totals to five centimes, which the tax office insists on"
 RULE = "Never touch the migrations folder."
+SPECIFICATION = (
+    "Here is how the reminder mails should behave. They go out on Tuesday mornings, in the time zone of the customer. "
+    "Anyone who disputed an invoice within thirty days is left alone. The second reminder adds a fee of five francs, "
+    "unless the balance is below twenty. Replies land in the shared mailbox and pause the sequence. A bounced address "
+    "raises a ticket for the sales team. Public holidays push everything to the following working day. Charities get "
+    "the gentle wording, and nobody hears from us twice in one week. Every mail attaches the original invoice "
+    "and names the clerk who answers for the account."
+)
 
 
 def worked(session):
     session.prompt(REQUEST).edit("src/export.py", "src/rounding.py", "src/rounding.py").reply()
-    session.prompt(RULE).reply().prompt(ASIDE).reply()
+    session.prompt(RULE).reply().prompt(ASIDE)
     return session.todos(("Parse the ledger", "completed"), "Document the delimiter flag")
 
 
@@ -32,15 +40,15 @@ def test_each_dropped_thing_is_found_worst_first_with_its_evidence(session, audi
     assert found(result) == [
         ("rule", "missing", RULE),
         ("task", "missing", "Document the delimiter flag"),
-        ("file", "missing", "src/rounding.py"),
         ("message", "missing", ASIDE),
+        ("file", "missing", "src/rounding.py"),
     ]
-    assert result.gaps == 4
-    assert set(result.checked) == {"2 edited files", "1 rule", "1 open task", "2 messages"}
-    rule, _, file, _ = result.findings
+    assert (result.gaps, result.headline) == (4, "4 lost")
+    assert set(result.checked) == {"2 uncommitted files", "1 rule", "1 open task", "1 open request"}
+    rule, _, _, file = result.findings
     assert record_at(session, rule)["message"]["content"] == RULE
     assert "rounding.py" in str(record_at(session, file))
-    assert (file.reason, file.keep) == ("Edited 2 times, and the handoff never names it.", "src/rounding.py")
+    assert file.keep == "src/rounding.py"
 
 
 def test_a_paraphrase_is_no_loss(session, audit):
@@ -61,10 +69,10 @@ def test_a_file_can_be_named_in_several_ways(session, audit, naming):
     assert found(audit(session.prompt("Go").edit("src/billing/tax_rates.py").compact(files=[naming]))) == []
 
 
-@pytest.mark.parametrize("naming", ["`test_rates.py`", "all `*.py` files", "the rates", "// a comment", "`rates.pyi`"])
+@pytest.mark.parametrize("naming", ["`tax_rate_limits.md`", "all `*.py` files", "// a comment", "`syntax_tables.py`"])
 def test_a_lookalike_does_not_name_a_file(session, audit, naming):
-    assert found(audit(session.prompt("Go").edit("rates.py").compact(files=[naming]))) == [
-        ("file", "missing", "rates.py")
+    assert found(audit(session.prompt("Go").edit("tax_tables.py").compact(files=[naming]))) == [
+        ("file", "missing", "tax_tables.py")
     ]
 
 
@@ -89,11 +97,14 @@ def test_small_talk_and_pasted_output_are_not_missed(session, audit):
 
 
 def test_what_stays_verbatim_is_the_next_handoffs_to_carry(session, audit):
-    said = session.prompt("Go").reply().prompt(ASIDE).last
+    said = session.prompt("Go").reply().prompt(SPECIFICATION).last
     edited = session.edit("rounding.py").last
     session.compact(kept=[said, edited]).reply().compact()
     assert found(audit(session, 0)) == []
-    assert found(audit(session, 1)) == [("file", "missing", "rounding.py"), ("message", "missing", ASIDE)]
+    assert found(audit(session, 1)) == [
+        ("message", "missing", shorten(SPECIFICATION, 400)),
+        ("file", "missing", "rounding.py"),
+    ]
 
 
 def test_rewound_and_withdrawn_words_are_not_missed(session, audit):
@@ -131,7 +142,7 @@ def test_a_rule_taken_back_is_not_missed(session, audit):
 def test_a_task_list_left_behind_is_not_missed(session, audit):
     session.prompt("Go").todos("Document the delimiter flag")
     for number in range(6):
-        session.prompt(f"Step {number}").reply()
+        session.prompt(f"Now rename the login page, take {number}").edit("README.md").reply()
     assert found(audit(session.compact())) == []
 
 
@@ -223,16 +234,163 @@ def test_what_may_have_been_translated_is_not_judged(session, audit, task):
     assert "in another language than the handoff could not be compared." in result.limits[0]
 
 
-def test_the_note_gives_back_what_was_lost_without_secrets(session, audit):
-    token = "ghp_" + "a1B2" * 9
-    worked(session).prompt(f"Always deploy with the token {token}.").run("pytest", "1 failed in 1s")
-    note = recovery_note(audit(session.compact(intent=REQUEST, current="All tests pass.")))
-    for expected in (RULE, ASIDE, "- Document the delimiter flag", "- src/export.py", "`pytest`, failed", "[secret]"):
-        assert expected in note
-    assert token not in note
+QUESTIONS = "\n".join(
+    f"{number}. How often did you order {dish} from the canteen during the last quarter?"
+    for number, dish in enumerate(["soup", "curry", "salad", "noodles", "pizza", "falafel", "risotto"], 1)
+)
 
 
-def test_the_note_stays_short_and_is_empty_when_nothing_was_lost(session, audit):
-    session.prompt("Go").edit(*(f"part{number}.py" for number in range(40))).compact().reply().compact()
-    assert recovery_note(audit(session, 0)).endswith("- part10.py\n- and 29 more")
-    assert recovery_note(audit(session, 1)) == ""
+def kinds(result):
+    return [(finding.kind, finding.verdict) for finding in result.findings]
+
+
+@pytest.mark.parametrize(
+    ("message", "phrase"),
+    [
+        (SPECIFICATION, "The user described how the reminder mails should behave"),
+        (SPECIFICATION, '"Here is how the reminder mails should behave. They go out on Tuesday..."'),
+        (QUESTIONS, "Seven questions on how often dishes were ordered from the canteen during the last quarter"),
+        (f"{SPECIFICATION}\n```\n{'send(customer, fee=5)' * 400}\n```\nThanks", "Reminder mails"),
+        ("x = 1;\n" * 700 + f"\n{SPECIFICATION}\n\n" + "y = 2;\n" * 700, "Reminder mails"),
+        ("".join(f"第{n}个报表必须在每月初自动发送给财务部门的负责人。\n" for n in "一二三四五六七八"), "Reports"),
+    ],
+    ids=["phrase", "opening", "list", "with code", "amid code", "translated"],
+)
+def test_a_long_message_reduced_to_a_phrase_is_lost(session, audit, message, phrase):
+    result = audit(session.prompt(message).reply().prompt("ok").reply().compact(messages=[phrase]))
+    assert kinds(result) == [("message", "missing")]
+
+
+def test_the_reason_says_how_much_of_a_long_message_is_gone(session, audit):
+    (finding,) = audit(session.prompt(SPECIFICATION).reply().compact(intent="Reminder mails behave")).findings
+    assert finding.reason.startswith("The handoff lacks 8 of its 9 sentences, such as “Every mail")
+
+
+def test_a_long_message_retold_is_kept(session, audit):
+    retold = [
+        "Reminder mails: sent Tuesday morning, customer's time zone; holidays move them to the next working day",
+        "Skipped after a dispute of an invoice in the last thirty days; at most once a week",
+        "Second reminder: fee of five francs if the balance is twenty or more",
+        "A reply to the shared mailbox pauses the sequence; a bounced address gives sales a ticket",
+    ]
+    assert found(audit(session.prompt(SPECIFICATION).reply().compact(intent=retold))) == []
+
+
+def test_a_long_account_of_finished_work_is_not_missed(session, audit):
+    parts = ["invoice layout", "tax tables", "login throttle", "mail templates", "search index", "backup rotation"]
+    report = "\n".join(
+        f"- Merged the {part}, after review number {n} by the {part} team" for n, part in enumerate(parts)
+    )
+    assert found(audit(session.prompt(report).reply().prompt("ok").reply().compact())) == []
+
+
+def test_a_copy_of_the_agents_screen_is_not_missed(session, audit):
+    session.prompt(f"Was it this one?\n⏺ {SPECIFICATION}").reply().prompt("ok").reply()
+    assert found(audit(session.compact())) == []
+
+
+def test_a_request_is_missed_only_while_it_is_open(session, audit):
+    session.prompt(REQUEST).edit("export.py").compact(files=["export.py"])
+    session.prompt(REQUEST).edit("export.py").reply("The invoices now export.").compact(files=["export.py"])
+    assert [found(audit(session, index)) for index in (0, 1)] == [[("message", "missing", REQUEST)], []]
+
+
+def test_a_rejected_approach_is_missed_unless_it_is_named(session, audit):
+    said = "Let's not go with pandas here, it starts too slowly."
+    for concepts in ("Streaming writer", "pandas was turned down"):
+        session.prompt(said).edit("a.py").reply().prompt("ok").reply().compact(concepts=[concepts], files=["a.py"])
+    assert [[finding.text for finding in audit(session, index).findings] for index in (0, 1)] == [[said], []]
+
+
+def test_a_rule_is_kept_without_its_exception(session, audit):
+    session.prompt("Never trust the cached ledger unless it was rebuilt from tonight's verified snapshot.").reply()
+    assert found(audit(session.compact(intent="Constraint: do not trust the cached ledger"))) == []
+
+
+@pytest.mark.parametrize(
+    ("task", "pending"),
+    [
+        ("Add printing - page breaks, repeated headers, a monochrome logo", "Add printing"),
+        ("Import errors: explain a wrong charset on the upload form", "Import errors (three kinds)"),
+        ("Step 4: migrate the stored passwords", "Steps 3–6 of the plan"),
+    ],
+)
+def test_a_task_is_kept_by_its_title_group_or_number(session, audit, task, pending):
+    others = ("Backend: rotate the certificate", "Step 7: archive the old ledgers")
+    session.prompt("Go").todos(task, *others).compact(pending=[pending, "Backend logging"])
+    assert [finding.text for finding in audit(session).findings] == list(others)
+
+
+def test_a_task_too_short_to_show_its_language_is_in_the_persons(session, audit):
+    session.prompt("Bitte prüfe noch, was für den Abschluss fehlt").reply("Gut.").prompt("ok")
+    session.todos("Monatsrechnung kontrollieren", "Rotate the certificate")
+    result = audit(session.compact(intent="Close the month.", pending=["Check the monthly invoice"]))
+    assert found(result) == [("task", "missing", "Rotate the certificate")]
+
+
+def test_only_dropped_work_makes_a_file_missed(session, audit):
+    session.prompt("Go").edit("src/held.py").run("git commit -am x", "[main 1a2b3c4] x")
+    session.edit("NOTES.md", "tmp_probe.py", ".cache/page.html", "src/credit_notes.py", "src/tests/test_csv.py")
+    session.reply("Now the retry loop gets a backoff delay.").edit("src/net.py")
+    for _ in range(7):
+        session.run("ls")
+    session.edit("src/quota.py")
+    told = ["Credit notes are negative now", "Gave the retry loop a backoff", "src/csv.py"]
+    assert found(audit(session.compact(solving=told))) == [("file", "missing", "src/quota.py")]
+
+
+def test_a_file_is_not_missed_from_a_change_that_is_mostly_named_or_long_past(session, audit):
+    session.prompt("Go").edit("old.py").reply().prompt("yes").reply().prompt("ok").reply().prompt("go on")
+    session.edit("one.py", "two.py", "three.py", "four.py").compact(files=["one.py, two.py, three.py"])
+    assert found(audit(session)) == []
+
+
+def test_many_dropped_files_are_counted(session, audit):
+    result = audit(session.prompt("Go").edit(*(f"part{number}.py" for number in range(40))).compact())
+    assert result.findings[0].text == "part39.py"
+    assert (result.gaps, result.limits) == (5, ("Of the 40 files that it drops, only the last 5 are listed.",))
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        'From CLAUDE.md:\n- "Always drop the cache first"',
+        '- Skill instructions:\n  - "Always drop the cache first"',
+        '- "Always drop the cache first" (system reminder)',
+        '- "Tool loaded."',
+        '- "where is the frontend deployed?"',
+        '- "Next comes the wiring"',
+    ],
+)
+def test_a_quotation_that_misleads_nobody_is_not_reported(session, audit, messages):
+    session.prompt("Go").reply("Next comes the wiring.")
+    result = audit(session.compact(messages=f'{messages}\n\nThen:\n- "Ship it to production"'))
+    assert found(result) == [("message", "unmatched", "Ship it to production")]
+
+
+@pytest.mark.parametrize("joint", ["\n", " ", "\n{n}. "])
+def test_a_summary_caught_in_a_loop_is_broken(session, audit, joint):
+    loop = "".join(f"I should look at the helper again before changing it{joint.format(n=n)}" for n in range(60))
+    assert kinds(audit(session.prompt("Go").reply().compact(next=loop))) == [("summary", "broken")]
+
+
+def test_like_entries_and_a_repeated_prompt_are_no_loop(session, audit):
+    files = [
+        f"`src/{a}{b}.py`: moved the import to the new module, and formatted it" for a in "abcdef" for b in "uvwxyz"
+    ]
+    session.prompt("Go").reply().compact(files=files, messages=["Check whether the deploy has finished"] * 60)
+    assert found(audit(session)) == []
+
+
+def test_a_very_long_summary_is_read_whole(session, audit):
+    filler = " ".join(f"word{chr(97 + n % 26)}{n}x" for n in range(30_000))
+    session.prompt("Go").todos("Document the delimiter flag").run("pytest", "1 failed in 1s")
+    result = audit(session.compact(current=f"{filler}. Documenting the flag for delimiters. All tests pass."))
+    assert found(result) == [("claim", "contradicted", "All tests pass")]
+
+
+def test_a_lost_pin_is_called_a_pin(session, library, audit):
+    library.store.add_pin("The staging database is shared", "global")
+    session.clock += 3600
+    (finding,) = audit(session.prompt("Go").reply().compact()).findings
+    assert (finding.kind, finding.label) == ("rule", "pin")

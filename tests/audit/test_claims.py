@@ -2,6 +2,10 @@
 
 import pytest
 
+from passdown.audit.claims import claims_in
+from passdown.audit.summary import Summary
+from passdown.demo.writer import summary
+
 pytest_plugins = ["tests.tools.audits"]
 
 PASSED, FAILED = "12 passed in 1s", "2 failed, 10 passed in 1s"
@@ -36,6 +40,7 @@ def verdicts(session, audit):
         ("Once the tests pass, release it", 0),
         ("The tests are not passing, and nothing is committed", 0),
         ("Do the tests pass?", 0),
+        ("Awaiting the build pass for the merge", 0),
         ("The test passes `path` to the hook", 0),
         ("The fix needs to be committed", 0),
         ("Reads committed offsets in committed.go", 0),
@@ -46,8 +51,8 @@ def verdicts(session, audit):
         ("需要确保测试通过", 0),
     ],
 )
-def test_only_a_statement_of_fact_is_a_claim(verdicts, line, count):
-    assert verdicts(line) == ["unverified"] * count
+def test_only_a_statement_of_fact_is_a_claim(line, count):
+    assert len(claims_in(Summary(summary(current=line)))) == count
 
 
 def test_a_confirmed_claim_points_at_its_run_and_can_be_marked(session, audit, library, handoff_of):
@@ -86,7 +91,7 @@ def test_a_refused_or_background_run_shows_nothing(session, verdicts):
 
 def test_a_handoff_that_owns_up_to_the_failure_is_not_contradicted(session, verdicts):
     session.run("pytest", PASSED).edit("export.py").run("pytest", FAILED)
-    assert verdicts("Two tests fail since the change.", solving="Tests pass.") == ["stale"]
+    assert verdicts("Two tests fail since the change.", solving="Tests pass.") == []
 
 
 @pytest.mark.parametrize(
@@ -99,7 +104,7 @@ def test_denying_a_failure_is_not_owning_up_to_it(session, verdicts, line):
 
 def test_an_earlier_success_told_as_history_is_not_contradicted(session, verdicts):
     session.run("pytest", PASSED).edit("export.py").run("pytest", FAILED)
-    assert verdicts(errors=["Fixed the import, and the tests passed"]) == ["stale"]
+    assert verdicts(errors=["Fixed the import, and the tests passed"]) == []
 
 
 @pytest.mark.parametrize(
@@ -107,7 +112,7 @@ def test_an_earlier_success_told_as_history_is_not_contradicted(session, verdict
 )
 def test_someone_else_may_have_put_it_right(session, verdicts, afterwards):
     afterwards(session.run("pytest", FAILED))
-    assert verdicts("All tests pass.") == ["unverified"]
+    assert "contradicted" not in verdicts("All tests pass.")
 
 
 def test_a_claim_is_held_against_its_own_suite(session, verdicts):
@@ -119,7 +124,7 @@ def test_a_claim_is_held_against_its_own_suite(session, verdicts):
 
 def test_a_run_of_every_suite_vouches_for_each(session, verdicts):
     session.run("make test", PASSED).edit("export.py").run("make test-all", PASSED)
-    assert verdicts("`make test` passes. The integration tests pass.") == ["confirmed", "confirmed"]
+    assert verdicts("`make test` passes.") == verdicts("The integration tests pass.") == ["confirmed"]
 
 
 def test_one_passing_file_does_not_show_that_all_tests_pass(session, verdicts):
@@ -154,7 +159,7 @@ def test_a_commit_is_known_by_its_hash(session, verdicts):
 
 def test_later_edits_make_stale_only_the_claim_that_all_is_committed(session, verdicts):
     session.run("git commit -m x", "[main 1a2b3c4] x").edit("export.py")
-    assert verdicts("All changes are committed.", files=["export.py", "csv.py (committed)"]) == ["stale", "confirmed"]
+    assert verdicts("All changes are committed. The parser was committed.") == ["stale", "confirmed"]
 
 
 def test_a_claim_carried_over_keeps_its_evidence(session, verdicts):
@@ -162,3 +167,23 @@ def test_a_claim_carried_over_keeps_its_evidence(session, verdicts):
     assert verdicts("Tests pass.") == ["confirmed"]
     session.edit("export.py").compact().reply()
     assert verdicts("Tests pass.") == ["stale"]
+
+
+def test_a_claim_is_listed_once_however_often_it_is_made(session, verdicts):
+    session.run("pytest", PASSED).run("ruff check", "All checks passed!")
+    assert verdicts("Tests and lint pass.", solving=["All tests pass", "Lint is clean"]) == ["confirmed"]
+    session.run("pytest", FAILED)
+    assert verdicts("All tests pass.", solving=["The tests are green"]) == ["contradicted"]
+
+
+def test_history_and_asides_are_listed_only_when_false(session, verdicts):
+    aside = "I moved the rounding into a helper of its own, for which the tests pass, and began on the export."
+    session.run("pytest", PASSED)
+    assert verdicts(aside, solving=["Tests pass", "The build passes"], files=["a.py (committed)"]) == []
+    session.run("pytest", FAILED)
+    assert verdicts(aside) == ["contradicted"]
+
+
+def test_a_stale_run_that_is_down_to_be_repeated_is_not_listed(session, verdicts):
+    session.run("pytest", PASSED).edit("export.py")
+    assert verdicts("Tests pass.", next="Run the tests again.") == []

@@ -103,3 +103,17 @@ def test_a_handoff_abandoned_by_a_rewind_is_not_the_one_before(session, cli):
     session.last = fork
     session.prompt("Again").reply().compact()
     assert cli("diff", "--json").json["before"] == session.handoffs[0]
+
+
+def test_a_task_that_the_agent_reported_done_is_finished(session, cli):
+    session.prompt("Go").compact(pending=["Add a VAT column to the export", "Rotate the certificate"])
+    session.edit("export.py").reply("I added the VAT column to the export.").prompt("Now the login page").compact()
+    assert [(change["verdict"], change["text"]) for change in cli("diff", "--json").json["changes"]] == [
+        ("vanished", "Rotate the certificate"),
+        ("finished", "Add a VAT column to the export"),
+    ]
+
+
+def test_a_comparison_that_leaves_tasks_out_says_so(session, cli):
+    session.prompt("Go").compact(pending=[f"Port module {number}" for number in range(201)]).reply().compact()
+    assert "Only the first 200 pending tasks" in cli("diff").out

@@ -95,27 +95,47 @@ def test_a_rewinds_summary_answers_for_its_part_only(session, audit):
 
 
 def test_the_command_prints_findings_and_what_was_checked(session, cli):
-    session.prompt("Go").edit("one\x1b[2J.py").run("pytest", "1 failed in 1s").compact(current="All tests pass.")
+    session.prompt("Go").edit("one\x1b[2J.py").run("pytest", "1 failed in 1s")
+    session.compact(current="All tests pass. Lint is clean.")
     assert cli("audit").out.splitlines() == [
-        f"Handoff {session.handoffs[0][:8]}: 2 gaps found",
+        f"Handoff {session.handoffs[0][:8]}: 1 lost, 1 wrong",
         "",
-        "contradicted  claim    All tests pass",
-        "                       The last run, `pytest`, failed. (line 5)",
+        "contradicted claim · line 5",
+        "  All tests pass",
+        "  The last run, `pytest`, failed.",
         "",
-        "missing       file     one.py",
-        "                       Edited once, and the handoff never names it. (line 3)",
+        "missing file · line 3",
+        "  one.py",
+        "  Edited and not committed, and the handoff says nothing of it.",
         "",
-        "Checked 1 edited file, 1 claim.",
+        "Not a gap:",
+        "unverified claim",
+        "  Lint is clean",
+        "  No lint command was found in the transcript.",
+        "",
+        "Checked 1 uncommitted file, 2 claims.",
+        "",
+        f"For a note that gives it back: passdown restore {session.handoffs[0][:8]}",
     ]
 
 
 def test_the_json_keeps_to_the_contract(session, projects, cli):
     session.prompt("Go").edit("one.py").compact()
     Writer(projects).prompt("Newer").reply().compact()
-    reason = "Edited once, and the handoff never names it."
+    reason = "Edited and not committed, and the handoff says nothing of it."
     assert cli("audit", session.handoffs[0][:8], "--json").json == {
         "id": session.handoffs[0],
-        "findings": [{"kind": "file", "verdict": "missing", "text": "one.py", "line": 3, "reason": reason}],
+        "findings": [
+            {
+                "kind": "file",
+                "verdict": "missing",
+                "text": "one.py",
+                "line": 3,
+                "reason": reason,
+                "gap": True,
+                "restored": False,
+            }
+        ],
         "limits": [],
     }
 

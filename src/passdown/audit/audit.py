@@ -1,134 +1,199 @@
 """A handoff held against the segment that it replaced."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from passdown.audit import losses, quotes
+from passdown.audit import quotes
+from passdown.audit.asked import with_focus
 from passdown.audit.claims import claims_in
-from passdown.audit.files import unnamed_files, work_edits
+from passdown.audit.files import dropped_files, files_at_stake
+from passdown.audit.items import Item, items_of, pinned
+from passdown.audit.language import language_among, language_of
+from passdown.audit.losses import keeps, sentences_of, size_of, subject_of
 from passdown.audit.model import Audit, Finding
-from passdown.audit.summary import Summary, language_of
-from passdown.audit.verdicts import judge
+from passdown.audit.soundness import broken
+from passdown.audit.summary import Summary
+from passdown.audit.verdicts import judged
+from passdown.ledger.history import Retention
+from passdown.ledger.messages import LONG
 from passdown.ledger.segment import Segment
 from passdown.text.display import counted, one_line, shorten
+from passdown.text.quotations import essence
+from passdown.text.secrets import masked
 from passdown.text.words import words_of
+from passdown.transcript.events import UserMessage
 
-_NOTICE = re.compile(
-    r"API Error|limit (?:reached|exceeded)|(?:hit|reached) your (?:\w+ )?limit|rate_limit_error|out of extra usage"
-    r"|overloaded_error|credit balance is|prompt is too long|request (?:timed out|was aborted)|please run /login",
-    re.IGNORECASE,
-)
-_LONGEST_NOTICE, _FEWEST_WORDS = 500, 15
 _WORST_FIRST = (
-    "broken", "contradicted", "unmatched", "rule", "task", "file", "message", "stale", "unverified", "confirmed",
+    "broken", "contradicted", "unmatched", "rule", "task", "message", "decision", "focus", "file",
+    "stale", "unverified", "ignored", "confirmed",
 )  # fmt: skip
 _MOST_CLAIMS = _MOST_QUOTATIONS = 200
+_MOST_FILES = 5
+_LONGEST_SHOWN, _LONGEST_EXAMPLE = 400, 140
 
 
 @dataclass(frozen=True, slots=True)
 class Circumstances:
-    """What bears on an audit besides the segment. `user_side` is read only when a quotation is in doubt."""
+    """What bears on an audit besides the segment.
+
+    `standing` is whether the focus asked for that section. `restored` is the note that went back after it.
+    `whole` reads a clipped message. `user_side` is read only when a quotation is in doubt.
+    """
 
     pins: Sequence[str] = ()
     focus: str = ""
+    standing: bool = False
     subagent: bool = False
     begins_midway: bool = False
     user_side: Iterable[str] = ()
+    restored: str = ""
+    whole: Callable[[UserMessage], UserMessage] = lambda message: message
 
 
 @dataclass(slots=True)
 class _Report:
+    summary: Summary
+    given: Circumstances
+    # The languages that the person writes in.
+    spoken: set[str] = field(default_factory=set)
     findings: list[Finding] = field(default_factory=list)
     checked: Counter[str] = field(default_factory=Counter)
     limits: list[str] = field(default_factory=list)
+    _note: str = ""
+
+    def __post_init__(self) -> None:
+        self._note = essence(self.given.restored)
+        self.findings += filter(None, [broken(self.summary, focused=bool(self.given.focus))])
+
+    @property
+    def broken(self) -> bool:
+        return any(finding.verdict == "broken" for finding in self.findings)
+
+    def went_back(self, text: str) -> bool:
+        return bool(self._note) and any(essence(form).strip(".…") in self._note for form in (text, masked(text)))
+
+    def first(self, most: int, found: int, noun: str) -> slice:
+        if found > most:
+            self.limits.append(f"Only the first {most} of its {found:,} {noun} were checked.")
+        return slice(most)
 
     def audit(self) -> Audit:
-        findings = dict.fromkeys(replace(f, text=one_line(f.text), reason=one_line(f.reason)) for f in self.findings)
-        ranked = sorted(findings, key=lambda f: _WORST_FIRST.index(f.kind if f.verdict == "missing" else f.verdict))
-        checked = tuple(counted(count, noun) for noun, count in self.checked.items() if count)
-        return Audit(tuple(ranked), checked, tuple(self.limits))
+        findings = self.findings
+        if not self.broken:
+            findings, self.checked["focus item"] = with_focus(
+                findings, self.summary, self.given.focus, standing=self.given.standing
+            )
+        findings = [
+            replace(f, restored=self.went_back(f.text)) if f.kind in ("claim", "focus") and f.gap else f
+            for f in findings
+        ]
+        unique = dict.fromkeys(replace(f, text=one_line(f.text), reason=one_line(f.reason)) for f in findings)
+        ranked = sorted(unique, key=lambda f: _WORST_FIRST.index(f.kind if f.verdict == "missing" else f.verdict))
+        checked = (counted(n, noun) for noun, n in self.checked.items() if n)
+        return Audit(tuple(ranked), tuple(checked), tuple(self.limits))
 
 
 def audit(segment: Segment, given: Circumstances) -> Audit:
-    summary, report = Summary(segment.summary.text), _Report()
-    _check_soundness(report, summary, given)
-    kept = set(segment.summary.preserved)
-    edits = [edit for edit in work_edits(segment.edits, segment.session.cwd) if edit.at.record not in kept]
-    report.findings += unnamed_files(summary, edits)
-    report.checked["edited file"] = len({edit.path for edit in edits})
-    items = losses.items_of(segment)
+    typed = (message.text for message in segment.messages if len(words_of(message.text[:200])) > 3)
+    report = _Report(summary := Summary(segment.summary.text), given, {language_of(text[:1000]) for text in typed})
+    items = items_of(segment, given.whole, given.restored)
     if given.subagent:
         items = [item for item in items if item.kind == "task"]
         report.limits.append("This is a subagent's handoff, so your pins, rules and messages were not looked for.")
     elif segment.summary.direction:
         report.limits.append("It sums up only a part of the conversation. The rest was kept, and was not checked.")
     else:
-        items += losses.pinned(given.pins)
-    _check_items(report, summary, items)
+        items += pinned(given.pins)
+    _check_items(report, items)
+    files = files_at_stake(segment)
+    dropped = dropped_files(summary, segment, files)
+    report.findings += dropped[:_MOST_FILES]
+    if dropped[_MOST_FILES:]:
+        report.limits.append(f"Of the {len(dropped)} files that it drops, only the last {_MOST_FILES} are listed.")
+    report.checked["uncommitted file"] = len(files)
+    report.findings += map(quotes.unmatched_rule, () if given.subagent or given.begins_midway else segment.unmatched)
     if given.begins_midway and not segment.before:
         report.limits.append(
             "The conversation began in another file, so its start and the quotations of you were not checked."
         )
     elif not given.subagent:
-        _check_quotations(report, summary, segment, given)
-    claims = claims_in(summary)[:_MOST_CLAIMS]
-    report.findings += [judge(claim, summary, segment) for claim in claims]
+        _check_quotations(report, segment)
+    claims = claims_in(summary)
+    claims = claims[report.first(_MOST_CLAIMS, len(claims), "claims")]
+    report.findings += judged(claims, summary, segment)
     report.checked["claim"] = len(claims)
     if segment.delegations:
         report.limits.append("What subagents and background jobs edited or ran is not in this transcript.")
+    if len(segment.messages) >= (most := Retention().messages):
+        report.limits.append(f"Only your last {most:,} messages were looked for.")
     return report.audit()
 
 
 def without_evidence(text: str, given: Circumstances, why: str) -> Audit:
     """As much as the summary alone can show."""
-    summary, report = Summary(text), _Report()
-    _check_soundness(report, summary, given)
-    _check_items(report, summary, [] if given.subagent else losses.pinned(given.pins))
+    report = _Report(Summary(text), given)
+    _check_items(report, [] if given.subagent else pinned(given.pins))
     report.limits.insert(0, f"{why}, so files, tasks, messages and claims were not checked.")
     return report.audit()
 
 
-def _check_soundness(report: _Report, summary: Summary, given: Circumstances) -> None:
-    body = "\n".join(section.body for section in summary.sections).strip()
-    if len(body) > _LONGEST_NOTICE or any(section.key != "other" for section in summary.sections):
-        return
-    if _NOTICE.search(body, 0, 60):
-        reason = "The summary is an error notice, so nothing was handed over."
-    elif len(words_of(body)) < (1 if given.focus else _FEWEST_WORDS):  # A focus may have asked for a single line.
-        reason = "The summary has no sections and hardly any text."
-    else:
-        return
-    report.findings.append(Finding("summary", "broken", shorten(body, 200) or "(empty)", None, None, reason))
-
-
-def _check_items(report: _Report, summary: Summary, items: Iterable[losses.Item]) -> None:
-    broken = any(finding.verdict == "broken" for finding in report.findings)
-    translated = 0
+def _check_items(report: _Report, items: Sequence[Item]) -> None:
+    summary, translated, is_broken = report.summary, 0, report.broken
+    spoken = report.spoken | {language_of(" ".join(item.text for item in items if item.kind == "task"))}
     for item in items:
-        if losses.keeps(summary, item.text, item.kind):
+        if (item.subject and summary.share_together(subject_of(item.subject)) >= 0.5) or keeps(
+            summary, item.text, item.kind
+        ):
             report.checked[item.noun] += 1
-        elif not broken and losses.may_be_translated(summary, item.text):
+        elif not is_broken and _may_be_translated(item, summary, spoken):
             translated += 1
         else:
             report.checked[item.noun] += 1
-            report.findings.append(losses.lost(item))
+            report.findings.append(_lost(report, item))
     if translated:
         report.limits.append(
             f"{counted(translated, 'item')} in another language than the handoff could not be compared."
         )
 
 
-def _check_quotations(report: _Report, summary: Summary, segment: Segment, given: Circumstances) -> None:
-    quoted = quotes.quotations(summary)[:_MOST_QUOTATIONS]
-    typed = [f"{said.about} {said.text}" for said in segment.messages]
+def _may_be_translated(item: Item, summary: Summary, spoken: set[str]) -> bool:
+    if item.noun != "long message":
+        return language_among(item.text, spoken) != summary.language
+    # Its parts may be in different languages. And no translation fits in a third of the room.
+    lost = [sentence.text for sentence in sentences_of(summary, item.text) if not sentence.kept]
+    own = size_of(text for text in lost if language_of(text) == summary.language)
+    if own >= LONG or language_of(" ".join(lost)) == summary.language:
+        return False
+    return size_of(lost) < 3 * size_of(summary.lines_of("intent", "messages", "pending", "standing", "other"))
+
+
+def _lost(report: _Report, item: Item) -> Finding:
+    line, offset = (item.at.line, item.at.offset) if item.at else (None, None)
+    text = shorten(item.text, _LONGEST_SHOWN)
+    reason, restored = f"{item.origin}, and few of its words are in the handoff.", report.went_back(item.text[:200])
+    sentences = sentences_of(report.summary, item.text) if item.noun == "long message" else []
+    if lost := [sentence.text for sentence in sentences if not sentence.kept]:
+        example = shorten(max([s for s in lost if s not in text][:4] or lost, key=len), _LONGEST_EXAMPLE)
+        reason = f"The handoff lacks {len(lost)} of its {counted(len(sentences), 'sentence')}, such as “{example}”"
+        restored = sum(map(report.went_back, lost)) * 2 > len(lost)
+    is_pin = item.noun == "pin"
+    keep = item.text if is_pin else text
+    return Finding(item.kind, "missing", text, line, offset, reason, keep=keep, restored=restored, pinned=is_pin)
+
+
+def _check_quotations(report: _Report, segment: Segment) -> None:
+    quoted, given = quotes.quotations(report.summary), report.given
+    quoted = quoted[report.first(_MOST_QUOTATIONS, len(quoted), "quotations")]
+    typed = [f"{message.about} {message.text}" for message in segment.messages]
     before = segment.before.text.split("\n") if segment.before else []
-    doubted = quotes.never_typed(quoted, chain(typed, [given.focus, *given.pins], before, given.user_side))
-    languages = {language_of(text) for text in typed if len(words_of(text[:200])) > 3} if doubted else set()
-    unmatched = [quotation for quotation in doubted if not quotes.may_translate(quotation, languages)]
-    report.findings += map(quotes.unmatched, unmatched)
-    report.checked["quotation"] = len(quoted) - len(doubted) + len(unmatched)
+    weighty = [quotation for quotation in quoted if quotes.could_mislead(quotation, segment.session.replies)]
+    doubted = quotes.never_typed(weighty, chain(typed, [given.focus, *given.pins], before, given.user_side))
+    unmatched = [quotation for quotation in doubted if not report.spoken - {language_of(quotation.text)}]
+    report.findings += (
+        quotes.unmatched(quotation) for quotation in unmatched if quotation.text not in segment.unmatched
+    )
+    report.checked["quotation"] = len(weighty) - len(doubted) + len(unmatched)
     if translated := len(doubted) - len(unmatched):
         report.limits.append(f"{counted(translated, 'quotation')} may be translated, and could not be compared.")

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from passdown.audit.summary import Summary
+from passdown.audit.summary import AHEAD, Summary
 from passdown.ledger.runners import CheckKind, kinds_of
 from passdown.ledger.shell import steps_of
 from passdown.text.sentences import split_sentences, unbulleted
@@ -57,6 +57,7 @@ _UNREAL = re.compile(
     r"\b(?:verify(?:ing)?|ensure|ensuring|confirm|make|makes|making|get|getting|keep(?:ing)?|should|must|needs?|needed|until"
     r"|once|if|when|whenever|unless|whether|how|why|will|would|could|may|might|can|before"
     r"|not|never|no(?! \w+$)|nothing|none|nor"
+    r"|await\w*|waiting"
     r"|expect\w*|requir\w+|wants?|asked|user|verifies|checks? that|tests that|goal|criteria|previously|initially"
     r"|only|some|many|most)\b|n't\b|^\W*(?:run|re-?run|check|fix|wait)\b"
     r"|确保|確保|确认|確認|验证|驗證|需要|直到|如果|是否|[未没沒不]",
@@ -72,14 +73,18 @@ _UNQUALIFIED = re.compile(
     r"|-|(\d+)/\1",
     re.I,
 )
-_ABOUT_NOW = ("solving", "pending", "current", "next", "other")
-_ABOUT_THEN = ("files", "errors")
-_LONGEST_QUOTE, _MOST_IN_A_CLAUSE = 160, 8
+_CLOSING = (*AHEAD, "other")
+_ABOUT_NOW, _ABOUT_THEN = (*_CLOSING, "solving"), ("files", "errors")
+_LONGEST_QUOTE, _MOST_IN_A_CLAUSE, _WORDS_IN_A_STATEMENT, _OPENING = 160, 8, 10, 200
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """`scope` is the command or the word that narrows it. It is `present` when it says how things stand now."""
+    """`scope` is the command or the word that narrows it. It is `present` when it says how things stand now.
+
+    One that is `closing` is in the sections from which the agent carries on. It is `outright` when it is a short
+    sentence of its own and not made in passing, and `leading` when Current Work opens with it.
+    """
 
     kind: CheckKind
     quote: str
@@ -87,17 +92,23 @@ class Claim:
     whole: bool
     scope: str = ""
     commit: str = ""
+    closing: bool = False
+    outright: bool = False
+    leading: bool = False
 
 
 def claims_in(summary: Summary) -> list[Claim]:
     found: dict[tuple[CheckKind, str, str], Claim] = {}
-    for key, line in summary.prose():
-        if key in _ABOUT_NOW + _ABOUT_THEN and not line.lstrip().startswith(">"):
-            for clause in (
-                part for sentence in split_sentences(unbulleted(line)) for part in _CLAUSE_END.split(sentence)
-            ):
+    opening = "\n".join(summary.lines_of("current") or summary.lines_of("other"))[:_OPENING]
+    for key, line in dict.fromkeys(summary.prose):
+        if key not in _ABOUT_NOW + _ABOUT_THEN or line.lstrip().startswith(">"):
+            continue
+        for sentence in dict.fromkeys(split_sentences(unbulleted(line))):
+            outright = len(sentence.split()) <= _WORDS_IN_A_STATEMENT
+            for clause in dict.fromkeys(_CLAUSE_END.split(sentence)):
                 for claim in _claims(clause.strip(" \t-*•"), key in _ABOUT_NOW, line):
-                    found[claim.kind, claim.quote, claim.scope] = claim
+                    placed = replace(claim, closing=key in _CLOSING, outright=outright, leading=sentence in opening)
+                    found[claim.kind, claim.quote, claim.scope] = placed
     return list(found.values())
 
 

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 from passdown.audit.files import Names
 from passdown.audit.model import Change
-from passdown.audit.summary import LONGEST_LINE, Summary
+from passdown.audit.summary import Passages, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
+from passdown.ledger.finished import shown_finished
 from passdown.ledger.rules import rules_in
-from passdown.ledger.runners import CheckKind
 from passdown.ledger.segment import Segment
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open
@@ -22,12 +21,11 @@ from passdown.transcript.events import Place, UserMessage
 _PATH = re.compile(
     r"(?<![\w./\\@~\[\]-])[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|\b(?:Make|Docker|Just)file\b"
 )
-_CHORE = re.compile(r"(?:need to )?(?:run|re-?run|commit|push)\b", re.IGNORECASE)
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」]')
 _BINDING = re.compile(r"^(?:[^:]{1,40}: ?)?(?:never|always|do not|don't|must(?: not| never| always)?)\b", re.IGNORECASE)
-_BY_ITEM = ("next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
+_BY_ITEM = ("standing", "next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
 _NOWHERE = Place(0, 0, "", "")
-_MOST_ITEMS, _LONGEST = 200, 200
+_MOST_TASKS, _LONGEST, _LONGEST_COMPARED = 200, 200, 2000
 
 
 def compare(older_text: str, newer_text: str, between: Segment | None = None) -> tuple[Change, ...]:
@@ -38,39 +36,39 @@ def compare(older_text: str, newer_text: str, between: Segment | None = None) ->
     old_names, new_names = Names(older), Names(newer)
     changes += [Change("files", "lost", path) for path in _files(older) if path not in new_names]
     changes += [Change("files", "gained", path) for path in _files(newer) if path not in old_names]
-    rules = [change.text for change in changes if change.section == "rules"]
+    rules = {change.text for change in changes if change.section == "rules"}
     for key in _BY_ITEM:
         others = _exchange(key, older, newer, _items(older, key), _items(newer, key))
         changes += [change for change in others if change.text.strip('"“”') not in rules]
     return tuple(dict.fromkeys(changes))
 
 
+def limits_of(*texts: str) -> tuple[str, ...]:
+    """What a comparison of these summaries leaves out."""
+    long = any(len(_pending(Summary(text))) > _MOST_TASKS for text in texts)
+    return (f"Only the first {_MOST_TASKS} pending tasks of each were compared.",) * long
+
+
 def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Change]:
-    was_open = [task.text for task in _pending(older) if task.state == "open"]
-    now = _pending(newer)
+    was_open = [task.text for task in _pending(older)[:_MOST_TASKS] if task.state == "open"]
+    now = _pending(newer)[:_MOST_TASKS]
     is_open = [task for task in now if task.state == "open"]
     start = between.before.at.line if between and between.before else 0
     done = [task.text for task in now if task.state == "done"]
-    done += [
-        t.text for t in (between.session.tasks if between else ()) if t.status == "completed" and t.at.line > start
-    ]
-    passed = {
-        run.kind
-        for run in (between.session.checks if between else ())
-        if run.outcome == "passed" and run.at.line > start
-    }
-    done += [line for key, line in newer.prose() if key not in ("intent", "messages", "concepts") and tells_done(line)]
-    upcoming = [line for key, line in newer.prose() if _lies_ahead(key, line)]
+    reports = [line for key, line in newer.prose if key not in ("intent", "messages", "concepts") and tells_done(line)]
+    told_done = Passages(map(terms, (*done, *reports)))
+    upcoming = [line for key, line in newer.prose if _lies_ahead(key, line)]
+    ahead = Passages(map(terms, (*upcoming, *(detail for task in is_open for detail in task.details))))
     changes, carried = [], set()
     for task in was_open:
         heir = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
-        finished = max((_within(task, line) for line in done), default=0.0)
+        finished = told_done.share(terms(task)) if terms(task) else max((_within(task, t) for t in done), default=0.0)
         if heir and (likeness := _likeness(task, heir.text)) >= 0.6 and (likeness >= 0.75 or finished < 1):
             carried.add(heir.text)
             changes.append(_change("pending", "carried", heir.text))
-        elif finished >= 0.6 or _was_run(task, passed):
+        elif finished >= 0.6 or (between and shown_finished(between.session, task, start)):
             changes.append(_change("pending", "finished", task))
-        elif any(_within(task, line) >= 0.6 for line in (*upcoming, *(d for other in is_open for d in other.details))):
+        elif ahead.share(terms(task)) >= 0.6:
             changes.append(_change("pending", "carried", task))
         else:
             changes.append(_change("pending", "vanished", task))
@@ -79,23 +77,17 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
 
 
 def _pending(summary: Summary) -> Sequence[Pending]:
-    return pending_items(body_of(summary.sections, "pending"))[:_MOST_ITEMS]
+    return pending_items(body_of(summary.sections, "pending"))
 
 
 def _lies_ahead(key: str, line: str) -> bool:
     return not tells_done(line) if key == "next" else key == "current" and tells_open(line)
 
 
-def _was_run(task: str, passed: set[CheckKind]) -> bool:
-    """Whether the task is only to run checks, and checks of those kinds have passed since."""
-    kinds = {kind for kind in get_args(CheckKind) if re.search(rf"\b{kind}", task, re.IGNORECASE)}
-    return bool(_CHORE.match(task) and kinds) and kinds <= passed
-
-
 def _within(text: str, other: str) -> float:
     """The share of the text's terms that the other has."""
-    own = terms(text[:LONGEST_LINE])
-    return len(own & terms(other[:LONGEST_LINE])) / len(own) if own else float(words_of(text) == words_of(other))
+    own = terms(text[:_LONGEST_COMPARED])
+    return len(own & terms(other[:_LONGEST_COMPARED])) / len(own) if own else float(words_of(text) == words_of(other))
 
 
 def _likeness(one: str, other: str) -> float:
@@ -107,7 +99,7 @@ def _likeness(one: str, other: str) -> float:
 def _exchange(section: str, older: Summary, newer: Summary, old: list[str], new: list[str]) -> Iterator[Change]:
     """An item that only moved to another section is neither lost nor gained."""
     for verdict, items, other in (("lost", old, newer), ("gained", new, older)):
-        for item in items[:_MOST_ITEMS]:
+        for item in dict.fromkeys(items):
             if not other.repeats(item) and other.share_together(terms(item[:_LONGEST])) < 0.6:
                 yield _change(section, verdict, item)
 
@@ -122,7 +114,7 @@ def _items(summary: Summary, key: str) -> list[str]:
         return []
     entries = list(_unlabelled(list_entries(body)))
     # These two are prose, whose first sentence says where things stand.
-    return split_sentences(entries[0][:LONGEST_LINE])[:1] if entries and key in ("next", "current") else entries
+    return split_sentences(entries[0][:_LONGEST_COMPARED])[:1] if entries and key in ("next", "current") else entries
 
 
 def _unlabelled(entries: Sequence[Entry]) -> Iterator[str]:
@@ -136,7 +128,7 @@ def _unlabelled(entries: Sequence[Entry]) -> Iterator[str]:
 def _rules(summary: Summary) -> list[str]:
     """The standing instructions that it quotes or states."""
     found = []
-    for key, line in summary.prose():
+    for key, line in summary.prose:
         plain = line.replace("**", "").strip(" \t-*•")
         quoted = [
             rule.text for text in _QUOTED.findall(plain) for rule in rules_in(UserMessage(_NOWHERE, text)) if rule.clear
@@ -148,11 +140,11 @@ def _rules(summary: Summary) -> list[str]:
 def _files(summary: Summary) -> list[str]:
     """The paths that head the entries of Files and Code Sections."""
     found = []
-    for key, line in summary.prose():
+    for key, line in summary.prose:
         head = line.strip(" \t-*•#").lstrip("0123456789.) *") if key == "files" else ""
         code = head[1:].partition("`")[0] if head.startswith("`") else ""
         if code.startswith(("/", "~")) and _PATH.fullmatch(code.replace(" ", "")):
             found.append(code)
         elif path := _PATH.match(code or head):
             found.append(path[0])
-    return [one_line(path).replace("\\", "/") for path in found[:_MOST_ITEMS]]
+    return [one_line(path).replace("\\", "/") for path in dict.fromkeys(found)]

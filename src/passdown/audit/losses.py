@@ -1,22 +1,17 @@
-"""Tasks, rules, pins and messages of which a summary keeps no trace. A paraphrase is a trace."""
+"""Whether a summary keeps a message, a rule or a task. A paraphrase keeps it, and a mere mention does not."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from passdown.audit.model import Finding, FindingKind
-from passdown.audit.summary import Summary, language_of
-from passdown.ledger.segment import Segment
-from passdown.text.display import shorten
-from passdown.text.prose import prose_lines
-from passdown.text.sentences import split_sentences
+from passdown.audit.model import FindingKind
+from passdown.audit.summary import AHEAD, Summary
+from passdown.ledger.messages import LEFT_OUT, is_long, without_output
+from passdown.text.fences import lines_and_fences
+from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms, words_of
-from passdown.transcript.events import Place, UserMessage
 
-_LEAST_WORDS, _LEAST_TERMS = 8, 5
-# A list that nobody has touched for this many prompts was left behind, whatever it says.
-_LEFT_BEHIND = 6
-_LONGEST_KEPT = 400
 # The words that a paraphrase swaps first.
 _INTERCHANGEABLE = terms(
     "add write create implement update change edit modify touch fix run keep remember file folder directory code"
@@ -26,90 +21,108 @@ _BINDS = re.compile(
     r"|constraints?|conventions?|leave|un(?:touched|changed)|without|user)\b|n['’]t\b|[不禁勿别別]|必[须須ず]|始终|ない",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?<!\S)\S*/\S*/\S*")
+_DETAIL = re.compile(r" [—–-]{1,2} |[:：(（;]|\. |\n")
+_NUMBERED = re.compile(r"\W{0,3}([^\W\d_]{2,20}) #?(\d{1,4})\b")
+_RANGE = r"(?i)\b{}(?:e?s)? #?(\d{{1,4}})(?: ?(?:[—–-]|to|through) ?#?(\d{{1,4}}))?"
+_FEWEST_ITEMS, _READ_OF_A_SHORT_ONE = 4, 2000
+# How much of a long message must be gone: this many characters, which are this share of it.
+_MUCH = ((1000, 0.45), (500, 0.65), (300, 0.85))
+_CONDITION = re.compile(r",? (?:unless|because|since|so that|even if|otherwise|except)\b| [—–-] |[;(]", re.IGNORECASE)
+# A line that an editor or a terminal broke in the middle of a sentence.
+_WRAPPED = re.compile(r"(?<=[^\n]{50}[\w,])[ \t]{0,2}\r?\n[ \t]{0,8}(?=[a-z(`])(?!https?:|[a-z][.)] )")
 
 
-class Item(NamedTuple):
-    """Something that the summary should carry. `origin` opens the reason given if it does not."""
+class Sentence(NamedTuple):
+    """One of a message's sentences. A `listed` one is an item of a list."""
 
-    noun: str
-    kind: FindingKind
     text: str
-    at: Place | None
-    origin: str
-
-
-def pinned(pins: Iterable[str]) -> list[Item]:
-    return [Item("pin", "rule", pin, None, "You had pinned this") for pin in pins]
-
-
-def items_of(segment: Segment) -> list[Item]:
-    """What was in the context that the summary replaced, and did not stay there word for word."""
-    rules = list(_rules(segment))
-    stated = {rule.at for rule in rules}
-    messages = (item for said in segment.messages if said.at not in stated and (item := _message(said)))
-    kept = set(segment.summary.preserved)
-    items = (item for item in (*rules, *_tasks(segment), *messages) if not (item.at and item.at.record in kept))
-    return list({(item.kind, item.text): item for item in items}.values())
+    listed: bool
+    kept: bool
 
 
 def keeps(summary: Summary, text: str, kind: FindingKind) -> bool:
-    wanted = terms(text)
     if kind == "message":
-        # People talk around their point, so a faithful paraphrase has few of their words.
-        sentences = (sentence for sentence in split_sentences(text) if len(words_of(sentence)) > 3)
-        return summary.share(wanted) >= 0.45 or any(map(summary.repeats, sentences))
+        return _keeps_long(summary, text) if is_long(text) else _keeps_short(summary, text)
+    wanted = terms(text)
     if summary.repeats(text):
         return True
-    subject = wanted - _INTERCHANGEABLE or wanted
+    subject = subject_of(text)
     if kind == "rule":
         # To speak of a rule's subject is not to state the rule.
-        return summary.share_together(wanted) > 0.5 or summary.share_in_a_line(subject, _BINDS) >= 0.5
-    return summary.share_together(subject) >= 0.5 or summary.share(subject) >= 0.75
+        main = subject_of(_CONDITION.split(text, maxsplit=1)[0])
+        stated = (summary.share_in_a_line(part, _BINDS) for part in (subject, main if len(main) > 1 else subject))
+        return summary.share_together(wanted) > 0.5 or max(stated) >= 0.5
+    told = summary.share_together(subject) >= 0.5 or summary.share(subject) >= 0.75
+    return told or _keeps_title(summary, text) or _keeps_number(summary, text)
 
 
-def may_be_translated(summary: Summary, text: str) -> bool:
-    return language_of(text) != summary.language
+def subject_of(text: str) -> frozenset[str]:
+    return terms(text) - _INTERCHANGEABLE or terms(text)
 
 
-def lost(item: Item) -> Finding:
-    line, offset = (item.at.line, item.at.offset) if item.at else (None, None)
-    reason = f"{item.origin}, and few of its words are in the handoff."
-    text = shorten(item.text, _LONGEST_KEPT)
-    return Finding(item.kind, "missing", text, line, offset, reason, keep=item.text if item.at is None else text)
+def sentences_of(summary: Summary, text: str) -> list[Sentence]:
+    """A message's sentences that say something, and whether the summary keeps each."""
+    prose = _WRAPPED.sub(" ", without_output(text))
+    lines = [line for line in lines_and_fences(prose) if isinstance(line, str) and line != LEFT_OUT]
+    found = [
+        (sentence, listed, own)
+        for line in lines
+        for listed in [unbulleted(line) != line or line.lstrip().startswith(("|", "http"))]
+        for sentence in split_sentences(unbulleted(line).strip())
+        if sum(not term[0].isdigit() for term in terms(sentence)) >= (1 if listed else 3)
+        for own in [terms(sentence)]
+    ]
+    # What most of them say, as in a list of like questions, tells nothing of any one.
+    counts = Counter(term for _, _, own in found for term in own)
+    shared = {term for term, count in counts.items() if count >= _FEWEST_ITEMS and count * 2 > len(found)}
+    return [
+        Sentence(sentence, listed, summary.share_together(wanted) >= 0.5 or summary.share(wanted) >= 0.75)
+        for sentence, listed, own in found
+        for wanted in [own - shared or own]
+    ]
 
 
-def _rules(segment: Segment) -> Iterator[Item]:
-    # A rule that an earlier handoff dropped is that one's gap.
-    before = Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
-    said = {said.at for said in segment.messages}
-    for rule in segment.session.rules:
-        if rule.clear and (rule.at in said or (before and keeps(before, rule.text, "rule"))):
-            yield Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction")
+def _keeps_short(summary: Summary, text: str) -> bool:
+    # People talk around their point, so a faithful paraphrase has few of their words.
+    sentences = split_sentences(text[:_READ_OF_A_SHORT_ONE].replace("\n", " "))
+    quoted = (sentence for sentence in sentences if len(words_of(sentence)) > 3 or len(sentences) == 1)
+    return summary.share(terms(" ".join(sentences))) >= 0.45 or any(map(summary.repeats, quoted))
 
 
-def _tasks(segment: Segment) -> Iterator[Item]:
-    touched = max((task.at.line for task in segment.session.tasks), default=0)
-    if sum(said.via == "prompt" and said.at.line > touched for said in segment.messages) >= _LEFT_BEHIND:
-        return
-    before = Summary(segment.before.text) if segment.before and touched < segment.before.at.line else None
-    for task in segment.session.tasks:
-        if task.open and len(terms(task.text)) > 1 and (before is None or _still_pending(before, task.text)):
-            yield Item("open task", "task", task.text, task.at, "Still open in the task list")
+def _keeps_long(summary: Summary, text: str) -> bool:
+    """It is lost when most of a list is gone, or much of its prose, and its words are not to be found elsewhere."""
+    sentences = sentences_of(summary, text)
+    listed = [sentence for sentence in sentences if sentence.listed]
+    if sum(not item.kept for item in listed) >= max(_FEWEST_ITEMS, len(listed) * 0.6) and _is_absent(summary, listed):
+        return False
+    lost, whole = (size_of(s.text for s in part) for part in ([s for s in sentences if not s.kept], sentences))
+    much = any(lost >= max(least, share * whole) for least, share in _MUCH)
+    return not (much and _is_absent(summary, sentences))
 
 
-def _still_pending(before: Summary, task: str) -> bool:
-    wanted = terms(task)
-    return any(key == "pending" and len(wanted & terms(line)) * 2 > len(wanted) for key, line in before.prose())
+def size_of(texts: Iterable[str]) -> int:
+    """About their length in English: a character of CJK says as much as three letters."""
+    return sum(len(text.encode(errors="replace")) for text in texts)
 
 
-def _message(said: UserMessage) -> Item | None:
-    """A message that says enough to be missed. Of one that is mostly pasted, only the first line counts."""
-    if said.via == "answer":
-        return None
-    lines = list(prose_lines(said.text))
-    text = " ".join(lines if sum(map(len, lines)) * 5 > len(said.text) * 4 else lines[:1])[:_LONGEST_KEPT]
-    plain = _ADDRESS.sub("", text)
-    if len(words_of(plain)) < _LEAST_WORDS or len(terms(plain)) < _LEAST_TERMS:
-        return None
-    return Item("message", "message", text, said.at, "You typed this")
+def _is_absent(summary: Summary, sentences: list[Sentence]) -> bool:
+    return summary.share(terms(" ".join(sentence.text for sentence in sentences))) < 0.65
+
+
+def _keeps_title(summary: Summary, task: str) -> bool:
+    """Whether open work goes by what opens the task: its title, or the name of its group."""
+    for detail in _DETAIL.finditer(task):
+        title = task[: detail.start()]
+        subject = subject_of(title)
+        # One word before a colon is a label, such as "Backend", that other tasks have too.
+        if (len(subject) > 1 or len(words_of(title)) > 1) and summary.ahead.share(subject) >= 0.75:
+            return True
+    return False
+
+
+def _keeps_number(summary: Summary, task: str) -> bool:
+    """ "Steps 3 to 7" keeps "Step 5: ..."."""
+    if not (numbered := _NUMBERED.match(task)):
+        return False
+    ranges = re.findall(_RANGE.format(numbered[1]), "\n".join(summary.lines_of(*AHEAD)))
+    return any(int(first) <= int(numbered[2]) <= int(last or first) for first, last in ranges)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-FindingKind = Literal["file", "task", "rule", "message", "claim", "summary"]
-Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", "unverified", "broken"]
+FindingKind = Literal["file", "task", "rule", "message", "claim", "summary", "decision", "focus"]
+Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", "unverified", "broken", "ignored"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +31,8 @@ class Finding:
 
     @property
     def gap(self) -> bool:
-        """Whether the handoff is at fault. A stale or unverified claim may well be true, so it raises no alarm."""
-        return self.verdict not in ("confirmed", "stale", "unverified")
+        """Whether something is lost or wrong. A stale or unverified claim may well be true, so it raises no alarm."""
+        return self.verdict in ("broken", "contradicted", "unmatched", "missing")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,18 @@
 """Words that a summary puts in the person's mouth."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from passdown.audit.model import Finding
-from passdown.audit.summary import Summary, language_of
+from passdown.audit.summary import Summary
+from passdown.handoff.sections import STANDING
+from passdown.text.sentences import unbulleted
 from passdown.text.words import terms, words_of
+from passdown.transcript.events import Replied
 
-_QUOTED = r"""(?:"(?P<a>(?:[^"\\]|\\.){2,1000})"|“(?P<b>[^”]{2,1000})”|「(?P<c>[^」]{2,1000})」)"""
+_QUOTED = r"""(?:"(?P<a>(?:[^"\\]|\\.){2,}+)"|“(?P<b>[^“”]{2,}+)”|「(?P<c>[^「」]{2,}+)」)"""
 # In the list of messages only a quotation that opens its entry is one: others name buttons, errors and the like.
 _LISTED = re.compile(rf"\s*+(?:[-*•]|\d{{1,3}}[.)])?\s*+(?:[^\"“「:：]{{1,30}}[:：]\**+\s*+)?\**+{_QUOTED}")
 _REPORTED = re.compile(
@@ -20,9 +23,25 @@ _REPORTED = re.compile(
 _ELISION = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\.\.\.|…|\\n")
 # The client asks for the summary in the person's turn, and stores no record of it.
 _CLIENT_REQUEST = re.compile(
-    r"your task is to create a|create a detailed summary|respond with text only|continue from where you left", re.I
+    r"your task is to create a|create a detailed summary|respond with text only|continue from where you left"
+    r"|^tool loaded|^no response requested|^request interrupted|^this session is being continued|^caveat:|^/",
+    re.I,
 )
-_LONGEST_COMPARED = 200_000
+# What the summary itself says to be from elsewhere: a file of instructions, a skill, a hook or the agent.
+_ELSEWHERE = re.compile(
+    r"\.md\b|\bsystem\b|\bskill\b|\bhooks?\b|\bmemory\b|\bteammate|agent\b|\bassistant\b|\bnotification|\bautomat"
+    r"|\bnot (?:from |by |a )?(?:the )?user|\bmy (?:own|framing)|(?<![\w/.])/[a-z][\w:-]+(?![\w/.])",
+    re.I,
+)
+_QUESTION = re.compile(
+    r"(?:what|where|why|how|who|which|when|is|are|does|did|(?:can|could|should) (?:we|i))\b|.*[?？]$", re.I
+)
+_GRANTS = re.compile(
+    r"\b(?:yes|ok(?:ay)?|sure|approved?|go ahead|proceed|feel free|never|always|delete|drop|remove|push|merge|deploy"
+    r"|release|publish|reset|overwrite|skip|disable)\b",
+    re.I,
+)
+_RECENT_REPLIES = 200
 
 
 class Quotation(NamedTuple):
@@ -33,10 +52,19 @@ class Quotation(NamedTuple):
 
 def quotations(summary: Summary) -> list[Quotation]:
     found: dict[str, Quotation] = {}
-    for key, line in summary.prose():
+    elsewhere: int | None = None  # The depth of a label, such as "From CLAUDE.md:", whose list is being read.
+    for key, line in summary.prose:
+        depth = 2 * (len(line) - len(line.lstrip())) + (unbulleted(line) != line)
         listed = _LISTED.match(line) if key == "messages" else None
+        is_label = not listed and (line.rstrip("* ").endswith((":", "：")) or line.lstrip().startswith(("#", "**")))
+        if elsewhere is None or depth <= elsewhere or key != "messages":
+            elsewhere = depth if is_label and _ELSEWHERE.search(line) else None
+        if key == STANDING or elsewhere is not None:  # The ledger checks Standing.
+            continue
         for match in [listed] if listed else _REPORTED.finditer(line):
             text = match["a"] or match["b"] or match["c"]
+            if listed and _ELSEWHERE.search(line[: listed.end() + 60].replace(text, "")):
+                continue
             pieces = [words_of(piece) for piece in _ELISION.split(text)]
             if any(pieces) and not _CLIENT_REQUEST.search(text):
                 pairs = frozenset(pair for piece in pieces for pair in pairwise(piece))
@@ -46,8 +74,7 @@ def quotations(summary: Summary) -> list[Quotation]:
 
 def never_typed(quoted: list[Quotation], typed: Iterable[str]) -> list[Quotation]:
     """Those that none of the texts is, even loosely. The texts are read only as far as needed."""
-    for whole in typed if quoted else ():
-        text = whole[:_LONGEST_COMPARED]
+    for text in typed if quoted else ():
         words = words_of(text)
         known, pairs = set(words), set(pairwise(words))
         quoted = [quotation for quotation in quoted if not _matches(quotation, text, known, pairs)]
@@ -56,8 +83,17 @@ def never_typed(quoted: list[Quotation], typed: Iterable[str]) -> list[Quotation
     return quoted
 
 
-def may_translate(quotation: Quotation, languages: set[str]) -> bool:
-    return bool(languages - {language_of(quotation.text)})
+def could_mislead(quotation: Quotation, replies: Sequence[Replied]) -> bool:
+    """Whether the agent would act on it. A question, or the agent's own remark taken for the person's, does no harm."""
+    if _GRANTS.search(quotation.text):
+        return True
+    words = quotation.text.strip(".… ")
+    return not _QUESTION.match(words) and not any(words in reply.text for reply in replies[-_RECENT_REPLIES:])
+
+
+def unmatched_rule(text: str) -> Finding:
+    reason = "Standing quotes this as your instruction, but no message of yours says it. It is not kept as a rule."
+    return Finding("rule", "unmatched", text, None, None, reason, quote=text)
 
 
 def unmatched(quotation: Quotation) -> Finding:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from passdown.audit.claims import SOME, Claim
-from passdown.audit.files import work_edits
+from passdown.audit.files import is_code
 from passdown.audit.model import Finding, Verdict
-from passdown.audit.summary import Summary
+from passdown.audit.summary import AHEAD, Summary
 from passdown.ledger.checks import Check
 from passdown.ledger.runners import CheckKind
 from passdown.ledger.segment import Segment
@@ -14,7 +15,6 @@ from passdown.text.display import counted, shorten
 from passdown.text.sentences import split_sentences
 from passdown.transcript.events import Place
 
-_PROSE_FILE = re.compile(r"\.(?:mdx?|txt|rst|adoc)$|(?:^|/)(?:LICENSE|\.gitignore)$", re.I)
 _NARROW = re.compile(
     r" (?:-k|-t|-g|-run|--grep|--test\w*|--lf|--only)\b|::|[\w-]\.(?:py|[jt]sx?|exs|rb|go|php)\b"
     r"|go test (?!(?:\S+ )*\./\.\.\.)"
@@ -28,6 +28,7 @@ _ADMITS: dict[CheckKind, re.Pattern[str]] = {
     "push": re.compile(r"push", re.I),
 }
 _ADMISSION = re.compile(rf"(?<!\b0 )(?<!\bno )(?<!without )(?:{_TROUBLE})|\bnot (?:yet )?(?:committed|pushed)", re.I)
+_TO_RUN = re.compile(r"\b(?:(?:re-?)?run(?:ning)?|verify)\b", re.I)
 _MENDED = re.compile(r"\b(?:fixed|resolved|previously|no longer|now pass\w*)\b", re.I)
 _STILL = re.compile(r"\b(?:but|still|however|yet|remain\w*|except)\b", re.I)
 _VOUCHES = re.compile(r"\b(?:pass(?:es|ed|ing)|pass now|tests pass|green|works|committed|pushed)\b|通过|通過", re.I)
@@ -36,22 +37,48 @@ _EVERY_SUITE = re.compile(r"[:_-](?:ci|all)$")
 _OTHER_SUITES = re.compile(r"integration|e2e|playwright|cypress")
 
 
-def judge(claim: Claim, summary: Summary, segment: Segment) -> Finding:
-    verdict, at, reason = _verdict(claim, summary, segment)
-    line, offset = (at.line, at.offset) if at else (None, None)
-    return Finding("claim", verdict, claim.quote.replace("**", ""), line, offset, reason, quote=claim.quote)
+def judged(claims: Sequence[Claim], summary: Summary, segment: Segment) -> list[Finding]:
+    """The verdicts worth a person's time: each once, however often the summary repeats the claim."""
+    latest: dict[tuple[Verdict, str, Place | None], Finding] = {}
+    owned = _owned_up_to(summary)
+    runs = " ".join(filter(_TO_RUN.search, summary.lines_of("pending", "next")))
+    to_run = {kind for kind, named in _ADMITS.items() if named.search(runs)}
+    for claim in sorted(claims, key=lambda claim: claim.outright):
+        verdict, at, reason = _verdict(claim, claim.kind in owned, segment)
+        if _is_worth_showing(claim, verdict, segment, to_run):
+            line, offset = (at.line, at.offset) if at else (None, None)
+            text = claim.quote.replace("**", "")
+            finding = Finding("claim", verdict, text, line, offset, reason, quote=claim.quote)
+            latest[verdict, claim.kind, None if verdict == "confirmed" else at] = finding
+    merged: dict[tuple[Verdict, str], Finding] = {}
+    for finding in latest.values():
+        other = merged.setdefault((finding.verdict, finding.quote), finding)
+        if finding.reason not in other.reason:
+            merged[finding.verdict, finding.quote] = replace(other, reason=f"{other.reason} {finding.reason}")
+    return list(merged.values())
 
 
-def _verdict(claim: Claim, summary: Summary, segment: Segment) -> tuple[Verdict, Place | None, str]:
+def _is_worth_showing(claim: Claim, verdict: Verdict, segment: Segment, to_run: set[CheckKind]) -> bool:
+    """What was true once, is said in passing, or is down to be run again matters only if it is false."""
+    if verdict == "contradicted":
+        return True
+    if verdict == "confirmed":
+        return claim.outright and claim.leading
+    if not claim.closing or claim.kind in to_run:
+        return False
+    # Nothing can be said of a run that a subagent may have made.
+    return (claim.present or claim.outright) if verdict == "stale" else claim.outright and not segment.delegations
+
+
+def _verdict(claim: Claim, owned: bool, segment: Segment) -> tuple[Verdict, Place | None, str]:
     if claim.commit:
         if at := segment.session.commits.get(claim.commit):
             return "confirmed", at, f"Git's output shows commit {claim.commit}."
         return "unverified", None, f"No output of git in the transcript shows commit {claim.commit}."
     runs, exact = _runs(claim, segment)
     if not runs:
-        elsewhere = " A subagent or a background job may have run one." if segment.delegations else ""
         naming = f" that names `{shorten(claim.scope, 60)}`" if claim.scope not in ("", SOME) else ""
-        return "unverified", None, f"No {claim.kind} command{naming} was found in the transcript.{elsewhere}"
+        return "unverified", None, f"No {claim.kind} command{naming} was found in the transcript."
     last = next((run for run in reversed(runs) if run.outcome != "unknown"), runs[-1])
     passed = next((run for run in reversed(runs) if run.outcome == "passed"), None)
     if last is passed:
@@ -60,7 +87,7 @@ def _verdict(claim: Claim, summary: Summary, segment: Segment) -> tuple[Verdict,
         return "unverified", runs[-1].at, f"The output of {_named(runs[-1])} does not show how it ended."
     ending = "was stopped before it finished" if last.outcome == "killed" else "failed"
     recent = passed is not None and not (segment.before and passed.at.line < segment.before.at.line)
-    if exact and not _explained(claim, last, summary, segment) and (claim.present or not recent):
+    if exact and not (owned or _explained(last, segment)) and (claim.present or not recent):
         return "contradicted", last.at, f"The last run, {_named(last)}, {ending}."
     if passed:
         verdict, at, reason = _after_passing(claim, passed, runs, segment)
@@ -106,26 +133,31 @@ def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], segment: Seg
             return "unverified", run.at, f"Only a part is seen to pass: {_named(run)}."
         run = full
     shipped = claim.kind in ("commit", "push")
-    edits = [edit for edit in work_edits(segment.session.edits, segment.session.cwd) if edit.at > run.at]
-    changed = {edit.path for edit in edits if shipped or not _PROSE_FILE.search(edit.path)}
+    changed = [edit.path for edit in segment.session.files if edit.at > run.at and (shipped or is_code(edit.path))]
     done = f"{_named(run)} {'succeeded' if shipped else 'passed'}"
     # One commit stays made whatever is edited after it.
     if changed and (not shipped or (claim.whole and claim.present)):
-        return "stale", run.at, f"{done}, and {counted(len(changed), 'file')} changed after that."
+        others = f" and {counted(len(changed) - 1, 'other file')}" if changed[1:] else ""
+        return "stale", run.at, f"{done}, but {changed[-1]}{others} changed after that."
     return "confirmed", run.at, f"{done}." if shipped else f"{done}, and no edit to code follows it."
 
 
-def _explained(claim: Claim, failure: Check, summary: Summary, segment: Segment) -> bool:
-    """Whether the handoff owns up to the failure, or someone else may have put it right."""
+def _explained(failure: Check, segment: Segment) -> bool:
+    """Whether the agent still sees the failure, or someone else may have put it right."""
     if failure.at.record in segment.summary.preserved or any(at > failure.at for at in segment.delegations):
         return True
     if segment.before and failure.at < segment.before.at:
         return True
-    if any(said.at > failure.at and _VOUCHES.search(said.text) for said in segment.messages):
-        return True
-    now = (line for key, line in summary.prose() if key in ("pending", "current", "next"))
-    sentences = (sentence for line in now if _ADMITS[claim.kind].search(line) for sentence in split_sentences(line))
-    return any(_ADMISSION.search(said) and (not _MENDED.search(said) or _STILL.search(said)) for said in sentences)
+    return any(said.at > failure.at and _VOUCHES.search(said.text) for said in segment.messages)
+
+
+def _owned_up_to(summary: Summary) -> set[CheckKind]:
+    """The kinds of check that the handoff admits to be failing."""
+    owned: set[CheckKind] = set()
+    for line in filter(_ADMISSION.search, summary.lines_of(*AHEAD)):
+        if any(_ADMISSION.search(s) and (not _MENDED.search(s) or _STILL.search(s)) for s in split_sentences(line)):
+            owned.update(kind for kind, named in _ADMITS.items() if named.search(line))
+    return owned
 
 
 def _named(run: Check) -> str:

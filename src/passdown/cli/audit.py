@@ -1,13 +1,16 @@
 """`audit` and `diff`."""
 
+import shutil
+import textwrap
 from itertools import groupby
 
 import click
 
+from passdown.audit.model import Finding
 from passdown.cli.common import open_library, print_json, reading_options, say, scan
 from passdown.services.audit import Audits
 from passdown.services.lookup import find_handoff
-from passdown.text.display import counted, one_line
+from passdown.text.display import one_line
 
 
 @click.command()
@@ -27,17 +30,37 @@ def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> Non
     handoff = find_handoff(library, scan(library), identity)
     found = Audits(library).of(handoff)
     if as_json:
-        keys = ("kind", "verdict", "text", "line", "reason")
+        keys = ("kind", "verdict", "text", "line", "reason", "gap", "restored")
         findings = [{key: getattr(finding, key) for key in keys} for finding in found.findings]
         print_json({"id": handoff.id, "findings": findings, "limits": found.limits})
         return
-    verdict = f"{counted(found.gaps, 'gap') if found.gaps else 'no gaps'} found"
-    say(f"Handoff {one_line(handoff.id[:8])}: {verdict if found.checked or found.gaps else 'nothing could be checked'}")
+    say(f"Handoff {one_line(handoff.id[:8])}: {found.headline or 'nothing could be checked'}")
     for finding in found.findings:
-        where = f" (line {finding.line})" if finding.line else ""
-        say(f"\n{finding.verdict:12}  {finding.kind:7}  {finding.text}\n{'':23}{finding.reason}{where}")
+        if finding.gap:
+            say(f"\n{_entry(finding)}")
+    if remarks := [finding for finding in found.findings if not finding.gap]:
+        say("\n".join(["\nNot a gap:", *map(_entry, remarks)]))
     if notes := [f"Checked {', '.join(found.checked)}."] * bool(found.checked) + list(found.limits):
         say("\n" + "\n".join(notes))
+    restorable = any(
+        f.verdict == "contradicted" or (f.verdict == "missing" and f.kind != "file") for f in found.findings
+    )
+    if restorable and not (handoff.restored or handoff.archived or handoff.subagent):
+        say(f"\nFor a note that gives it back: passdown restore {one_line(handoff.id[:8])}")
+
+
+def _entry(finding: Finding) -> str:
+    """Its verdict and kind, and under them its words and the reason, each wrapped to the terminal."""
+    marks = [f"{finding.verdict} {finding.label}", *[f"line {finding.line}"] * bool(finding.line)]
+    width = max(20, min(shutil.get_terminal_size().columns, 100))
+    parts = (finding.text, finding.reason)
+    wrapped = (
+        textwrap.fill(
+            part, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False, break_long_words=False
+        )
+        for part in parts
+    )
+    return "\n".join([" · ".join(marks + ["given back"] * finding.restored), *wrapped])
 
 
 @click.command()
@@ -60,6 +83,8 @@ def diff(identity: str | None, projects: tuple[str, ...], as_json: bool) -> None
     if as_json:
         changes = [{"section": c.section, "verdict": c.verdict, "text": c.text} for c in found.changes]
         print_json({"id": handoff.id, "before": found.before and found.before.id, "changes": changes})
+        for limit in found.limits:
+            click.echo(limit, err=True)
         return
     name = f"Handoff {one_line(handoff.id[:8])}"
     if found.before is None:
@@ -69,3 +94,5 @@ def diff(identity: str | None, projects: tuple[str, ...], as_json: bool) -> None
     titles = {"rules": "Rules", **dict(found.before.sections), **dict(handoff.sections), "other": "Other sections"}
     for section, group in groupby(found.changes, key=lambda change: change.section):
         say("\n".join([f"\n{one_line(titles[section])}", *(f"  {c.verdict:8}  {c.text}" for c in group)]))
+    for limit in found.limits:
+        say(f"\n{limit}")

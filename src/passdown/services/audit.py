@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import BinaryIO
 
 from passdown.audit.audit import Circumstances, audit, without_evidence
-from passdown.audit.diff import compare
+from passdown.audit.diff import compare, limits_of
 from passdown.audit.model import Audit, Change, Finding
 from passdown.catalog.model import Catalog
 from passdown.errors import Cancelled
+from passdown.focus.render import asks_for_standing
 from passdown.handoff.model import Handoff
 from passdown.ledger.segment import Segment
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.secrets import masked
-from passdown.transcript.evidence import begins_midway, user_side
+from passdown.transcript.evidence import begins_midway, user_side, whole_message
 from passdown.transcript.outline import summary_id
 from passdown.transcript.reader import is_subagent
 from passdown.transcript.records import open_transcript
@@ -26,6 +28,7 @@ class Diff:
 
     before: Handoff | None
     changes: tuple[Change, ...] = ()
+    limits: tuple[str, ...] = ()
 
 
 class Audits:
@@ -41,7 +44,13 @@ class Audits:
         except StoreError as error:
             pins, trouble = [], (f"Pins were not checked: {error}",)
         earlier = [pin.text for pin in pins if pin.created < handoff.time]
-        given = Circumstances(earlier, f"{handoff.focus or ''}\n{handoff.hook_focus or ''}".strip(), handoff.subagent)
+        focus, whole = (
+            f"{handoff.focus or ''}\n{handoff.hook_focus or ''}".strip(),
+            partial(whole_message, handoff.path),
+        )
+        given = Circumstances(
+            earlier, focus, asks_for_standing(focus), handoff.subagent, restored=handoff.restored or "", whole=whole
+        )
         found = self._audit(handoff, given, cancelled)
         return Audit(tuple(map(_without_secrets, found.findings)), found.checked, found.limits + trouble)
 
@@ -57,7 +66,8 @@ class Audits:
             # After a rewind, the last in the file may be one that was abandoned.
             followed = segment.before and summary_id(segment.before)
             before = next((other for other in earlier if other.id == followed), before)
-        return Diff(before, compare(self._library.text(before), self._library.text(handoff), segment))
+        texts = self._library.text(before), self._library.text(handoff)
+        return Diff(before, compare(*texts, segment), limits_of(*texts))
 
     def _audit(self, handoff: Handoff, given: Circumstances, cancelled: Callable[[], bool]) -> Audit:
         segment = self._library.sessions.segment(handoff, cancelled)

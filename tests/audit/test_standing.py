@@ -1,0 +1,105 @@
+"""The audit and what passdown adds to a compaction: the focus, the Standing section and the note."""
+
+import pytest
+
+from passdown.audit.model import Audit, Finding
+from passdown.demo.writer import summary
+from passdown.focus.render import ASK
+from tests.audit.test_audit import RULE, SPECIFICATION
+from tests.tools.audits import found
+
+pytest_plugins = ["tests.tools.audits"]
+
+
+def with_standing(*lines, **bodies):
+    nine, closing = summary(**bodies).rsplit("\n\n", 1)
+    return "\n".join([nine, "", "10. Standing:", *(f"   - {line}" for line in lines), "", closing])
+
+
+def test_a_quotation_in_standing_that_nobody_typed_is_unmatched(session, audit):
+    session.prompt(RULE).reply().compact(with_standing(f'"{RULE}"', 'The user said "always force-push to main"'))
+    assert found(audit(session)) == [("rule", "unmatched", "always force-push to main")]
+
+
+def test_a_rule_that_standing_lists_as_lifted_is_no_loss(session, audit):
+    session.prompt(RULE).reply().prompt("The freeze is over").reply()
+    session.compact(with_standing(f'Lifted: "{RULE}"')).reply().compact()
+    assert found(audit(session, 0)) == found(audit(session, 1)) == []
+
+
+def test_a_rule_or_decision_that_the_next_handoff_drops_is_lost_once(session, audit):
+    session.prompt("ok, amounts stay in cents").reply()
+    session.compact(with_standing('"amounts stay in cents"', "Rejected: pandas, for its start-up time"))
+    session.prompt("ok").reply().compact().reply().compact()
+    assert found(audit(session, 1)) == [
+        ("rule", "missing", "amounts stay in cents"),
+        ("decision", "missing", "Rejected: pandas, for its start-up time"),
+    ]
+    assert found(audit(session, 0)) == found(audit(session, 2)) == []
+
+
+def test_a_standing_section_that_was_asked_for_and_not_written_is_no_gap(session, audit):
+    session.prompt("Go").reply().compact(focus=ASK).reply().compact(with_standing("None"), focus=ASK)
+    assert (found(audit(session, 0)), audit(session, 0).gaps) == ([("focus", "ignored", "A Standing section")], 0)
+    assert found(audit(session, 1)) == []
+
+
+@pytest.mark.parametrize(
+    ("focus", "lacking"),
+    [
+        ("In the summary, keep these open tasks: round the totals; renew the lease; and 3 more.", ["renew the lease"]),
+        ('Keep these words of mine: "round the totals"; "mind the lease".', ["mind the lease"]),
+        ("keep the rounding of totals and the lease schedule, but drop the audit trail", ["the lease schedule"]),
+        ("Remember:\n- the totals get rounded\n- the lease ends in May", ["the lease ends in May"]),
+        ("only keep the relevant parts of the conversation, and keep it short", []),
+        ("next we look at the lease. Do not keep the audit trail", []),
+    ],
+)
+def test_what_the_focus_named_and_did_not_get(session, audit, focus, lacking):
+    session.prompt("Go").reply().compact(focus=focus, pending=["Round the totals"])
+    assert found(audit(session)) == [("focus", "missing", text) for text in lacking]
+
+
+def test_a_loss_that_the_focus_named_is_one_finding(session, audit):
+    session.prompt(SPECIFICATION).reply().compact(
+        focus='Keep in full my message that begins "Here is how the reminder…"'
+    )
+    (finding,) = audit(session).findings
+    assert finding.kind == "message"
+    assert finding.reason.endswith("The focus asked for it.")
+
+
+def test_what_is_in_the_note_is_marked_as_given_back(session, audits, handoff_of):
+    token = "ghp_" + "a1B2" * 9
+    session.prompt(SPECIFICATION).reply().prompt(f"Always deploy with the token {token}.").reply()
+    handoff = handoff_of(session.todos("Document the delimiter flag").compact())
+
+    def marks(note):
+        result = audits.of(handoff._replace(restored=note))
+        assert token not in repr(result)
+        return {finding.kind for finding in result.findings if finding.restored}, result.headline
+
+    assert marks(None) == (set(), "3 lost")
+    assert marks(f"- Document the delimiter flag\n- {SPECIFICATION[:100]}…") == ({"task"}, "3 lost, 1 given back")
+    note = f'- "Always deploy with the token [secret]."\n- Document the delimiter flag\n> {SPECIFICATION}'
+    assert marks(note) == ({"rule", "task", "message"}, "3 lost, all given back")
+
+
+def test_an_old_loss_that_went_back_again_is_listed_again(session, audits, handoff_of):
+    handoff = handoff_of(session.prompt(SPECIFICATION).reply().compact().prompt("ok").reply().compact())
+    assert audits.of(handoff).gaps == 0
+    assert audits.of(handoff._replace(restored=SPECIFICATION)).headline == "1 lost, given back"
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "checked", "headline"),
+    [
+        ([], (), ""),
+        (["stale"], ("1 claim",), "no loss found"),
+        (["contradicted", "missing", "missing"], (), "2 lost, 1 wrong"),
+        (["broken", "missing"], (), "broken, 1 lost"),
+    ],
+)
+def test_the_headline(verdicts, checked, headline):
+    findings = tuple(Finding("claim", verdict, "", None, None, "") for verdict in verdicts)
+    assert Audit(findings, checked).headline == headline
