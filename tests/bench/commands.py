@@ -1,14 +1,16 @@
 """The command line's rows. Each run is a whole process, from its start to its exit."""
 
 import subprocess
+import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 
 import orjson
 
+from tests.bench.corpus import RARE_WORD
 from tests.bench.table import Row
 from tests.tools.scratch import PASSDOWN, scratch_environment
 
@@ -37,38 +39,58 @@ def parse_all(files):
     return time.perf_counter() - start
 
 
+def peak_megabytes(environment, *arguments):
+    """A small parent reports it, since a child's peak starts at its parent's size."""
+    report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL, "
+    report += "check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    return int(subprocess.check_output([sys.executable, "-c", report, PASSDOWN, *arguments], env=environment)) / 1000
+
+
 def rows(corpus, repeats):
-    times = {}
-
-    def note(name, seconds):
-        times.setdefault(name, []).append(seconds)
-
-    projects = ("--projects", corpus.projects)
+    times, projects = defaultdict(list), ("--projects", corpus.projects)
     for _ in range(repeats):
-        note("everything", parse_all(Path(corpus.projects).glob("*/*.jsonl")))
+        times["everything"].append(parse_all(Path(corpus.projects).glob("*/*.jsonl")))
+        with scratch_home() as environment:
+            seconds, hits = run(environment, "recall", RARE_WORD, *projects)
+            assert any(hit["path"] == corpus.large and hit["handoffs"] for hit in hits)
+            times["recall"].append(seconds)
         with scratch_home() as environment:
             for name in ("cold", "indexed"):
                 seconds, listed = run(environment, "list", *projects)
                 assert len(listed) == corpus.handoffs
-                note(name, seconds)
+                times[name].append(seconds)
             seconds, found = run(environment, "search", "ticket7x", "ledger", *projects)
             assert found
-            note("search", seconds)
-            parse_all([corpus.large])  # A larger corpus may have pushed it out of the page cache.
-            note("large", parse_all([corpus.large]))
-            note("first", run(environment, "draft", corpus.large)[0])
+            times["search"].append(seconds)
+    everything = ("`orjson.loads` of every line", times["everything"])
+    yield Row("`list --json`, no index", times["cold"], *everything, ratio=0.5)
+    yield Row("`list --json`, indexed", times["indexed"], *everything, ratio=0.15)
+    yield Row("`search`", times["search"], *everything, ratio=0.15)
+    yield Row("`recall` of a rare word in everything, no index", times["recall"], *everything, ratio=0.5)
+    for word, kind in ((RARE_WORD, "rare"), ("ledger", "common")):
+        with scratch_home() as environment:
+            peak = peak_megabytes(environment, "recall", word, *projects)
+        yield Row(f"Peak memory of `recall`, a {kind} word", peak, limit=100, unit="MB")
+
+
+def session_rows(corpus, repeats):
+    times = defaultdict(list)
+    parse_all([corpus.large])  # A larger corpus may have pushed it out of the page cache.
+    for _ in range(repeats):
+        times["large"].append(parse_all([corpus.large]))
+        with scratch_home() as environment:
+            seconds, note = run(environment, "restore", "--projects", corpus.large)
+            assert note["items"]
+            times["restore"].append(seconds)
+        with scratch_home() as environment:
+            times["first"].append(run(environment, "draft", corpus.large)[0])
             talk = corpus.talk()
-            corpus.append(talk.step() + talk.prompt("Now rename the exporter to Quokka, and update its callers"))
+            corpus.append(talk.step() + talk.prompt("Now rename the exporter to Numbat, and update its callers"))
             seconds, drafted = run(environment, "draft", corpus.large)
-            assert "Quokka" in drafted["line"]
-            note("again", seconds)
+            assert "Numbat" in drafted["line"]
+            times["again"].append(seconds)
             corpus.restore()
-    # The best of several runs would favour the shorter, which more often has the machine to itself.
-    usual = {name: median(seconds) for name, seconds in times.items()}
-    everything = ("`orjson.loads` of every line", usual["everything"])
-    large = ("`orjson.loads` of its lines", usual["large"])
-    yield Row("`list --json`, no index", usual["cold"], *everything, ratio=0.6)
-    yield Row("`list --json`, indexed", usual["indexed"], *everything, ratio=0.15)
-    yield Row("`search`", usual["search"], *everything, ratio=0.15)
-    yield Row("`draft` on the 200 MB session, first time", usual["first"], *large, ratio=3)
-    yield Row("`draft` again after an append", usual["again"], *large, ratio=0.8)
+    large = ("`orjson.loads` of its lines", times["large"])
+    yield Row("`draft` on the 200 MB session, first time", times["first"], *large, ratio=2.5)
+    yield Row("`draft` again after an append", times["again"], *large, ratio=0.8)
+    yield Row("`restore` of its last handoff, first time", times["restore"], *large, ratio=3)

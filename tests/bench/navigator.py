@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +11,7 @@ import orjson
 from tests.bench.commands import run, scratch_home
 from tests.bench.corpus import FOLDER
 from tests.bench.table import Row
-from tests.bench.talk import Talk, ticket
+from tests.bench.talk import ticket
 from tests.bench.terminal import Terminal
 from tests.tools.scratch import PASSDOWN
 
@@ -31,16 +31,16 @@ def start_rows(corpus, repeats):
     bare, cold, indexed = [], [], []
     with scratch_home() as warm:
         run(warm, "list", "--projects", corpus.projects)
-        for _ in range(repeats + 2):
+        for _ in range(repeats):
             with Terminal([sys.executable, _HERE / "bare_tree.py"], warm) as screen:
                 bare.append(screen.shows("project 9"))
             with scratch_home() as empty, navigator(corpus.projects, empty) as screen:
                 cold.append(screen.shows(_title(corpus)))
             with navigator(corpus.projects, warm) as screen:
                 indexed.append(screen.shows(_title(corpus)))
-    reference = ("bare Textual app with a Tree", median(bare))
-    yield Row("Start to a titled tree, no index", median(cold), *reference, ratio=1.5)
-    yield Row("Start to a titled tree, indexed", median(indexed), *reference, ratio=1.5)
+    reference = ("bare Textual app with a Tree", bare)
+    yield Row("Start to a titled tree, no index", cold, *reference, ratio=1.5)
+    yield Row("Start to a titled tree, indexed", indexed, *reference, ratio=1.5)
 
 
 def use_rows(corpus, _repeats):
@@ -48,10 +48,6 @@ def use_rows(corpus, _repeats):
     newest = corpus.large_handoffs
     with scratch_home() as environment:
         statics, (peer, peer_memory) = _statics(corpus, environment), _peer(corpus, environment)
-        with Terminal([sys.executable, _HERE / "bare_tree.py"], environment) as screen:
-            screen.shows("project 9")
-            screen.settle()
-            bare_idle = screen.cpu_share(_IDLE_SECONDS)
     with scratch_home() as environment, navigator(corpus.projects, environment) as screen:
         screen.shows(_title(corpus))
         screen.settle(1)
@@ -67,9 +63,12 @@ def use_rows(corpus, _repeats):
         screen.settle()
         screen.press("\x1b").settle()
         yield Row("Append to screen, median", median(_appends(corpus, screen)), limit=0.25)
-        screen.drain(_AFTERMATH_SECONDS)
-        screen.settle(1)
-        yield Row("Idle CPU", screen.cpu_share(_IDLE_SECONDS), "bare Textual app", bare_idle, limit=0.5, unit="%")
+        with Terminal([sys.executable, _HERE / "bare_tree.py"], environment) as bare, ThreadPoolExecutor() as pool:
+            bare.shows("project 9")
+            screen.drain(_AFTERMATH_SECONDS)
+            screen.settle(1)
+            idle, bare_idle = pool.map(lambda watched: watched.cpu_share(_IDLE_SECONDS), (screen, bare))
+        yield Row("Idle CPU", idle, "bare Textual app", bare_idle, limit=0.5, unit="%")
         limit = 100 if corpus.size < 2e9 else 200
         yield Row("Peak memory", screen.megabytes(), "claude-compaction-viewer", peer_memory, limit=limit, unit="MB")
     corpus.restore()
@@ -82,34 +81,6 @@ def indexing_rows(corpus, _repeats):
         keys = [screen.press("j").shows(ticket(corpus.large_handoffs - step)) for step in range(10)]
     yield Row("Key to painted handoff while indexing, median", median(keys))
     yield Row("Key to painted handoff while indexing, slowest", max(keys))
-
-
-def writers_rows(records=100_000):
-    """Five sessions written at once: `records` to fill the bounded buffers, and as many again to show it flat."""
-    with scratch_home() as environment, ExitStack() as stack:
-        projects = Path(environment["CLAUDE_CONFIG_DIR"], "projects")
-        (projects / "-home-dev-app").mkdir(parents=True)
-        talks = [Talk(seed, "/home/dev/app", 1.75e9) for seed in range(5)]
-        files = [stack.enter_context(open(projects / "-home-dev-app" / f"{t.id}.jsonl", "ab", 0)) for t in talks]
-        for talk, file in zip(talks, files, strict=True):
-            file.write(talk.opening())
-        screen = stack.enter_context(navigator(projects, environment))
-        screen.shows(talks[0].title[:8])
-        written, sizes = 0, []
-        for step in range(1, 11):
-            while written < records * step // 5:
-                for talk, file in zip(talks, files, strict=True):
-                    data = talk.compact() if talk.tokens > 367_000 else talk.step()
-                    file.write(data)
-                    written += data.count(b"\n")
-                screen.drain(0.01)
-            screen.settle()
-            sizes.append(screen.megabytes("VmRSS"))
-    for step in (1, 3, 5):
-        yield Row(f"Memory after {records * step // 5:,} appended records", sizes[step - 1], unit="MB")
-    filled = (f"after {records:,}", sizes[4])
-    for step in (7, 10):
-        yield Row(f"Memory after {records * step // 5:,} appended records", sizes[step - 1], *filled, 1.1, unit="MB")
 
 
 def _title(corpus):

@@ -1,36 +1,54 @@
 """Measurements beside their references, printed as Markdown."""
 
 from dataclasses import dataclass
+from statistics import median
 
 HEADER = "| Work | passdown | Reference | Ratio | Budget | Holds |\n|---|---|---|---|---|---|"
 
 
 @dataclass(frozen=True)
 class Row:
-    """The budget is a `ratio` to the reference, or else a `limit` in the row's own unit."""
+    """The budget is a `ratio` to the reference, or else a `limit` in the row's own unit.
+
+    A value and its reference may be lists, with a figure for each run. Then their medians are shown, and the budget
+    holds if it holds in eight runs of nine.
+    """
 
     work: str
-    value: float
+    value: float | list[float]
     reference: str = ""
-    reference_value: float | None = None
+    reference_value: float | list[float] | None = None
     ratio: float | None = None
     limit: float | None = None
     unit: str = "s"
 
     @property
     def holds(self):
-        if self.ratio is not None:
-            return self.value <= self.ratio * self.reference_value
-        return self.limit is None or self.value <= self.limit
+        return self._misses() <= len(_runs(self.value)) // 9
+
+    def _misses(self):
+        values = _runs(self.value)
+        if self.ratio is None:
+            return sum(self.limit is not None and value > self.limit for value in values)
+        references = _runs(self.reference_value)
+        if len(references) != len(values):
+            references = [median(references)] * len(values)
+        return sum(value > self.ratio * reference for value, reference in zip(values, references, strict=True))
 
     def __str__(self):
+        runs, value = len(_runs(self.value)), median(_runs(self.value))
+        usual = median(_runs(self.reference_value or 0))
         budget = f"≤ {self.ratio:g}×" if self.ratio else f"≤ {self._amount(self.limit)}" if self.limit else ""
-        reference = f"{self.reference}: {self._amount(self.reference_value)}" if self.reference else ""
-        ratio = f"{self.value / self.reference_value:.3g}×" if self.reference_value else ""
-        verdict = ("yes" if self.holds else "**no**") if budget else ""
-        return f"| {self.work} | {self._amount(self.value)} | {reference} | {ratio} | {budget} | {verdict} |"
+        reference = f"{self.reference}: {self._amount(usual)}" if self.reference else ""
+        ratio = f"{value / usual:.3g}×" if usual else ""
+        verdict = ("yes" if self.holds else "**no**") + (f", {runs - self._misses()} of {runs}" if runs > 1 else "")
+        return f"| {self.work} | {self._amount(value)} | {reference} | {ratio} | {budget} | {budget and verdict} |"
 
     def _amount(self, value):
         if self.unit == "s":
             return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.0f} ms"
         return f"{value:.2f}%" if self.unit == "%" else f"{value:.0f} {self.unit}"
+
+
+def _runs(value):
+    return value if isinstance(value, list) else [value]

@@ -1,61 +1,34 @@
-"""A made-up conversation whose records have the keys and sizes of real ones."""
+"""A made-up conversation whose records have the keys, sizes and mix of those in public transcripts."""
 
 import random
-import uuid
-from functools import cache
 
 import orjson
 
-from passdown.demo.writer import summary
 from passdown.text.times import iso
+from tests.bench.prose import NOUNS, VERBS, bullets, code, handoff_text, name, prose
+from tests.bench.prose import ticket as ticket
 
-NOUNS = "invoice ledger parser session exporter cursor schema queue router token report widget upload cache".split()  # noqa: SIM905
-VERBS = "validate round merge retry render migrate stream index refresh encode split resolve".split()  # noqa: SIM905
 _COMMANDS = (
     ("cd {cwd} && python -m pytest tests/test_{noun}.py -q 2>&1 | tail -30", "\n41 passed in 2.31s"),
-    ("python -m pytest -x -q -k {verb}", "\nFAILED tests/test_app.py::test_total - AssertionError\n1 failed, 9 passed"),
+    ("python -m pytest -x -q -k {noun}", "\nFAILED tests/test_app.py::test_total - AssertionError\n1 failed, 9 passed"),
     ("ruff check src && mypy src/{noun}.py", "\nSuccess: no issues found in 1 source file"),
-    ("npm run build 2>&1 | tail -20", "\n✓ built in 3.20s"),
-    ("git diff --stat && git status --short", ""),
-    ('grep -rn "{verb}_{noun}" src tests | head -40', ""),
-    ("git add -A && git commit -m \"$(cat <<'EOF'\n{verb} the {noun}\n\nIt was slow.\nEOF\n)\"", ""),
-    ("ls -la src/{noun} && sed -n 1,80p src/{noun}/{verb}.py", ""),
+    ("npm run build --workspace {noun} 2>&1 | tail -20", "\n✓ built in 3.20s"),
+    (
+        "git add -A && git commit -m \"$(cat <<'EOF'\n{verb} the {noun}\n\n{why}\nEOF\n)\"",
+        "\n[main 3f2a1bc] {verb} the {noun}\n 2 files changed, 9 insertions(+)",
+    ),
+    (
+        "cd {cwd} && python - <<'EOF' > /tmp/{noun}.txt\n# {why}\nimport {noun}\nEOF\nrm /tmp/{noun}.txt",
+        "",
+    ),
 )
-
-
-def sentence(rng):
-    a, b, c = rng.choices(NOUNS, k=3)
-    verb = rng.choice(VERBS)
-    return rng.choice((
-        f"The {a} has to {verb} each {b} before the {c} reads it.",
-        f"I changed `{verb}_{a}()` in src/{b}/{c}.py so that it keeps the {b}'s order.",
-        f"That leaves the {a} — it still can't {verb} an empty {b}.",
-        f"Next I'll {verb} the {a} and check the {b} against the {c}.",
-        f"**{a.title()}**: we {verb} it once, since the {b} is already in the {c}.",
-    ))  # fmt: skip
-
-
-def ticket(handoff):
-    """A word in that handoff's Pending Tasks alone, which shows on a screen that the handoff is painted."""
-    return f"ticket{handoff}x"
-
-
-def _function(rng):
-    a, b, verb = *rng.choices(NOUNS, k=2), rng.choice(VERBS)
-    # Real code has the words that a scan looks for, now and then.
-    note = rng.choices(("", "  # a compact form", "  # → see the docs"), (2000, 1, 40))[0]
-    return (
-        f'def {verb}_{a}({a}: {a.title()}, {b}: str = "{b}-{rng.randrange(999)}") -> dict[str, int]:{note}\n'
-        f"    if not {a}.{b}s or {b} in {a}.settings.excluded_{b}_names:\n"
-        f"        raise ValueError(f'cannot {verb} {{{a}!r}}: it has no {b} and no default is configured')\n"
-        f"    return {{row.key: {verb}(row, limit={rng.randrange(99)}) for row in {a}.{b}s if row.is_active}}\n\n\n"
-    )
-
-
-@cache
-def _pools():
-    rng = random.Random(0)
-    return "".join(_function(rng) for _ in range(20_000)), rng.randbytes(1 << 16).hex()
+_LOOKING = (
+    'grep -rn "{verb}_{noun}" src tests | head -40',
+    "ls -la src/{noun} && sed -n 1,80p src/{noun}/{verb}.py",
+    "cd {cwd} && git diff --stat -- src/{noun} && git status --short",
+    "git log --oneline -8 -- src/{noun} && gh pr view --json title,state --jq '.state' 2>/dev/null || true",
+)
+_ASKS = ("Now {} the {}.", "Can you {} the {} too?", "Don't ever {} a {} by hand.", "ok, {} the {} and commit", "yes")
 
 
 class Talk:
@@ -67,37 +40,43 @@ class Talk:
         self.title = f"{self.rng.choice(VERBS).title()} the {' '.join(self.rng.sample(NOUNS, 2))} {seed}"
 
     def opening(self):
-        return self.prompt() + self._titled()
+        """As after `/clear`. Many sessions then take a few turns to say what they are about."""
+        lines = self._user("<local-command-caveat>Caveat: do not respond.</local-command-caveat>", isMeta=True)
+        lines += self._user("<command-name>/clear</command-name>\n<command-args></command-args>")
+        lines += self._user("<local-command-stdout></local-command-stdout>")
+        if self.rng.random() < 0.3:
+            lines += self.prompt("Pick up the next task") + b"".join(self.step() for _ in range(8))
+        return lines + self.prompt(f"{self.title}. {prose(self.rng, 1, 6)}") + self._attachments(2) + self._titled()
 
     def prompt(self, text=None):
         rng = self.rng
-        asks = ("Now {} the {}.", "Can you {} the {} too?", "Don't ever {} a {} by hand.", "ok, {} the {} and commit")
-        text = text or " ".join([rng.choice(asks).format(rng.choice(VERBS), rng.choice(NOUNS)), self._prose(0, 3)])
-        backups = {f"src/{noun}.py": {"backupFileName": self._uuid(), "version": 2} for noun in NOUNS[:4]}
-        snapshot = self._note("file-history-snapshot", messageId=self._uuid(), snapshot={"trackedFileBackups": backups})
-        message = {"role": "user", "content": text}
-        return snapshot + self._record("user", message=message, permissionMode="default", origin={"kind": "human"})
+        if text is None:
+            text = f"{rng.choice(_ASKS).format(rng.choice(VERBS), name(rng))} {prose(rng, 0, 2)}"
+            if rng.random() < 0.03:
+                text += f'\n\n<pasted_content id="e9c4">\n{bullets(rng, 30)}\n</pasted_content id="e9c4">\n'
+        snapshot = self._note("file-history-snapshot", messageId=self._uuid(), snapshot={"trackedFileBackups": {}})
+        return snapshot + self._user(text, permissionMode="default", origin={"kind": "human"})
 
     def step(self):
         """One reply of the agent, with a tool call and its result; now and then the turn ends."""
         rng, lines = self.rng, []
         self.tokens += rng.randrange(100, 500)
         reply = f"msg_{rng.getrandbits(96):x}"
-        if rng.random() < 0.25:
-            signature = _pools()[1][: rng.randrange(300, 3000)]
-            lines.append(self._reply(reply, type="thinking", thinking=self._prose(2, 12), signature=signature))
-        if rng.random() < 0.4:
-            lines.append(self._reply(reply, type="text", text=self._prose(1, 3)))
-        name, given, output, details = self._tool()
+        if rng.random() < 0.45:
+            lines.append(self._reply(reply, type="thinking", thinking=prose(rng, 0, 2), signature=""))
+        if rng.random() < 0.36:
+            lines.append(self._reply(reply, type="text", text=prose(rng, 1, 3)))
+        tool, given, output, details = self._tool()
         call = f"toolu_{rng.getrandbits(96):x}"
-        lines.append(self._reply(reply, type="tool_use", id=call, name=name, input=given))
-        for _ in range(rng.randrange(4)):
-            data = {"type": "hook_progress", "hookEvent": "PostToolUse", "hookName": name, "command": "callback"}
-            lines.append(self._record("progress", data=data, parentToolUseID=call, toolUseID=call))
-        result = {"role": "user", "content": [{"tool_use_id": call, "type": "tool_result", "content": output}]}
-        lines.append(self._record("user", message=result, toolUseResult=details, sourceToolAssistantUUID=self.last))
-        if rng.random() < 0.08:
-            lines.append(self._reply(f"{reply}e", type="text", text=f"{self._prose(3, 8)}\n\n{self._bullets(4)}"))
+        lines.append(self._reply(reply, type="tool_use", id=call, name=tool, input=given))
+        if rng.random() < 0.03:
+            lines.append(self._note("queue-operation", operation="enqueue", content=prose(rng, 1, 2)))
+            lines.append(self._note("queue-operation", operation="remove"))
+        result = [{"tool_use_id": call, "type": "tool_result", "content": output}]
+        lines.append(self._user(result, toolUseResult=details, sourceToolAssistantUUID=self.last))
+        lines.append(self._attachments(rng.random() < 0.2))
+        if rng.random() < 0.09:
+            lines.append(self._reply(f"{reply}e", type="text", text=f"{prose(rng, 3, 12)}\n\n{bullets(rng, 6)}"))
             lines += [self._record("system", subtype="turn_duration", durationMs=41_000, isMeta=False), self.prompt()]
             if rng.random() < 0.5:
                 lines.append(self._titled())
@@ -106,64 +85,53 @@ class Talk:
     def compact(self, *, auto=False):
         rng = self.rng
         self.handoffs += 1
-        files = (
-            f"- `src/{rng.choice(NOUNS)}/{verb}.py`\n  - {sentence(rng)}\n  ```python\n"
-            + "".join(f"  {line}\n" for line in _function(rng).strip().split("\n") * 2)
-            + "  ```"
-            for verb in rng.sample(VERBS, rng.randrange(5, 12))
-        )
-        text = summary(
-            intent=self._prose(8, 14),
-            concepts=self._bullets(9),
-            files="\n".join(files),
-            errors=self._bullets(6),
-            solving=self._prose(5, 10),
-            messages=self._bullets(10),
-            pending=f"- Close {ticket(self.handoffs)}\n{self._bullets(3)}",
-            current=self._prose(6, 12),
-            next=self._prose(2, 4),
-        )
-        manual = not auto and rng.random() < 0.15
+        manual = not auto and rng.random() < 0.3
         metadata = {"trigger": "manual" if manual else "auto", "preTokens": self.tokens, "postTokens": 9000}
         lines = self._record("system", subtype="compact_boundary", level="info", compactMetadata=metadata)
-        lines += self._record("user", message={"role": "user", "content": text}, isCompactSummary=True)
+        lines += self._user(handoff_text(rng, self.handoffs), isCompactSummary=True)
         self.tokens = 9000
         if manual:
-            command = f"<command-name>/compact</command-name>\n<command-args>{self._prose(0, 2)}</command-args>"
-            for content in (command, "<local-command-stdout>Compacted</local-command-stdout>"):
-                lines += self._record("user", message={"role": "user", "content": content})
-        return lines
+            lines += self._user(
+                f"<command-name>/compact</command-name>\n<command-args>{prose(rng, 0, 2)}</command-args>"
+            )
+            lines += self._user("<local-command-stdout>Compacted</local-command-stdout>")
+        return lines + self._attachments(3)
 
     def _titled(self):
         last = self._note("last-prompt", lastPrompt="ok, go on", leafUuid=self.last)
-        return last + self._note("ai-title", aiTitle=self.title)
+        return (
+            last + self._note("permission-mode", permissionMode="default") + self._note("ai-title", aiTitle=self.title)
+        )
+
+    def _attachments(self, count):
+        attached = ({"type": "file", "content": code(self.rng, 130)} for _ in range(count))
+        return b"".join(self._record("attachment", attachment=attachment) for attachment in attached)
 
     def _tool(self):
         rng = self.rng
-        noun, verb, dice = rng.choice(NOUNS), rng.choice(VERBS), rng.random()
-        path = f"{self.cwd}/src/{noun}/{verb}.py"
-        if dice < 0.3:
-            code = self._code(4900)
-            file = {"filePath": path, "content": code, "numLines": 200, "startLine": 1, "totalLines": 200}
-            return "Read", {"file_path": path}, code, {"type": "text", "file": file}
-        if dice < 0.55:
-            old, new = self._code(200), self._code(300)
-            hunk = {"oldStart": 10, "oldLines": 7, "newStart": 10, "newLines": 9, "lines": new.split("\n")}
-            details = {"filePath": path, "oldString": old, "newString": new, "originalFile": self._code(7700)}
-            given = {"file_path": path, "old_string": old, "new_string": new, "replace_all": False}
-            return "Edit", given, f"The file {path} has been updated.", details | {"structuredPatch": [hunk]}
-        if dice < 0.88:
-            command, verdict = rng.choice(_COMMANDS)
-            output = self._code(400) + verdict
-            given = {"command": command.format(cwd=self.cwd, noun=noun, verb=verb), "description": f"{verb} {noun}"}
-            return "Bash", given, output, {"stdout": output, "stderr": "", "interrupted": False, "isImage": False}
-        if dice < 0.97:
-            names = [f"src/{noun}/{verb}.py" for verb in rng.sample(VERBS, 6)]
-            return "Grep", {"pattern": verb}, "\n".join(names), {"mode": "files", "filenames": names, "numFiles": 6}
-        todos = [
-            {"content": sentence(rng), "status": status, "activeForm": verb} for status in ("completed", "pending")
-        ]
-        return "TodoWrite", {"todos": todos}, "Todos have been modified.", {"oldTodos": todos, "newTodos": todos}
+        noun, verb, dice = name(rng), rng.choice(VERBS), rng.random()
+        path = f"{self.cwd}/src/{rng.choice(NOUNS)}/{verb}.py"
+        if dice < 0.27:
+            text = code(rng, 220)
+            file = {"filePath": path, "content": text[:60], "numLines": 200, "startLine": 1, "totalLines": 200}
+            return "Read", {"file_path": path}, text, {"type": "text", "file": file}
+        if dice < 0.46:
+            given = {"file_path": path, "old_string": code(rng, 60), "new_string": code(rng, 90), "replace_all": False}
+            return "Edit", given, f"The file {path} has been updated.", {"filePath": path, "userModified": False}
+        if dice < 0.83:
+            words = {"cwd": self.cwd, "noun": noun, "verb": verb, "why": prose(rng, 1, 5)}
+            chosen = rng.choice(_COMMANDS) if rng.random() < 0.35 else (rng.choice(_LOOKING), "")
+            command, verdict = (part.format(**words) for part in chosen)
+            given, output = {"command": command, "description": f"{verb} {noun}"}, code(rng, 170) + verdict
+            return "Bash", given, output, {"stdout": output[:60], "stderr": "", "interrupted": False, "isImage": False}
+        if dice < 0.96:
+            names = [f"src/{noun}/{verb}.py" for verb in rng.sample(VERBS, 4)]
+            return "Grep", {"pattern": verb}, "\n".join(names), {"mode": "files", "filenames": names, "numFiles": 4}
+        todos = [{"content": prose(rng, 1, 1), "status": status} for status in ("completed", "in_progress", "pending")]
+        return "TodoWrite", {"todos": todos}, "Todos have been modified.", {"newTodos": todos}
+
+    def _user(self, content, **fields):
+        return self._record("user", message={"role": "user", "content": content}, **fields)
 
     def _reply(self, identity, **block):
         usage = {
@@ -194,16 +162,5 @@ class Talk:
         return orjson.dumps({"type": kind, **fields, "sessionId": self.id}, option=orjson.OPT_APPEND_NEWLINE)
 
     def _uuid(self):
-        return str(uuid.UUID(int=self.rng.getrandbits(128), version=4))
-
-    def _code(self, median):
-        code = _pools()[0]
-        length = min(400_000, int(median * self.rng.lognormvariate(0, 1.05)))
-        start = self.rng.randrange(len(code) - length)
-        return code[start : start + length]
-
-    def _prose(self, least, most):
-        return " ".join(sentence(self.rng) for _ in range(self.rng.randint(least, most)))
-
-    def _bullets(self, count):
-        return "\n".join(f"- {sentence(self.rng)}" for _ in range(count))
+        digits = f"{self.rng.getrandbits(128):032x}"
+        return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
