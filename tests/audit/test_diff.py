@@ -117,3 +117,11 @@ def test_a_task_that_the_agent_reported_done_is_finished(session, cli):
 def test_a_comparison_that_leaves_tasks_out_says_so(session, cli):
     session.prompt("Go").compact(pending=[f"Port module {number}" for number in range(201)]).reply().compact()
     assert "Only the first 200 pending tasks" in cli("diff").out
+
+
+def test_a_long_task_that_is_all_over_the_account_of_the_work_is_finished(session, cli):
+    task = "Phase 2: wire the quota check into `upload.py`, with a daily limit and a friendly notice"
+    session.prompt("Go").compact(pending=[task, "Phase 3: rotate the signing certificate of the upload host"])
+    session.edit("upload.py").compact(files="- `upload.py`\n  - quota check\n  - daily limit of 5 GB")
+    changes = cli("diff", "--json").json["changes"]
+    assert [change["verdict"] for change in changes if change["section"] == "pending"] == ["vanished", "finished"]

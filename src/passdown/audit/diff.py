@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 
 from passdown.audit.files import Names
+from passdown.audit.losses import titles_of
 from passdown.audit.model import Change
 from passdown.audit.summary import Passages, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
-from passdown.ledger.finished import shown_finished
+from passdown.ledger.finished import file_edited, shown_finished
 from passdown.ledger.rules import rules_in
 from passdown.ledger.segment import Segment
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open
 from passdown.text.sentences import split_sentences
-from passdown.text.words import terms, words_of
+from passdown.text.words import covered, terms, words_of
 from passdown.transcript.events import Place, UserMessage
 
 _PATH = re.compile(
@@ -24,6 +25,7 @@ _PATH = re.compile(
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」]')
 _BINDING = re.compile(r"^(?:[^:]{1,40}: ?)?(?:never|always|do not|don't|must(?: not| never| always)?)\b", re.IGNORECASE)
 _BY_ITEM = ("standing", "next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
+_WORK = ("files", "errors", "solving", "current")
 _NOWHERE = Place(0, 0, "", "")
 _MOST_TASKS, _LONGEST, _LONGEST_COMPARED = 200, 200, 2000
 
@@ -59,6 +61,7 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
     told_done = Passages(map(terms, (*done, *reports)))
     upcoming = [line for key, line in newer.prose if _lies_ahead(key, line)]
     ahead = Passages(map(terms, (*upcoming, *(detail for task in is_open for detail in task.details))))
+    work = frozenset().union(*(terms(line) for line in newer.lines_of(*_WORK) if not tells_open(line)))
     changes, carried = [], set()
     for task in was_open:
         heir = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
@@ -70,10 +73,23 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
             changes.append(_change("pending", "finished", task))
         elif ahead.share(terms(task)) >= 0.6:
             changes.append(_change("pending", "carried", task))
+        elif _was_worked_off(task, work, between):
+            changes.append(_change("pending", "finished", task))
         else:
             changes.append(_change("pending", "vanished", task))
     changes += [_change("pending", "new", task.text) for task in is_open if task.text not in carried]
     return sorted(changes, key=lambda change: ("vanished", "new", "finished", "carried").index(change.verdict))
+
+
+def _was_worked_off(task: str, work: frozenset[str], between: Segment | None) -> bool:
+    """A long task is seldom reported in one sentence. Its title may be, or it is all over the account of the work."""
+    if between is None or between.before is None or not (between.edits or between.delegations):
+        return False
+    start = between.before.at.line
+    titles = [title for title in titles_of(task) if len(terms(title)) > 2]
+    if any(shown_finished(between.session, title, start) for title in titles[:2]):
+        return True
+    return len(terms(task)) > 3 and covered(task, work) >= (0.5 if file_edited(between.session, task, start) else 0.7)
 
 
 def _pending(summary: Summary) -> Sequence[Pending]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import AHEAD, Summary
+from passdown.handoff.pending import is_done
 from passdown.ledger.messages import LEFT_OUT, is_long, without_output
 from passdown.text.fences import lines_and_fences
 from passdown.text.sentences import split_sentences, unbulleted
@@ -24,7 +25,7 @@ _BINDS = re.compile(
 _DETAIL = re.compile(r" [—–-]{1,2} |[:：(（;]|\. |\n")
 _NUMBERED = re.compile(r"\W{0,3}([^\W\d_]{2,20}) #?(\d{1,4})\b")
 _RANGE = r"(?i)\b{}(?:e?s)? #?(\d{{1,4}})(?: ?(?:[—–-]|to|through) ?#?(\d{{1,4}}))?"
-_FEWEST_ITEMS, _READ_OF_A_SHORT_ONE = 4, 2000
+_FEWEST_ITEMS, _READ_OF_A_SHORT_ONE, _LONGEST_TITLE = 4, 2000, 200
 # How much of a long message must be gone: this many characters, which are this share of it.
 _MUCH = ((1000, 0.45), (500, 0.65), (300, 0.85))
 _CONDITION = re.compile(r",? (?:unless|because|since|so that|even if|otherwise|except)\b| [—–-] |[;(]", re.IGNORECASE)
@@ -53,7 +54,8 @@ def keeps(summary: Summary, text: str, kind: FindingKind) -> bool:
         stated = (summary.share_in_a_line(part, _BINDS) for part in (subject, main if len(main) > 1 else subject))
         return summary.share_together(wanted) > 0.5 or max(stated) >= 0.5
     told = summary.share_together(subject) >= 0.5 or summary.share(subject) >= 0.75
-    return told or _keeps_title(summary, text) or _keeps_number(summary, text)
+    titled = any(summary.ahead.share(subject_of(title)) >= 0.75 for title in titles_of(text))
+    return told or titled or _keeps_number(summary, text)
 
 
 def subject_of(text: str) -> frozenset[str]:
@@ -92,7 +94,7 @@ def _keeps_short(summary: Summary, text: str) -> bool:
 def _keeps_long(summary: Summary, text: str) -> bool:
     """It is lost when most of a list is gone, or much of its prose, and its words are not to be found elsewhere."""
     sentences = sentences_of(summary, text)
-    listed = [sentence for sentence in sentences if sentence.listed]
+    listed = [sentence for sentence in sentences if sentence.listed and not is_done(sentence.text)]
     if sum(not item.kept for item in listed) >= max(_FEWEST_ITEMS, len(listed) * 0.6) and _is_absent(summary, listed):
         return False
     lost, whole = (size_of(s.text for s in part) for part in ([s for s in sentences if not s.kept], sentences))
@@ -109,15 +111,11 @@ def _is_absent(summary: Summary, sentences: list[Sentence]) -> bool:
     return summary.share(terms(" ".join(sentence.text for sentence in sentences))) < 0.65
 
 
-def _keeps_title(summary: Summary, task: str) -> bool:
-    """Whether open work goes by what opens the task: its title, or the name of its group."""
-    for detail in _DETAIL.finditer(task):
-        title = task[: detail.start()]
-        subject = subject_of(title)
-        # One word before a colon is a label, such as "Backend", that other tasks have too.
-        if (len(subject) > 1 or len(words_of(title)) > 1) and summary.ahead.share(subject) >= 0.75:
-            return True
-    return False
+def titles_of(task: str) -> list[str]:
+    """What opens a task, before each dash, colon or bracket: its title, or the name of its group."""
+    titles = (task[: detail.start()] for detail in _DETAIL.finditer(task, 0, _LONGEST_TITLE))
+    # One word before a colon is a label, such as "Backend", that other tasks have too.
+    return [title for title in titles if len(words_of(title)) > 1]
 
 
 def _keeps_number(summary: Summary, task: str) -> bool:
