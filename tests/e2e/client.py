@@ -38,17 +38,33 @@ class Claude:
             "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
         (self.folder / ".claude.json").write_text(json.dumps(preferences))
+        variables = self._variables(environment)
+        asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
+        self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, size=(200, 50))
+        self.until(lambda: self._box and self._is_idle())
+
+    def once(self):
+        """One prompt with no terminal, and what the model was asked."""
+        done = subprocess.run(
+            ["env", *self._variables(), "claude", "-p", "Hello"],
+            cwd=self.project,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return self.model.asked("turn")[-1].everything
+
+    def _variables(self, more=None):
         environment = {
             "ANTHROPIC_API_KEY": API_KEY,
             "ANTHROPIC_BASE_URL": self.model.url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
             "TMPDIR": self.folder.parent,
-        } | (environment or {})
-        variables = [f"{name}={value}" for name, value in environment.items()]
-        asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
-        self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, size=(200, 50))
-        self.until(lambda: self._box and self._is_idle())
+        }
+        return [f"{name}={value}" for name, value in (environment | (more or {})).items()]
 
     def passdown(self, *arguments, program=PASSDOWN):
         done = subprocess.run([program, *map(str, arguments)], cwd=self.project, capture_output=True, text=True)
@@ -93,6 +109,18 @@ class Claude:
         self.enter()
         self.until(lambda: turn.text in self.screen and self._written(turn.text))
         self.until(lambda: self.running.status == "waiting" if turn.shell else self._is_idle())
+
+    def paste(self, text, **reply):
+        """One whole turn, whose prompt collapses in the box."""
+        self.tmux("set-buffer", "--", text, ";", "paste-buffer", "-p", "-d", "-t", self.pane)
+        self.until(lambda: "[Pasted text" in self.screen)
+        self.say("", **reply)
+
+    def clear(self):
+        before = self.running.session_id
+        self.type("/clear ")
+        self.enter()
+        self.until(lambda: self.running.session_id != before and self._is_idle())
 
     def work(self):
         """Enough of a conversation to compact."""

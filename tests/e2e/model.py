@@ -7,17 +7,20 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from passdown.demo.writer import summary
+from tests.tools.hooks import raw_summary
 
 HANDOFF = summary(intent="Export invoices as CSV.", pending=["Document the delimiter flag"], current="Rounding.")
 
 
 @dataclass(frozen=True)
 class Turn:
-    """One reply. `context` is the size that it reports, and `shell` a command that it asks to run."""
+    """One reply. `context` is the size that it reports, `shell` a command that it asks to run, and `delegate` a
+    subagent's task."""
 
     text: str = "Finished that."
     context: int = 20_000
     shell: str | None = None
+    delegate: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ class Asked:
 
 def _text(message):
     content = message["content"]
-    return content if isinstance(content, str) else "\n".join(block.get("text", "") for block in content)
+    if isinstance(content, str):
+        return content
+    return "\n".join(_text(block) if "content" in block else block.get("text", "") for block in content)
 
 
 def _understood(body):
@@ -51,7 +56,8 @@ class Model:
     SUGGESTION = "run the linter"
 
     def __init__(self):
-        self.script, self._asked = [], []
+        """`script` holds the next turns' replies, and `handoffs` the next summaries."""
+        self.script, self.handoffs, self._asked = [], [], []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Endpoint)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -72,9 +78,11 @@ class Model:
         self._asked.append(request)
         if request.purpose == "turn":
             return self.script.pop(0) if self.script else Turn()
-        sections = HANDOFF.partition("Summary:\n")[2].rpartition("\n\n")[0]
-        fixed = {"compaction": f"<summary>\n{sections}\n</summary>", "suggestion": self.SUGGESTION}
-        return Turn(fixed.get(request.purpose, '{"title": "CSV exporter", "isNewTopic": false}'))
+        if request.purpose == "compaction":
+            return Turn(raw_summary(self.handoffs.pop(0) if self.handoffs else HANDOFF))
+        return Turn(
+            self.SUGGESTION if request.purpose == "suggestion" else '{"title": "CSV exporter", "isNewTopic": false}'
+        )
 
 
 class _Endpoint(BaseHTTPRequestHandler):
@@ -88,12 +96,16 @@ class _Endpoint(BaseHTTPRequestHandler):
             return
         turn = self.server.model.turn_for(body)
         blocks = [{"type": "text", "text": turn.text}]
+        call = f"toolu_{uuid.uuid4().hex}"
+        if turn.delegate:
+            name = "Agent" if any(tool.get("name") == "Agent" for tool in body["tools"]) else "Task"
+            task = {"description": "Look", "prompt": turn.delegate, "subagent_type": "general-purpose"}
+            blocks.append({"type": "tool_use", "id": call, "name": name, "input": task})
         if turn.shell:
-            call = f"toolu_{uuid.uuid4().hex}"
             blocks.append({"type": "tool_use", "id": call, "name": "Bash", "input": {"command": turn.shell}})
         head = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": body["model"]}
         head["usage"] = {"input_tokens": 5, "cache_read_input_tokens": turn.context, "output_tokens": 5}
-        ending = {"stop_reason": "tool_use" if turn.shell else "end_turn"}
+        ending = {"stop_reason": "tool_use" if blocks[1:] else "end_turn"}
         if body.get("stream"):
             self._streamed(head, blocks, ending)
         else:

@@ -1,5 +1,6 @@
 """The hook as a process: whatever it meets, it exits 0 and prints all or nothing."""
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -8,16 +9,24 @@ from contextlib import closing
 
 import pytest
 
+from passdown.demo.writer import summary
+from passdown.focus.render import ASK
 from passdown.hooks import log
-from tests.tools.hooks import call_hook, configure, event
+from passdown.hooks.call import Call
+from passdown.hooks.relay import Relay
+from passdown.hooks.request import Request
+from tests.tools.hooks import call_hook, configure, event, raw_summary
 from tests.tools.scratch import PASSDOWN
 
 SECRET = "the accountant's private ledger"
+RULE, PIN = "Never push to main.", "Use tabs"
+# It backtracks for longer than anyone will wait.
+STUCK = "lambda *_, **__: re.match('(a+)+$', 'a' * 99 + '!')"
 
 
 @pytest.fixture(autouse=True)
 def work(session):
-    session.prompt(f"Export {SECRET} as CSV").reply()
+    session.prompt(f"Export {SECRET} as CSV").reply().prompt(RULE).todos(f"Round {SECRET}")
 
 
 def python(code, **options):
@@ -26,13 +35,13 @@ def python(code, **options):
 
 
 def failure():
-    (run,) = log.runs()
+    run = log.runs()[-1]
     assert not run.ok
     return run.detail
 
 
 def test_it_answers_without_waiting_for_its_input_to_close_or_loading_the_interface(session):
-    code = "run()\nimport sys\nsys.exit(any(name in sys.modules for name in ('click', 'textual', 'rich')))"
+    code = "import sys\nsys.modules.update(dict.fromkeys(('click', 'textual', 'rich')))\nrun()"
     with python(code) as hook:
         hook.stdin.write(event(session))
         hook.stdin.flush()
@@ -41,6 +50,13 @@ def test_it_answers_without_waiting_for_its_input_to_close_or_loading_the_interf
     assert [(run.event, run.ok) for run in log.runs()] == [("PreCompact", True)]
     assert "ledger" not in log.log_path().read_text()
     assert log.log_path().stat().st_mode & 0o777 == 0o600
+
+
+def test_a_call_with_nothing_to_do_loads_next_to_nothing_and_writes_nothing(session, home):
+    heavy = "typing dataclasses pathlib sqlite3 orjson passdown.config passdown.hooks.worker"
+    with python(f"import sys, passdown.cli\nrun()\nprint(*set({heavy!r}.split()) & set(sys.modules))") as hook:
+        assert hook.communicate(event(session, "SubagentStop", last_assistant_message="run the tests"))[0] == b"\n"
+    assert os.listdir(home) == [".claude"]
 
 
 @pytest.mark.parametrize(
@@ -83,21 +99,68 @@ def test_a_broken_config(session):
     assert "guard_percent must be" in failure()
 
 
-def test_a_damaged_store_which_stays_as_it_is(session, library):
-    library.store.add_pin("Use tabs", "global")
-    library.database.path.write_bytes(b"not a database" * 100)
-    assert call_hook(event(session)) == ""
-    assert "is damaged" in failure()
-    assert library.database.path.read_bytes() == b"not a database" * 100
+def both(session):
+    return call_hook(event(session)), call_hook(event(session, "SessionStart"))
 
 
-def test_a_locked_store(session, library):
-    library.store.add_pin("Use tabs", "global")
+@pytest.mark.parametrize("content", [b"not a database" * 100, b""])
+def test_a_damaged_store_costs_only_the_pins_and_stays_as_it_is(session, library, content):
+    library.store.add_pin(PIN, "global")
+    library.database.path.write_bytes(content)
+    focus, note = both(session)
+    assert (SECRET in focus, RULE in note) == (True, True)
+    assert "passdown.db" in failure()
+    assert library.database.path.read_bytes() == content
+
+
+@pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_locked_store(session, library, lock):
+    library.store.add_pin(PIN, "global")
     with closing(sqlite3.connect(library.database.path)) as other:
-        other.execute("BEGIN EXCLUSIVE")
-        with python("import passdown.hooks.events, passdown.services.draft\nrun(0.3)") as hook:
-            assert (hook.communicate(event(session))[0], hook.returncode) == (b"", 0)
-    assert "time" in failure()
+        other.execute(f"BEGIN {lock}")
+        focus, note = both(session)
+    assert (SECRET in focus, RULE in note, PIN in focus, PIN in note) == (True, True, *[lock == "IMMEDIATE"] * 2)
+    assert "lock" in failure()
+
+
+def test_nowhere_to_write(session, home):
+    for name in (".cache", ".local"):
+        (home / name).write_text("a file in the way")
+    focus, note = both(session)
+    assert (SECRET in focus, RULE in note) == (True, True)
+
+
+def with_fault(module, name, fault, given):
+    """The modules are loaded first, so that a slow machine does not use up the time."""
+    imports = "re, passdown.hooks.call, passdown.hooks.answers, passdown.services.draft, passdown.services.restore"
+    with python(f"import {imports}\npassdown.services.{module}.{name} = {fault}\nrun(2)") as hook:
+        output = hook.communicate(given)[0].decode()
+    assert hook.returncode == 0
+    return output
+
+
+def test_stuck_in_a_pattern_it_still_asks_for_standing_and_the_pins(session, library):
+    library.store.add_pin(PIN, "global")
+    focus = with_fault("draft", "hook_focus", STUCK, event(session))
+    assert (ASK in focus, PIN in focus, SECRET in focus) == (True, True, False)
+    assert "ran out of time" in failure()
+
+
+def test_stuck_in_the_check_it_gives_and_records_the_unchecked_note(session, library):
+    call_hook(event(session))
+    call_hook(event(session, "SubagentStop", last_assistant_message=raw_summary(summary(messages=RULE))))
+    note = with_fault("restore", "audit", STUCK, event(session, "SessionStart"))
+    assert RULE in note
+    assert library.store.given()[session.id][-1][1] == note.strip()
+
+
+def test_a_transcript_too_long_to_read_in_time_still_leaves_the_pins(session, library):
+    library.store.add_pin(PIN, "global")
+    request = Request(json.loads(event(session, "SessionStart")))
+    call = Call(request, Relay(request), cancelled=lambda: True)
+    note = call.answer(lambda _: None)
+    assert (PIN in note, RULE in note) == (True, False)
+    assert "ran out of time reading" in call.troubles[0]
 
 
 def test_input_that_never_ends():
@@ -106,10 +169,8 @@ def test_input_that_never_ends():
     assert "no complete input" in failure()
 
 
-def test_a_bug_is_logged_without_its_message(session):
-    code = f"import passdown.services.draft as drafts\ndrafts.drafted = lambda *_: {{}}[{SECRET!r}]\nrun()"
-    with python(code) as hook:
-        assert (hook.communicate(event(session))[0], hook.returncode) == (b"", 0)
+def test_a_bug_is_logged_without_its_message_and_the_last_good_answer_stands(session):
+    assert ASK in with_fault("draft", "hook_focus", f"lambda *_, **__: {{}}[{SECRET!r}]", event(session))
     assert "KeyError at" in failure()
     assert "ledger" not in failure()
 
@@ -120,11 +181,6 @@ def test_nobody_reading_its_answer(session):
         hook.stdin.write(event(session))
     assert hook.returncode == 0
     assert "not taken" in failure()
-
-
-def test_a_log_that_cannot_be_written_costs_the_session_nothing(session, home):
-    (home / ".cache").write_text("a file in the way")
-    assert SECRET in call_hook(event(session))
 
 
 def test_the_log_keeps_its_newest_runs_and_stays_small():

@@ -6,13 +6,12 @@ import pytest
 
 from passdown.config import DEFAULT_INSTRUCTIONS
 from passdown.demo.writer import Writer
-from passdown.errors import PassdownError
-from passdown.hooks.events import answer
-from passdown.hooks.request import read_request
+from passdown.focus.render import ASK
+from passdown.hooks import log
 from passdown.host.notify import notify
 from passdown.services.draft import drafted
 from passdown.text.display import utf16_length
-from tests.tools.hooks import Programs, configure, event
+from tests.tools.hooks import Programs, configure
 
 PIN = "Never touch the migrations"
 
@@ -23,22 +22,12 @@ def work(session):
 
 
 @pytest.fixture
-def hook(session, tmp_path):
-    def run(name="PreCompact", of=session, **fields):
-        (tmp_path / "input").write_bytes(event(of, name, **fields))
-        with (tmp_path / "input").open() as given:
-            return answer(read_request(given.fileno()))
-
-    return run
-
-
-@pytest.fixture
 def choose(library, session, fold):
     return lambda **changes: library.store.choose(session.id, fold(session).epoch, lambda c: replace(c, **changes))
 
 
 def test_an_automatic_compaction_gets_the_draft_and_the_standing_instructions(hook):
-    opening, draft, standing = hook().output.split("\n")
+    opening, draft, standing = hook().split("\n")
     assert "keep all work in progress" in opening
     assert "Write the rounding tests" in draft
     assert "/compact" not in draft
@@ -47,94 +36,102 @@ def test_an_automatic_compaction_gets_the_draft_and_the_standing_instructions(ho
 
 @pytest.mark.parametrize("nothing", [None, "", "  "])
 def test_a_bare_manual_one_is_asked_to_be_brief_on_what_is_finished(hook, nothing):
-    output = hook(trigger="manual", custom_instructions=nothing).output
+    output = hook(trigger="manual", custom_instructions=nothing)
     assert "be brief on what is finished" in output
     assert "Write the rounding tests" in output
 
 
+@pytest.mark.parametrize("fields", [{}, {"trigger": "manual"}, {"trigger": "manual", "custom_instructions": "keep it"}])
+def test_every_focus_asks_for_standing_unless_restore_is_off(hook, fields):
+    assert hook(**fields).count(ASK) == 1
+    configure("[hooks]\nrestore = false")
+    assert "Standing" not in hook(**fields)
+
+
 def test_the_standing_instructions_are_the_persons_to_set(hook):
     configure('[hooks]\ninstructions = "Name every ticket."')
-    assert hook().output.endswith("\nName every ticket.")
-    assert DEFAULT_INSTRUCTIONS not in hook().output
+    assert hook().endswith("\nName every ticket.")
+    assert DEFAULT_INSTRUCTIONS not in hook()
 
 
 def test_it_has_more_room_than_a_paste(hook, library):
     pins = [f"Rule {number}: keep ledger {number} in step with the bank's monthly statement" for number in range(20)]
     for pin in pins:
         library.store.add_pin(pin, "global")
-    draft = hook().output.split("\n")[1]
+    draft = hook().split("\n")[1]
     assert all(pin in draft for pin in pins)
-    assert 1400 < utf16_length(hook().output) <= 2000
+    assert 1400 < utf16_length(hook()) <= 2000
 
 
 def test_pins_that_overflow_the_draft_follow_it(hook, library):
     pins = [f"Note {number}: {'balance the ledger, ' * 20}then stop" for number in range(8)]
     for pin in pins:
         library.store.add_pin(pin, "global")
-    output = hook().output
+    output = hook()
     assert [output.count(pin) for pin in pins] == [1] * 8
 
 
 def test_an_unticked_item_stays_out(hook, library, session, fold, choose):
     items = drafted(library.store, fold(session)).draft.items
     choose(ticks={item.key: False for item in items if "Document the flags" in item.text})
-    assert "Write the rounding tests" in hook().output
-    assert "Document the flags" not in hook().output
+    assert "Write the rounding tests" in hook()
+    assert "Document the flags" not in hook()
 
 
 def test_an_edited_line_is_used_and_followed_by_the_pins_that_it_lacks(hook, library, choose):
     choose(edited='/compact {"decision": "block"}')
     library.store.add_pin(PIN, "global")
-    output = hook().output
+    output = hook()
     assert output.split("\n")[1].startswith('{"decision": "block"}')
     assert output.count(PIN) == 1
-    assert "rounding" not in output
+    assert ASK in output
 
 
-def test_a_typed_focus_gets_only_the_pins_that_it_lacks(hook, library, session):
-    assert hook(trigger="manual", custom_instructions="keep the dialect").output == ""
+def test_a_typed_focus_gets_only_the_ask_and_the_pins_that_it_lacks(hook, library, session):
+    assert hook(trigger="manual", custom_instructions="keep the dialect") == ASK
     library.store.add_pin(f"{PIN}.", "global")
     library.store.add_pin("Use tabs", "session", session.id)
-    output = hook(trigger="manual", custom_instructions='Keep "never touch\nthe migrations", and misuse tabs').output
-    assert output.split("\n")[1:] == ["- Use tabs"]
+    output = hook(trigger="manual", custom_instructions='Keep "never touch\nthe migrations", and misuse tabs')
+    assert output.split("\n")[::2] == [ASK, "- Use tabs"]
 
 
 def test_the_navigators_own_line_needs_nothing_added(hook, library, session, fold):
     library.store.add_pin(f"{PIN} (all of them).", "global")
     library.store.add_pin("不要修改迁移文件。", "global")
     line = drafted(library.store, fold(session)).draft.line
-    assert hook(trigger="manual", custom_instructions=line.removeprefix("/compact ")).output == ""
+    assert hook(trigger="manual", custom_instructions=line.removeprefix("/compact ")) == ""
 
 
-def test_pins_come_back_word_for_word_and_nothing_else_does(hook, library, session):
-    assert hook("SessionStart").output == ""
+def test_pins_come_back_word_for_word_and_only_this_sessions(hook, library, session):
     library.store.add_pin("Two  spaces,\n  and a second line", "session", session.id)
     library.store.add_pin(PIN, "project", session.cwd)
     library.store.add_pin(PIN, "global")
     library.store.add_pin("Another project's", "project", "/home/dev/website")
     library.store.add_pin("Another session's", "session", "other")
-    assert hook("SessionStart").output.partition("\n")[2] == f"- Two  spaces,\n  and a second line\n- {PIN}"
-    assert hook("SessionStart", source="startup").output == ""
+    note = hook("SessionStart")
+    assert ("- Two  spaces,\n" in note, note.count(PIN), "Another" in note) == (True, 1, False)
+    assert hook("SessionStart", source="startup") == ""
 
 
 def test_pins_past_the_clients_limit_are_left_out_whole_and_logged(hook, library):
     for text in ("alpha " * 1000, "bravo " * 1000, PIN):
         library.store.add_pin(text, "global")
-    output, detail, ok = hook("SessionStart")
+    output = hook("SessionStart")
+    *_, ok, detail = log.runs()[-1]
     assert (output.count("alpha"), output.count("bravo"), PIN in output) == (1000, 0, True)
     assert (ok, "no room for 1 pin" in detail) == (False, True)
-    assert utf16_length(hook().output) < 10_000
+    assert utf16_length(hook()) < 10_000
 
 
 @pytest.mark.parametrize("name", ["PreCompact", "SessionStart", "PostCompact"])
 def test_a_subagent_gets_nothing(hook, library, name):
     library.store.add_pin(PIN, "global")
-    assert hook(name, agent_id="a1b2c3d").output == ""
+    assert hook(name, agent_id="a1b2c3d") == ""
     assert library.store.supplied() == {}
 
 
 def test_what_was_supplied_shows_on_the_handoff_that_follows(hook, session, cli):
-    supplied = hook().output
+    supplied = hook()
     session.compact().prompt("Carry on").compact()
     assert [handoff["hook_focus"] for handoff in cli("list", "--json").json] == [None, supplied]
 
@@ -147,16 +144,15 @@ def test_a_failed_compactions_focus_is_not_credited_to_the_next(hook, session, c
         hook(trigger="manual", custom_instructions="keep the dialect")
     else:
         configure("not toml")
-        with pytest.raises(PassdownError):
-            hook()
+        assert hook() == ""
         configure("")
     session.compact()
-    assert cli("list", "--json").json[0]["hook_focus"] is None
+    assert cli("list", "--json").json[0]["hook_focus"] == (ASK if second_attempt == "typed" else None)
 
 
 def test_a_forgotten_session_gets_its_focus_but_nothing_is_stored(hook, library, session):
     library.archive.forget([], [session.id])
-    assert "Write the rounding tests" in hook().output
+    assert "Write the rounding tests" in hook()
     assert library.store.supplied() == {}
 
 
@@ -167,7 +163,7 @@ class TestTheGuard:
 
     def test_blocks_a_bare_compact_below_its_share_and_says_how_to_override(self, hook, session, library):
         session.reply(tokens=69_999)
-        refusal = json.loads(hook(trigger="manual").output)
+        refusal = json.loads(hook(trigger="manual"))
         assert refusal["decision"] == "block"
         assert "69%" in refusal["reason"]
         assert "give any focus" in refusal["reason"]
@@ -175,25 +171,25 @@ class TestTheGuard:
 
     def test_lets_one_through_at_its_share(self, hook, session):
         session.reply(tokens=70_000)
-        assert "rounding" in hook(trigger="manual").output
+        assert "rounding" in hook(trigger="manual")
 
     @pytest.mark.parametrize("fields", [{}, {"trigger": None}, {"trigger": "manual", "custom_instructions": "x"}])
     def test_never_blocks_an_automatic_or_a_focused_one(self, hook, fields):
-        assert "block" not in hook(**fields).output
+        assert "block" not in hook(**fields)
 
     def test_never_blocks_when_the_context_is_unknown(self, hook, projects, monkeypatch):
-        assert "be brief" in hook(of=Writer(projects).prompt("Export invoices"), trigger="manual").output
+        assert "be brief" in hook(of=Writer(projects).prompt("Export invoices"), trigger="manual")
         configure("[hooks]\nguard_percent = 70")
         monkeypatch.setenv("DISABLE_AUTO_COMPACT", "1")
-        assert "be brief" in hook(trigger="manual").output
+        assert "be brief" in hook(trigger="manual")
 
     def test_does_not_hand_an_old_client_a_refusal_to_summarise_by(self, hook, projects):
         old = Writer(projects, version="2.1.104").prompt("Export invoices").reply()
-        assert "be brief" in hook(of=old, trigger="manual").output
+        assert "be brief" in hook(of=old, trigger="manual")
 
     def test_is_off_unless_asked_for(self, hook):
         configure("")
-        assert "be brief" in hook(trigger="manual").output
+        assert "be brief" in hook(trigger="manual")
 
 
 class TestNotifying:
@@ -212,15 +208,16 @@ class TestNotifying:
     def test_it_happens_only_when_asked_for_and_prints_nothing(self, hook, programs, home):
         for program in ("notify-send", "osascript"):
             programs.add(program, 'echo "$@" > "$HOME/shown"')
-        assert hook("PostCompact").output == ""
+        assert hook("PostCompact") == ""
         assert not (home / "shown").exists()
         configure('[hooks]\nnotify = ["desktop", "tmux"]')
-        assert hook("PostCompact") == ("", "compacted automatically", True)
+        assert hook("PostCompact") == ""
         assert "Compacted automatically: invoices" in (home / "shown").read_text()
 
     def test_a_route_that_fails_is_reported(self, hook):
         configure('[hooks]\nnotify = ["desktop"]')
-        assert hook("PostCompact") == ("", "could not notify through desktop", False)
+        hook("PostCompact")
+        assert log.runs()[-1][2:] == (False, "could not notify through desktop")
 
     def test_tmux_shows_a_folders_name_without_expanding_it(self, hook, tmux, monkeypatch):
         configure('[hooks]\nnotify = ["tmux"]')
@@ -229,5 +226,5 @@ class TestNotifying:
         tmux.shows("[0]", viewer)
         for name, value in tmux.inside(pane).items():
             monkeypatch.setenv(name, value)
-        assert hook("PostCompact", trigger="manual", cwd="/a#{pane_id}%Y;").ok
+        hook("PostCompact", trigger="manual", cwd="/a#{pane_id}%Y;")
         tmux.shows("passdown: Compacted: a {pane_id} Y", viewer)

@@ -43,8 +43,18 @@ def released_hooks():
     return {name: [{"matcher": matcher, "hooks": [hook]}] for name, matcher in matchers.items()}
 
 
+def raw_summary(stored, analysis="I will go through the conversation."):
+    """The model's reply that Claude Code would store as that summary."""
+    sections = stored.partition("Summary:\n")[2].rpartition("\n\n")[0]
+    return f"<analysis>\n{analysis}\n</analysis>\n\n<summary>\n{sections}\n</summary>"
+
+
 def event(session, name="PreCompact", **fields):
-    usual = {"source": "compact"} if name == "SessionStart" else {"trigger": "auto", "custom_instructions": None}
+    usual = {
+        "SubagentStop": {"agent_id": "a1c9ff08", "agent_type": ""},
+        "SessionStart": {"source": "compact"},
+        "SessionEnd": {"reason": "clear"},
+    }.get(name, {"trigger": "auto", "custom_instructions": None})
     common = {"session_id": session.id, "transcript_path": str(session.path), "cwd": session.cwd}
     return json.dumps(common | {"hook_event_name": name} | usual | fields).encode()
 

@@ -15,7 +15,8 @@ def main() -> None:
         from passdown.hooks.entry import run
 
         run()
-        return
+        # It has written everything itself, and tidying the interpreter would be a tenth of an idle call.
+        os._exit(0)
     from passdown.cli.root import passdown
     from passdown.errors import describe_crash
 

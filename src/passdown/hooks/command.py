@@ -3,9 +3,10 @@
 import os
 import shlex
 import shutil
-import sys
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+
+from passdown.host.launcher import launcher
 
 # Claude Code's limit for the hook, in seconds.
 TIMEOUT = 10
@@ -30,15 +31,6 @@ class Call:
         if self.program is None or self.program.startswith("$"):
             return False
         return not shutil.which(os.path.expanduser(self.program))
-
-
-def launcher() -> list[str]:
-    """How to start this passdown from anywhere. Links are kept: pipx's and uv's outlive an upgrade."""
-    for candidate in (sys.argv[0], os.path.join(os.path.dirname(sys.executable), "passdown")):
-        if os.path.basename(candidate) == "passdown" and os.path.isfile(candidate) and os.access(candidate, os.X_OK):
-            return [os.path.abspath(candidate)]
-    # Without -P, a folder called passdown in the person's project would be run instead.
-    return [sys.executable, "-P", "-m", "passdown"]
 
 
 def command_line() -> str:

@@ -9,10 +9,11 @@ from typing import Any
 
 from passdown.errors import PassdownError
 from passdown.hooks.client import POST_COMPACT_SINCE, SESSION_END_SINCE, client_version, dotted
-from passdown.hooks.command import TIMEOUT, command_line, launcher, recognise
+from passdown.hooks.command import TIMEOUT, command_line, recognise
 from passdown.hooks.settings_file import Settings, read_bytes, read_settings, remove_leftovers, replace_file, with_hooks
 from passdown.hooks.survey import State, entries_in, settings_path, skipped, survey
 from passdown.hooks.validity import invalid_key
+from passdown.host.launcher import launcher
 from passdown.host.paths import data_dir, tilde
 from passdown.text.display import harmless
 

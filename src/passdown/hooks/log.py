@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from passdown.errors import PassdownError, describe_crash
 from passdown.host.paths import cache_dir, create_private
 from passdown.text.display import shorten
 from passdown.text.times import iso, seconds
@@ -35,6 +36,12 @@ def record(event: str, detail: str, *, ok: bool) -> None:
         create_private(path)
         with open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o600), "wb") as file:
             file.write(f"{iso(time.time())} {event} {'ok' if ok else 'failed'} {shorten(detail, 400)}\n".encode())
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, PassdownError):
+        return str(error)
+    return f"a bug stopped it: {describe_crash(error)}. Please report that line"
 
 
 def runs() -> list[Run]:

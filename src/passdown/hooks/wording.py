@@ -1,10 +1,9 @@
-"""What the hooks say. Each text opens with fixed words, since Claude Code obeys output that opens as JSON."""
+"""What PreCompact says. Each text opens with fixed words, since Claude Code obeys output that opens as JSON."""
 
 from collections.abc import Sequence
 
-from passdown.focus.model import COMMAND, Draft, Pin
+from passdown.hooks.request import Request
 from passdown.text.display import PASTE_LIMIT, counted, harmless, one_line, utf16_length
-from passdown.text.words import fold
 
 _ROOM = 2_000
 # Claude Code cuts a hook's output near 10,000 characters.
@@ -14,8 +13,6 @@ _OPENINGS = {
     "manual": "The user chose this moment to compact: be brief on what is finished, and full on what is still open.",
 }
 _KEEP_PINS = "Also keep these notes, which the user pinned, word for word in the summary:"
-_HAND_BACK = "The user pinned these notes, to hold across compactions:"
-_PUNCTUATION = ".,;:!?\"'()“”‘’。，；：！？「」"
 
 
 def room_for_draft(trigger: str, standing: str) -> int:
@@ -23,23 +20,13 @@ def room_for_draft(trigger: str, standing: str) -> int:
     return max(PASTE_LIMIT, _ROOM - utf16_length(_opening(trigger) + standing))
 
 
-def instructions(draft: Draft, trigger: str, standing: str) -> tuple[str, int]:
-    """For a compaction with no typed focus; and how many pins had no room."""
-    line = one_line(draft.line).removeprefix(COMMAND.strip()).strip()
-    text = "\n".join(filter(None, (_opening(trigger), line, harmless(standing).strip())))
+def focus(request: Request, line: str, standing: str, pins: Sequence[str]) -> tuple[str, int]:
+    """What PreCompact prints, and how many pins had no room. A typed focus gets only the line and the pins."""
+    parts = (line,) if request.focus else (_opening(request.trigger), one_line(line), harmless(standing).strip())
     # Only an enormous edit or config gets this far.
-    text = text.encode("utf-16-le")[: _LONGEST * 2].decode("utf-16-le", errors="ignore")
-    pins, left_out = _listed(_KEEP_PINS, _pins_not_in(line, draft), _LONGEST - utf16_length(text))
-    return f"{text}\n{pins}".strip(), left_out
-
-
-def pins_to_add(draft: Draft, typed: str) -> tuple[str, int]:
-    """For a compaction with a typed focus; and how many pins had no room."""
-    return _listed(_KEEP_PINS, _pins_not_in(typed, draft), _LONGEST)
-
-
-def pins_handed_back(pins: Sequence[Pin]) -> tuple[str, int]:
-    return _listed(_HAND_BACK, [pin.text for pin in pins], _LONGEST)
+    text = "\n".join(filter(None, parts)).encode("utf-16-le")[: _LONGEST * 2].decode("utf-16-le", errors="ignore")
+    listed, left_out = _listed(_KEEP_PINS, pins, _LONGEST - utf16_length(text))
+    return f"{text}\n{listed}".strip(), left_out
 
 
 def guard_reason(percent: int, guard_percent: int) -> str:
@@ -55,16 +42,6 @@ def shortfall(left_out: int) -> str:
 
 def _opening(trigger: str) -> str:
     return _OPENINGS.get(trigger, _OPENINGS["auto"])
-
-
-def _pins_not_in(text: str, draft: Draft) -> list[str]:
-    said = _comparable(text)
-    return [i.text for i in draft.items if i.kind == "pin" and i.ticked and _comparable(i.text) not in said]
-
-
-def _comparable(text: str) -> str:
-    """Whole words, whatever their case and the punctuation around them."""
-    return f" {' '.join(word.strip(_PUNCTUATION) or word for word in fold(one_line(text)).split())} "
 
 
 def _listed(lead: str, texts: Sequence[str], room: int) -> tuple[str, int]:

@@ -1,0 +1,330 @@
+"""The note's way from one hook to the next: across a compaction, and across /clear."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from passdown.demo.writer import Writer, summary
+from passdown.hooks.summary import as_stored
+from passdown.host.folders import relay_dir
+from tests.tools.hooks import call_hook, configure, event, raw_summary
+from tests.tools.scratch import PASSDOWN
+
+KEPT, LOST = "Never push to main.", "Always use tabs in the Makefile."
+SUMMARY = summary(intent="Export invoices for the auditor.", messages=f'- "{KEPT}"')
+RAW = raw_summary(SUMMARY)
+# Checked against this, the note would be empty.
+OTHER = raw_summary(summary(messages=f'- "{KEPT}"\n- "{LOST}"'))
+SUBAGENT = {"agent_id": "a7a7ea7a", "agent_type": "general-purpose"}
+
+
+def told(session):
+    return session.prompt("Export the invoices as CSV").reply().prompt(KEPT).reply().prompt(LOST).reply()
+
+
+@pytest.fixture(autouse=True)
+def work(session):
+    told(session)
+
+
+@pytest.fixture
+def stop(hook):
+    def run(message=RAW, **fields):
+        assert hook("SubagentStop", last_assistant_message=message, **fields) == ""
+
+    return run
+
+
+@pytest.fixture
+def note(hook):
+    """Which note SessionStart gives."""
+
+    def run(**fields):
+        text = hook("SessionStart", **fields)
+        return {(False, True): "checked", (True, True): "unchecked"}.get((KEPT in text, LOST in text), text)
+
+    return run
+
+
+def left():
+    return sorted(Path(relay_dir()).glob("*"))
+
+
+def pass_time(seconds):
+    for path in left():
+        os.utime(path, (time.time() - seconds,) * 2)
+
+
+@pytest.mark.parametrize("pid", ["4242", ""])
+@pytest.mark.parametrize("trigger", ["auto", "manual"])
+def test_the_note_leaves_out_what_the_summary_kept_and_shows_on_the_handoff(hook, stop, session, cli, trigger, pid):
+    hook(trigger=trigger, pid=pid)
+    stop(pid=pid)
+    assert {path.stat().st_mode & 0o777 for path in left()} == {0o600}
+    given = hook("SessionStart", pid=pid)
+    assert (KEPT in given, LOST in given) == (False, True)
+    assert not any("auditor" in path.read_text() for path in left())
+    assert hook("PostCompact", trigger=trigger, compact_summary=RAW, pid=pid) == ""
+    session.compact(SUMMARY)
+    assert [handoff["restored"] for handoff in cli("list", "--json").json] == [given]
+
+
+def test_with_no_summary_seen_the_note_is_unchecked(hook, note):
+    hook()
+    assert note() == "unchecked"
+
+
+def test_what_only_the_analysis_mentions_was_not_kept(hook, stop, note):
+    hook()
+    stop(raw_summary(SUMMARY, analysis=f'The <summary> should say: "{LOST}"'))
+    assert note() == "checked"
+
+
+@pytest.mark.parametrize("message", [LOST, f"1. {KEPT}\n2. {LOST}\n3. Go on", f"<analysis>{LOST}", "", None])
+def test_a_suggestion_or_a_side_answer_is_no_summary_and_spoils_none(hook, stop, note, message):
+    hook()
+    stop(message)
+    assert note() == "unchecked"
+    hook()
+    stop()
+    stop(message)
+    assert note() == "checked"
+
+
+def test_a_summary_counts_with_or_without_its_tags_and_in_any_language():
+    assert as_stored(RAW) == as_stored(RAW.partition("<summary>")[2].removesuffix("</summary>"))
+    assert as_stored("<summary>\n請求書をCSVで出力する。\n</summary>") == "Summary:\n請求書をCSVで出力する。"
+    assert as_stored("See <details><summary>the log</summary></details>") is None
+
+
+def test_a_summary_from_before_the_compaction_or_from_a_subagents_report_is_not_used(hook, stop, note):
+    stop(OTHER)
+    hook()
+    stop(OTHER, **SUBAGENT)
+    assert note() == "unchecked"
+
+
+def test_of_two_summaries_neither_is_trusted(hook, stop, note):
+    hook()
+    stop()
+    stop(OTHER)
+    assert note() == "unchecked"
+
+
+class TestASubagentsCompaction:
+    def test_that_overlaps_gets_no_note_and_lends_no_summary(self, hook, stop, note):
+        hook(**SUBAGENT)
+        hook()
+        stop(OTHER)
+        assert note(**SUBAGENT) == ""
+        stop()
+        assert note() == "checked"
+
+    def test_that_is_still_going_leaves_the_note_unchecked(self, hook, stop, note):
+        hook()
+        hook(**SUBAGENT)
+        stop(OTHER)
+        assert note() == "unchecked"
+
+    def test_that_ends_first_takes_nothing_away(self, hook, stop, note):
+        hook()
+        stop()
+        for name in ("PreCompact", "SessionStart", "PostCompact"):
+            assert hook(name, **SUBAGENT) == ""
+        assert note() == "checked"
+
+    def test_that_failed_is_not_waited_for_long(self, hook, stop, note):
+        hook(**SUBAGENT)
+        pass_time(3600)
+        hook()
+        stop()
+        assert note() == "checked"
+
+    def test_on_a_client_that_does_not_mark_it_is_known_by_the_open_call(self, hook, note, projects):
+        old = told(Writer(projects, version="2.0.77"))
+        old.reply([{"type": "tool_use", "id": "toolu_1", "name": "Task", "input": {}}])
+        assert (hook(of=old), note(of=old)) == ("", "")
+        old.prompt([{"type": "tool_result", "tool_use_id": "toolu_1", "content": "Found it"}])
+        assert "Standing" in hook(of=old)
+        assert note(of=old) == "unchecked"
+
+
+def test_a_failed_compactions_summary_is_not_used_for_the_next(hook, stop, note):
+    hook()
+    stop(OTHER)
+    hook()
+    assert note() == "unchecked"
+
+
+def test_a_blocked_compaction_waits_for_no_summary(hook, stop):
+    configure("[gauge]\nlimit = 900_000\n[hooks]\nguard_percent = 70")
+    assert "block" in hook(trigger="manual")
+    stop()
+    assert left() == []
+
+
+def test_stale_files_are_not_used_and_go_at_any_call(hook, stop, note, projects):
+    hook()
+    stop(OTHER)
+    Path(relay_dir(), "left.by.a.kill.123").write_text(OTHER)
+    pass_time(3600)
+    stop("run the tests", of=Writer(projects))
+    assert left() == []
+    assert note() == "unchecked"
+
+
+@pytest.mark.parametrize("same_session", [False, True])
+def test_two_at_once_each_get_their_own(hook, stop, note, session, projects, same_session):
+    second = {"pid": "777"} if same_session else {"of": told(Writer(projects))}
+    hook()
+    hook(**second)
+    stop()
+    stop(OTHER, **second)
+    assert (note(**second), note()) == ("", "checked")
+
+
+def test_a_hook_that_is_installed_twice_gives_the_note_once(session, cli):
+    def twice(name, **fields):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([PASSDOWN, "hook"], **pipes) as one, subprocess.Popen([PASSDOWN, "hook"], **pipes) as two:
+            for copy in (one, two):
+                copy.stdin.write(event(session, name, **fields))
+                copy.stdin.close()
+            return sorted(copy.stdout.read().decode().strip() for copy in (one, two))
+
+    twice("PreCompact")
+    twice("SubagentStop", last_assistant_message=RAW)
+    nothing, given = twice("SessionStart")
+    assert (nothing, KEPT in given, LOST in given) == ("", False, True)
+    session.compact(SUMMARY)
+    assert cli("list", "--json").json[0]["restored"] == given
+
+
+def test_with_restore_off_only_the_pins_go_back(hook, stop, library):
+    configure("[hooks]\nrestore = false")
+    library.store.add_pin("Ask Zoë first", "global")
+    hook()
+    stop()
+    given = hook("SessionStart")
+    assert ("Ask Zoë first" in given, LOST in given) == (True, False)
+
+
+@pytest.mark.parametrize("why", ["archive = false", "forgotten"])
+def test_where_no_text_may_be_stored_none_is_even_for_a_moment(hook, stop, note, session, library, home, why):
+    library.archive.forget([], [session.id]) if why == "forgotten" else configure(why)
+
+    def holders():
+        files = (path for name in (".cache", ".local") for path in (home / name).rglob("*") if path.is_file())
+        return [path for path in files if b"auditor" in path.read_bytes() or LOST.encode() in path.read_bytes()]
+
+    hook()
+    stop()
+    assert holders() == []
+    assert note() == "unchecked"
+    hook("PostCompact", compact_summary=RAW)
+    session.compact(SUMMARY)
+    hook("SessionEnd", reason="other")
+    assert holders() == []
+
+
+def test_forgetting_a_session_erases_its_files(hook, stop, session, cli):
+    hook()
+    stop()
+    assert cli("forget", "--session", session.id, "--json").status == 0
+    assert left() == []
+
+
+def test_a_session_id_is_never_a_path(hook, stop, note, home):
+    odd = {"session_id": "../../é\0" + "x" * 300}
+    hook(**odd)
+    stop(**odd)
+    assert note(**odd) == "checked"
+
+
+class TestArchiving:
+    @pytest.fixture
+    def kept(self, cli, session):
+        def run():
+            session.path.unlink()
+            return [handoff["id"] for handoff in cli("list", "--json").json]
+
+        return run
+
+    @pytest.mark.parametrize("later", ["PreCompact", "SessionEnd", "another session's idle call"])
+    def test_a_later_call_archives_what_was_written_after_the_last_hook(
+        self, hook, stop, session, projects, kept, later
+    ):
+        hook()
+        hook("SessionStart")
+        session.prompt("Queued meanwhile")
+        stop("run the tests")
+        session.compact(SUMMARY)
+        stop("run the tests", of=Writer(projects)) if " " in later else hook(later)
+        assert kept() == session.handoffs
+
+    def test_with_no_later_call_the_summary_that_post_compact_saw_is_kept(self, hook, session, cli, kept):
+        hook("PostCompact", compact_summary=RAW)
+        assert cli("list", "--json").json == []
+        session.compact(SUMMARY)
+        (early,) = kept()
+        assert "Export invoices for the auditor." in cli("show", early).out
+
+    def test_and_gives_way_to_the_real_one(self, hook, session, kept):
+        hook("PostCompact", compact_summary=RAW)
+        session.compact(SUMMARY)
+        hook("SessionEnd", reason="prompt_input_exit")
+        assert kept() == session.handoffs
+
+    def test_nothing_stays_behind(self, hook, stop, session):
+        hook()
+        stop()
+        hook("SessionStart")
+        hook("PostCompact", compact_summary=RAW)
+        session.compact(SUMMARY)
+        pass_time(100)
+        stop("run the tests")
+        assert left() == []
+
+
+class TestClear:
+    @pytest.fixture
+    def clear(self, hook, projects, session, cli):
+        cli("brief", session.path, "--carry")
+
+        def run(of=session, ended_in="4242", began_in="4242", reason="clear"):
+            assert hook("SessionEnd", of=of, pid=ended_in, reason=reason) == ""
+            new = Writer(projects)
+            return new, hook("SessionStart", of=new, source="clear", pid=began_in)
+
+        return run
+
+    def test_the_brief_arrives_once(self, clear, hook):
+        new, given = clear()
+        assert LOST in given
+        assert hook("SessionStart", of=new, source="clear") == ""
+        assert clear(new)[1] == clear()[1] == ""
+
+    def test_the_new_sessions_compaction_gives_back_what_it_inherited(self, clear, note):
+        new, _ = clear()
+        assert note(of=new.prompt("Go on").reply()) == "unchecked"
+
+    @pytest.mark.parametrize("how", [{"began_in": "777"}, {"ended_in": "", "began_in": ""}, {"reason": "logout"}])
+    def test_only_its_own_clear_gets_it(self, clear, projects, how):
+        assert clear(**how)[1] == ""
+        assert clear(told(Writer(projects)))[1] == ""
+
+    def test_not_after_an_hour(self, clear, monkeypatch):
+        later = time.time() + 3700
+        monkeypatch.setattr("passdown.store.store.time", type("Clock", (), {"time": lambda: later}))
+        assert clear()[1] == ""
+
+    def test_a_plain_one_gets_the_projects_and_the_global_pins(self, library, session, projects):
+        library.store.add_pin("For this session", "session", session.id)
+        library.store.add_pin("For this project", "project", session.cwd)
+        library.store.add_pin("For all", "global")
+        call_hook(event(session, "SessionEnd"))
+        given = call_hook(event(Writer(projects), "SessionStart", source="clear"))
+        assert [text in given for text in ("For this session", "For this project", "For all", LOST)] == [0, 1, 1, 0]
