@@ -6,13 +6,13 @@ import subprocess
 import sys
 
 import pytest
+from passdown.services.now import present_of
 
 from passdown.config import Config
 from passdown.demo.writer import Writer
 from passdown.host.processes import HAS_PROC
 from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
-from passdown.services.now import present_of
 from tests.tools.registry import register
 
 LARGE, SMALL = "claude-opus-5-6", "claude-sonnet-4-5-20250929"

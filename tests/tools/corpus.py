@@ -16,7 +16,6 @@ from pathlib import Path
 from passdown.config import Config
 from passdown.handoff.sections import split_sections
 from passdown.services.library import Library
-from passdown.services.search import Match
 from passdown.ui.draw.markdown import markdown
 from tests.tools.pilot import piloted
 from tests.tools.scratch import PASSDOWN, scratch_environment
@@ -67,10 +66,11 @@ async def open_every_handoff(library, size):
     async with piloted(library, size) as screen:
         catalog, navigator = screen.app.state.snapshot.catalog, screen.app.navigator
         for handoff in catalog.handoffs:
-            navigator.open_match(Match(catalog.sessions[handoff.path], handoff), None, None)
+            navigator.open_at(catalog.sessions[handoff.path], handoff)
             screen.app.redraw()
             await screen.until(lambda handoff=handoff: navigator.panes.subject == (handoff.id, False))
-            await screen.shows("Pending Tasks")
+            assert "Pending" in {section.tab for section in navigator.panes.sections}
+            await screen.shows(navigator.panes.content.title)
         print(f"{len(catalog.handoffs)} handoffs opened at {size[0]}x{size[1]}")
 
 

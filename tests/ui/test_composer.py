@@ -53,7 +53,7 @@ async def test_an_edit_survives_live_updates_and_says_when_the_session_moves_on(
         await screen.press("c", "e")
         await screen.type(" yes")
         exporter.todos("Add a date range")
-        await screen.until(lambda: "date range" in screen.app.state.presents[exporter.id].drafted.draft.drafted)
+        await screen.until(lambda: "date range" in screen.app.state.overviews[exporter.id].drafted.draft.drafted)
         await screen.press("enter")
         await screen.shows("edited ·", "moved on")
         assert await line(screen, copied) == f"{drafted} yes"
@@ -118,6 +118,6 @@ async def test_finished_and_committed_work_is_offered_clear(navigator, session, 
     async with navigator() as screen:
         await screen.shows("/clear may serve better")
         await screen.press("c")
-        await screen.shows("/clear may serve better", "committed", "unrelated", "gone wrong")
+        await screen.shows("/clear may serve better", "committed", "B carries a brief")
         await screen.press("x")
         await screen.until(lambda: copied == ["/clear"])

@@ -43,8 +43,11 @@ async def test_r_copies_a_quoted_resume_command(navigator, session, copied):
     session.prompt("Export invoices")
     async with navigator() as screen:
         await screen.press("r")
+        await screen.shows("Copy a command that starts from its brief")
+        await screen.press("enter")
         await screen.shows("Copied the resume command")
-        assert copied == [f"""cd '/home/dev/it'"'"'s $(here)' && claude --resume {session.id}"""]
+        assert copied[0].startswith("""cd '/home/dev/it'"'"'s $(here)' && """)
+        assert copied[0].endswith(f" claude --resume {session.id}")
         register(session)
         await screen.shows("idle")
         await screen.press("r")

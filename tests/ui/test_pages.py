@@ -18,7 +18,7 @@ def faulty(session):
 async def test_the_header_counts_gaps_and_the_pane_marks_the_claim(navigator, faulty):
     async with navigator() as screen:
         await screen.press("j")
-        await screen.shows("2 gaps", "All tests pass. [✗ contradicted]")
+        await screen.shows("1 lost, 1 wrong", "All tests pass. [✗ contradicted]")
 
 
 async def test_a_finding_opens_its_evidence_and_a_loss_can_be_pinned_and_copied(navigator, faulty, copied, library):
@@ -41,7 +41,10 @@ async def test_a_finding_opens_its_evidence_and_a_loss_can_be_pinned_and_copied(
 async def test_d_compares_with_the_handoff_before(navigator, exporter):
     async with navigator() as screen:
         await screen.press("d")
-        await screen.shows("+ new Write the tests", "Match the rounding", "+ gained money.py")
+        await screen.shows("+ new Write the tests", "Match the rounding", "▸ gained 1 in Files")
+        assert "money.py" not in screen.text
+        await screen.press("enter")
+        await screen.shows("+ gained money.py")
         await screen.press("escape", "j", "j", "d")
         await screen.shows("first handoff")
 
@@ -51,15 +54,16 @@ async def test_search_filters_as_you_type_and_opens_the_section_at_the_match(nav
     Writer(projects, "/home/dev/website", clock=1e9).prompt("Translate the site").compact(errors=errors)
     async with navigator() as screen:
         await screen.press("slash")
-        await screen.shows("3 results")
+        await screen.shows("3 handoffs")
         await screen.press("down", "down")
         await screen.selects("website")
+        await screen.press("tab")
         await screen.type("税率 b[0")
-        await screen.shows("1 result", "was read from")
+        await screen.shows("1 handoff", "was read from")
         await screen.press("enter")
         await screen.focuses("Errors")
         await screen.until(lambda: screen.matches == ["税率", "b[0"])
-        await screen.press("escape", "escape")
+        await screen.press("escape")
         await screen.until(lambda: not screen.matches)
         await screen.press("slash")
         await screen.type("qy")
@@ -70,18 +74,21 @@ async def test_statistics_overall_and_for_the_project(navigator, exporter, proje
     Writer(projects, "/home/dev/website", clock=1e9).prompt("Translate the site").compact()
     async with navigator() as screen:
         await screen.press("i")
-        await screen.shows("all projects", "Compactions 3", "typed focus 1 (33%)", "1 of 2")
+        await screen.shows("all projects", "Compactions 3", "typed 1 (33%)", "1 of 2")
+        await screen.shows("Context of CSV exporter", "an estimate")
+        assert screen.text.count("▴") == 2
         await screen.press("tab")
         await screen.shows("Statistics for invoices", "Compactions 2")
 
 
 async def test_help_and_the_bar_follow_the_persons_keymap(navigator, exporter, copied):
-    async with navigator((80, 60), keys={"copy": "Z,f5", "down": "b"}) as screen:
+    async with navigator((80, 70), keys={"copy": "Z,f5", "down": "b"}) as screen:
         await screen.shows("Z copy")
         await screen.press("y", "b", "Z")
         await screen.shows("Handoff 2 of 2", "Copied")
         assert len(copied) == 1
         await screen.press("question_mark")
+        await screen.shows("no key Show or leave the board")
         await screen.shows("Z f5 Copy the focus line", *(action.line for action in keys.PAGES["navigator"].values()))
         await screen.press("question_mark")
         await screen.shows("Sessions")

@@ -10,12 +10,39 @@ async def open_handoff(screen):
     await screen.shows("Handoff ")
 
 
-async def test_wide_shows_all_nine_with_the_forward_looking_first(navigator, exporter):
+async def test_wide_shows_every_section_with_the_forward_looking_first(navigator, exporter):
     async with navigator((160, 45)) as screen:
         await open_handoff(screen)
         first = next(row for row in screen.rows if "Pending Tasks" in row)
         assert first.index("7 Pending Tasks · 2") < first.index("8 Current Work") < first.index("9 Next Step")
-        await screen.shows("1 Request", "2 Concepts", "3 Files · 1", "4 Errors", "5 Problem Solving", "6 Your Messages")
+        await screen.shows("1 Request", "3 Files · 1", "4 Errors")
+
+
+async def test_an_empty_section_is_a_dimmed_tab_and_no_pane(navigator, exporter):
+    async with navigator((160, 45)) as screen:
+        await open_handoff(screen)
+        await screen.shows("2 Concepts", "5 Solving")
+        assert "─ 2 Concepts" not in screen.text and "None." not in screen.text
+        await screen.press("2")
+        await screen.shows("Concepts: None.")
+        assert screen.focused == "Sessions"
+
+
+@pytest.mark.parametrize("key", ["space", "j", "pagedown"])
+async def test_one_key_reads_a_handoff_from_top_to_bottom(navigator, session, key):
+    tasks = [f"Task number {n}" for n in range(12)]
+    session.prompt("Export invoices").compact(pending=tasks, next="Do the first.", errors=["The last line"])
+    async with navigator((60, 20)) as screen:
+        await open_handoff(screen)
+        await screen.press("enter")
+        seen = screen.prose
+        for _ in range(16):
+            await screen.press(key)
+            seen += screen.prose
+        assert all(text in seen for text in (*tasks, "Do the first.")) and "Errors" in screen.focused
+        await screen.press("k", "k")
+        await screen.focuses("Pending")
+        await screen.shows("Task number 11")
 
 
 @pytest.mark.parametrize("size", [(40, 12), (60, 40), (80, 24), (160, 12), (200, 50)])
@@ -41,8 +68,7 @@ async def test_keys_move_between_panes_and_zoom(navigator, exporter):
     async with navigator() as screen:
         await open_handoff(screen)
         steps = [("enter", "Pending"), ("tab", "Current"), ("l", "Next"), ("h", "Current"), ("shift+tab", "Pending")]
-        titles = ["Request", "Concepts", "Files", "Errors", "Solving", "Messages", "Pending", "Current", "Next"]
-        digits = zip("123456789", titles, strict=True)
+        digits = zip("134789", ["Request", "Files", "Errors", "Pending", "Current", "Next"], strict=True)
         for key, title in [*steps, *digits, ("escape", "Sessions"), ("4", "Errors")]:
             await screen.press(key)
             await screen.focuses(title)
@@ -94,7 +120,7 @@ async def test_a_summary_with_no_headings_shows_its_text(navigator, session):
     session.prompt("Export invoices").compact("You've hit your limit · resets 3pm")
     async with navigator() as screen:
         await open_handoff(screen)
-        await screen.shows("You've hit your limit", "1 auto · no sections", "broken summary")
+        await screen.shows("You've hit your limit", "1 auto · no sections", "broken")
 
 
 async def test_sections_past_the_ninth_can_be_reached(navigator, session):
@@ -114,9 +140,3 @@ async def test_a_hooks_focus_is_told_from_a_typed_one(navigator, session, librar
         await open_handoff(screen)
         await screen.press("0")
         await screen.shows("1 auto + hook", "Handoff 1 of 1 · auto + hook", "The hook gave Keep the rounding rule")
-
-
-async def test_now_charts_growth_and_compactions(navigator, exporter):
-    async with navigator((160, 45)) as screen:
-        await screen.shows("▴", "an estimate", "money.py")
-        assert screen.text.count("▴") == 2

@@ -165,7 +165,7 @@ def test_of_two_processes_with_one_session_the_one_next_door_is_the_target(tmux,
     for pane in (near, far):
         register(working, pid=tmux.pid(pane), pane=pane)
     own = tmux.split("-l", 70, PASSDOWN)
-    tmux.shows("Focus for CSV exporter · pane 1", own)
+    tmux.shows("Focus for CSV exporter · 0:", own)
 
 
 def test_a_neighbour_from_another_projects_directory_is_not_followed(tmux, working, home):

@@ -15,7 +15,7 @@ async def test_it_opens_on_the_newest_sessions_now(navigator, projects, exporter
     older(projects, "Fix login")
     async with navigator() as screen:
         await screen.selects("Now · 2 open")
-        await screen.shows("Open Tasks · 2", "Write the tests", "Focus for CSV exporter", "/800", "Fix login")
+        await screen.shows("Open · 2", "Write the tests", "Focus for CSV exporter", "/800", "Fix login")
 
 
 async def test_it_prefers_the_newest_session_of_this_directory(navigator, projects, exporter, home):
@@ -47,7 +47,7 @@ async def test_a_new_handoff_appears_and_is_announced_without_moving_the_cursor(
         await screen.shows("Handoff 2 of 2")
         selected = screen.selected
         exporter.edit("forgotten.py").compact(pending=["Write the tests", "Document the flags"])
-        await screen.shows("3 auto", "Handoff 2 of 3", "New handoff in CSV exporter: 1 gap")
+        await screen.shows("3 auto", "Handoff 2 of 3", "New handoff in CSV exporter: 1 lost")
         assert screen.selected == selected
 
 

@@ -17,7 +17,7 @@ def doctor(context: click.Context, projects: tuple[str, ...], as_json: bool) -> 
     """
     from passdown.cli.checks import hooks
     from passdown.services.doctor.run import findings
-    from passdown.ui.keys import keymap
+    from passdown.ui.keymap import keymap
     from passdown.ui.theme import configured_theme
 
     rows, given = [], [*(context.find_root().obj or ()), *projects]

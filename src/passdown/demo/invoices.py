@@ -1,11 +1,28 @@
 """The demo's live session: a CSV exporter, three compactions in, with a fourth on its way."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 
-from passdown.demo.writer import Writer
+from passdown.demo.writer import Writer, summary
+from passdown.services.draft import hook_focus
+from passdown.services.library import Library
+from passdown.services.restore import restore_now
 
 _REQUEST = "Export invoices as CSV for the accountant, one row per line item, with totals that match the PDF"
 _RULE = "Never change the stored amounts. Round only when writing the file."
+_ASIDE = "Never email anyone from staging, it has real customer addresses."
+_FORMAT = """The accountant sent the import format:
+1. Columns: date, invoice, customer, net, VAT rate, VAT, gross
+2. Dates as DD.MM.YYYY, in Berlin time
+3. Semicolons between fields, a comma for decimals
+4. Credit notes are negative, and name the invoice they correct
+5. Cancelled invoices stay in, with zero amounts
+6. One file a quarter, named like 2026-Q3.csv"""
+_STANDING = [
+    f'"{_RULE}"',
+    "Decided: stream the rows, because a year does not fit in memory",
+    "Rejected: rounding the sum, because the rows must add up to the printed total",
+]
 _CONCEPTS = [
     "`csv.DictWriter` with the `excel` dialect",
     "`Decimal` amounts, rounded half to even",
@@ -28,7 +45,7 @@ _ERRORS = [
 ]
 
 
-def history(session: Writer) -> None:
+def history(session: Writer, library: Library) -> None:
     session.title("CSV exporter").prompt(_REQUEST)
     session.reply("I'll look at how the PDF works out its totals first.", tokens=48_000)
     session.tool("Read", {"file_path": f"{session.cwd}/invoices/pdf.py"}, "def total(invoice): ...")
@@ -59,29 +76,32 @@ def history(session: Writer) -> None:
         current="Rounding matches the PDF. All 12 tests pass.",
         next="Stream the response, so that a year's export does not time out.",
     )
-    session.prompt("The accountant opens it in Excel and the umlauts are garbled").reply(
-        "Excel needs a byte order mark."
-    )
+    session.prompt(_FORMAT).reply("I'll change the columns and the separators first.")
+    session.prompt(_ASIDE).reply("Understood.")
+    session.prompt("The accountant opens it in Excel and the umlauts are garbled").reply("It needs a byte order mark.")
     _grow(session, 364_000).edit("invoices/export.py", "invoices/views/download.py", "tests/test_export.py")
     session.run("pytest | tail -3", "FAILED tests/test_export.py::test_credit_note\n1 failed, 14 passed in 0.52s")
-    session.compact(
+    _compact_with_hooks(
+        session,
+        library,
         intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
         concepts=_CONCEPTS,
         files=_FILES,
         errors=_ERRORS,
         solving="Rounding the sum was rejected: the accountant adds up the rows and must get the printed total.",
-        messages=[f'"{_REQUEST}"', f'"{_RULE}"', '"The accountant opens it in Excel and the umlauts are garbled"'],
+        messages=[f'"{_REQUEST}"', f'"{_RULE}"', "The user gave six points from the accountant."],
         pending=["Export credit notes with negative amounts", "Add a date range to the command", "Document the flags"],
         current="Large exports now stream, and Excel reads the umlauts.\n\nAll tests pass.",
         next="Export credit notes, starting from `rows()` in `invoices/export.py`.",
     )
+    session.clock, session.pace = time.time() - 15 * 60, 15
     session.prompt("Finish the CSV exporter: credit notes next, then a date range for the quarterly run")
     session.task("Export credit notes with negative amounts", "Add a date range to the command", "Document the flags")
     _grow(session, 268_000).update_task(1, status="in_progress").edit("invoices/credit.py", "invoices/export.py")
     session.reply("Credit notes now export as negative rows, but their VAT still has the wrong sign.")
 
 
-def future(session: Writer) -> Iterator[str]:
+def future(session: Writer, library: Library) -> Iterator[str]:
     """Each step writes a little more, and gives the status that the session then has."""
     session.prompt("Flip the sign in the writer, not in the model")
     yield "busy"
@@ -96,7 +116,9 @@ def future(session: Writer) -> Iterator[str]:
     yield "waiting"
     _grow(session, 366_000).reply("The command takes --from and --to, and I'm adding the quarter form.")
     yield "busy"
-    session.compact(
+    _compact_with_hooks(
+        session,
+        library,
         intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
         concepts=[*_CONCEPTS, "Credit notes are negative rows; the sign flips in the writer, not in the model"],
         files=f"{_FILES}- `invoices/credit.py`: credit notes as rows\n- `invoices/cli.py`: `--from` and `--to`",
@@ -111,6 +133,16 @@ def future(session: Writer) -> Iterator[str]:
     session.reply("Quarters parse now, and only the documentation of the flags is left.", tokens=31_000)
     session.update_task(2, status="completed")
     yield "idle"
+
+
+def _compact_with_hooks(session: Writer, library: Library, **bodies: str | Sequence[str]) -> None:
+    """With a focus and a note made as the hooks make them, and the Standing section that they ask for."""
+    path, size = str(session.path), session.path.stat().st_size
+    sections, _, closing = summary(**bodies).rpartition("\n\n")
+    text = "\n".join([sections, "\n10. Standing:", *(f"   - {line}" for line in _STANDING), "", closing])
+    library.store.supply(session.id, size, hook_focus(library.store, library.sessions.load(path)).text)
+    library.store.give(session.id, size, restore_now(library, path, text).text)
+    session.compact(text)
 
 
 def _grow(session: Writer, tokens: int) -> Writer:

@@ -1,21 +1,27 @@
-"""The demo's sessions at rest."""
+"""The demo's other sessions: some at rest, and three that are running but say nothing more."""
 
 import time
 from pathlib import Path
 
 from passdown.demo.writer import Writer
+from passdown.services.brief import after_clear, carry
+from passdown.services.library import Library
 
 _DAY = 86_400
 
 
-def write_others(projects: Path) -> None:
+def write_others(projects: Path, library: Library) -> list[tuple[Writer, str]]:
+    """Returns the running ones, each with its status."""
+
     def start(cwd: str, days_ago: float, branch: str = "main") -> Writer:
         return Writer(projects, f"/home/dev/{cwd}", branch=branch, clock=time.time() - days_ago * _DAY, pace=40)
 
-    _login(start("invoices/.worktrees/login", 3.2, "fix-login"))
-    _reminders(start("invoices", 6.1))
-    _search(start("website", 9.4, "site-search"))
+    _login(login := start("invoices/.worktrees/login", 3.2, "fix-login"))
+    _logout(logout := start("invoices/.worktrees/login", 0.008, "fix-login"), login, library)
+    _reminders(reminders := start("invoices", 0.02))
+    _search(search := start("website", 0.012, "site-search"))
     _translation(start("website", 16.2, "ja"))
+    return [(reminders, "idle"), (search, "waiting"), (logout, "busy")]
 
 
 def _login(session: Writer) -> None:
@@ -38,10 +44,19 @@ def _login(session: Writer) -> None:
     session.reply("The fix and its regression test are committed.")
 
 
+def _logout(session: Writer, before: Writer, library: Library) -> None:
+    carry(library, str(before.path))
+    after_clear(library, before.id, session.id, session.cwd)
+    session.title("Sign out everywhere").prompt("Add a button that signs a person out on every device")
+    session.todos("Store a version with each cookie", "Add the button").edit("auth/sessions.py")
+    session.reply("Each cookie now has a version. I'm adding the button.", tokens=203_000)
+
+
 def _reminders(session: Writer) -> None:
     session.title("Payment reminders").prompt("Send a reminder when an invoice is 14 days overdue")
     session.todos(("Find overdue invoices", "completed"), "Write the reminder email", "Schedule the daily job")
-    session.edit("invoices/reminders.py").reply("The query for overdue invoices is ready.", tokens=74_000)
+    session.edit("invoices/reminders.py")
+    session.reply("The query is ready. Should a reminder also go to customers who have paid in part?", tokens=74_000)
 
 
 def _search(session: Writer) -> None:
@@ -64,7 +79,7 @@ def _search(session: Writer) -> None:
         current="The index builds with the site, and the box returns results.",
         next="Add keyboard movement to the results.",
     )
-    session.reply("I'm adding keyboard movement to the results.")
+    session.reply("I'm adding keyboard movement to the results.", tokens=141_000)
 
 
 def _translation(session: Writer) -> None:

@@ -20,13 +20,14 @@ _STEP_SECONDS = 4
 _HISTORY_SECONDS, _HISTORY_RECORDS = 5 * 3600, 190
 
 
-def set_stage(home: Path) -> Writer:
+def set_stage(home: Path, library: Library) -> Writer:
     """Write every session under Claude Code's config folder `home`, and return the live one."""
-    write_others(home / "projects")
+    for number, (other, status) in enumerate(write_others(home / "projects", library), 2):
+        _register(home, number, other, status)
     pace = _HISTORY_SECONDS / _HISTORY_RECORDS
     session = Writer(home / "projects", branch="csv-export", clock=time.time() - _HISTORY_SECONDS, pace=pace)
-    history(session)
-    _register(home, session, "idle")
+    history(session, library)
+    _register(home, 1, session, "idle")
     return session
 
 
@@ -34,30 +35,34 @@ def set_stage(home: Path) -> Writer:
 def staged(config: Config) -> Iterator[Library]:
     """A library of made-up sessions. Only the theme and the keys of the config apply to it."""
     with tempfile.TemporaryDirectory(prefix="passdown-demo-") as folder:
-        home, stopping = Path(folder), threading.Event()
-        player = threading.Thread(target=_play, args=(home, set_stage(home), stopping), daemon=True)
+        home, stopping = Path(folder).resolve(), threading.Event()
+        library = Library(
+            Config(config.path, theme=config.theme, keys=config.keys), [home / "projects"], sandboxed=True
+        )
+        player = threading.Thread(target=_play, args=(home, set_stage(home, library), library, stopping), daemon=True)
         player.start()
         try:
-            yield Library(
-                Config(config.path, theme=config.theme, keys=config.keys), [home / "projects"], sandboxed=True
-            )
+            yield library
         finally:
             stopping.set()
             player.join()
 
 
-def _play(home: Path, session: Writer, stopping: threading.Event) -> None:
-    steps, session.pace = future(session), 0.001
+def _play(home: Path, session: Writer, library: Library, stopping: threading.Event) -> None:
+    steps, session.pace = future(session, library), 0.001
     while not stopping.wait(_STEP_SECONDS):
         session.clock = time.time()
         if (status := next(steps, None)) is None:
             return
-        _register(home, session, status)
+        _register(home, 1, session, status)
 
 
-def _register(home: Path, session: Writer, status: str) -> None:
-    entry = home / "sessions" / f"{os.getpid()}.json"
+def _register(home: Path, number: int, session: Writer, status: str) -> None:
+    """This process stands in for every Claude Code."""
+    entry = home / "sessions" / f"{number}.json"
     entry.parent.mkdir(exist_ok=True)
+    facts = {"pid": os.getpid(), "sessionId": session.id, "cwd": session.cwd, "status": status}
+    facts |= {"statusUpdatedAt": int(session.clock * 1000), "waitingFor": "permission prompt" * (status == "waiting")}
     draft = entry.with_suffix(".new")
-    draft.write_bytes(orjson.dumps({"pid": os.getpid(), "sessionId": session.id, "cwd": session.cwd, "status": status}))
+    draft.write_bytes(orjson.dumps(facts))
     draft.replace(entry)

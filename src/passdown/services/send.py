@@ -33,6 +33,7 @@ class Outcome:
     notice: str
     text: str = ""
     close: bool = False
+    what: str = ""
 
 
 @dataclass(slots=True)
@@ -120,7 +121,7 @@ class Sender:
             send.withdrawn.set()
             del self._sends[send.entry.id]
         close = result.in_popup and not self._sends
-        self._report(Outcome(result.state, send.entry.id, _notice(send, result), result.text, close))
+        self._report(Outcome(result.state, send.entry.id, _notice(send, result), result.text, close, send.what))
 
     def _attempt(self, send: Waiting) -> _Result:
         """Off the calling thread. It never raises, or the send would be left trying for ever."""

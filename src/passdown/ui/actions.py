@@ -1,6 +1,7 @@
 """What the person asks for that reaches outside: copying, sending, resuming, pinning and installing hooks."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
 
@@ -13,62 +14,103 @@ from passdown.hooks import install
 from passdown.host import clipboard, tmux
 from passdown.host.paths import tilde
 from passdown.host.repos import path_parts
-from passdown.host.resume import resume_command, resume_in_window
-from passdown.host.send import NotFocused, Refused, send
-from passdown.services.now import Present
-from passdown.text.display import counted, harmless, shorten
+from passdown.services import resume
+from passdown.services.overview import Overview
+from passdown.services.send import Outcome, Sender
+from passdown.text.display import counted, harmless, one_line, shorten
 from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, note, paragraph
 from passdown.ui.internals import write_raw
 from passdown.ui.pages.choose import Choose
 from passdown.ui.pages.selectable import Selectable
-from passdown.ui.state import AppState
+from passdown.ui.state import LINE, AppState
 
-_HOOKS = "Claude Code will then ask passdown for a focus before every compaction, and for your pins after it."
+_HOOKS = "Claude Code will then get a focus before every compaction, and afterwards whatever the summary lost."
+_LONG_PIN = 300
 
 
 class Actions:
     def __init__(self, app: App[Any], state: AppState) -> None:
         self._app, self._state, self._queue = app, state, state.queues.outside
 
-    def copy(self, text: str, what: str, *, before: str = "", after: str = "") -> None:
+    def copy(self, text: str, what: str, *, before: str = "", after: str = "", then: str = "") -> None:
+        """`before` and `after` are warnings around the notice, and `then` is what to do next."""
+
         def report(copied: clipboard.Copied) -> None:
             if copied.routes:
-                self._state.say(
-                    f"{before}Copied {what} to {copied.where}{after}", "warn" if before or after else "good"
-                )
+                role = "warn" if before or after else "good"
+                self._state.say(f"{before}Copied {what} to {copied.where}{after}{then}", role)
             else:
                 write_raw(self._app, copied.escape)
                 self._app.push_screen(Selectable(harmless(text), before))
 
         self._queue.submit(partial(clipboard.copy, text), report)
 
+    def copy_text(self, what: str, text: Callable[[], str]) -> None:
+        self._state.queues.texts.submit(text, partial(self.copy, what=what))
+
     def copy_line(self) -> None:
-        self._state.with_present(lambda _, present: self._copy_line(present))
+        self._state.with_overview(lambda _, now: self.copy(now.drafted.draft.line, LINE, after=_caveat(now)))
 
     def send_line(self) -> None:
-        def attempt(entry: SessionEntry, present: Present) -> None:
-            running = self._state.snapshot.running.get(entry.id)
+        """It is drafted again just before the paste, which can come much later."""
 
-            def work() -> str:
-                if self._state.library.sandboxed:
-                    raise Refused("the demo has no Claude Code beside it")
-                if running is None:
-                    raise Refused("this session is not running")
-                try:
-                    return (
-                        f"Sent to pane {send(present.drafted.draft.line, running).index}. Press Enter there to compact"
-                    )
-                except NotFocused as error:
-                    return f"Sent, but the focus stays here: {error}"
+        def start(entry: SessionEntry, _: Overview) -> None:
+            load = self._state.loader(entry)
+            self.send(entry, LINE, lambda: load().drafted.draft.line, command=True)
 
-            self._queue.submit(
-                work,
-                lambda sent: self._state.say(sent + _caveat(present), "good"),
-                failed=lambda why: self._copy_line(present, f"Not sent: {why}. "),
+        self._state.with_overview(start)
+
+    def send_text(self, what: str, text: Callable[[], str]) -> None:
+        if entry := self._state.target:
+            self._state.queues.texts.submit(text, lambda made: self.send(entry, what, lambda: made))
+        else:
+            self._state.complain("There is no session to send to yet")
+
+    def cancel_text(self) -> bool:
+        """Whether text was waiting for the target. The cursor may have left it since."""
+        state = self._state
+        waiting = state.waiting.get(state.target.id) if state.target else None
+        if state.sender and waiting and waiting.what != LINE:
+            state.sender.cancel(waiting.entry.id)
+            return True
+        return False
+
+    def send(self, entry: SessionEntry, what: str, text: Callable[[], str], *, command: bool = False) -> None:
+        state = self._state
+        state.sender = state.sender or Sender(state.library, self._queue.submit, self._sent)
+        state.sender.send(state.snapshot, entry, what, text, command)
+
+    def _sent(self, outcome: Outcome) -> None:
+        state, overview = self._state, self._state.overviews.get(outcome.session_id)
+        caveat = _caveat(overview) if overview and outcome.what == LINE else ""
+        if outcome.close:
+            self._app.exit()
+        elif outcome.state == "refused":
+            self.copy(outcome.text, outcome.what, before=outcome.notice, after=caveat)
+        elif outcome.state == "waiting":
+            state.retry_sends()
+            state.redraw()
+        elif outcome.state == "sent":
+            state.say(outcome.notice + caveat, "warn" if caveat else "good")
+        else:
+            state.say(outcome.notice, "warn" if outcome.state == "dropped" else "")
+
+    def drop(self, entry: SessionEntry, key: object) -> None:
+        """Unpin a pin, or drop a rule for good."""
+        from passdown.services.restore import drop_rule
+
+        overview = self._state.overview(entry)
+        item = overview and overview.item(key)
+        if item and item.pin:
+            self.unpin(item.pin)
+        elif overview and item and (rule := overview.rule_of(item)):
+            said = f"Dropped for good: {shorten(item.text, 80)}"
+            self._state.write(
+                partial(drop_rule, self._state.library, entry.id, rule.key), partial(self._state.say, said)
             )
-
-        self._state.with_present(attempt)
+        else:
+            self._state.complain("Only a rule or a pin can be dropped. Now has them, under Standing")
 
     def pin(self, entry: SessionEntry, text: str) -> None:
         """Ask how widely, then pin."""
@@ -86,26 +128,66 @@ class Actions:
         add = partial(self._state.library.store.add_pin, text, scope, owner)
         self._state.write(add, partial(self._state.say, f"Pinned {_reach(entry, scope)}", "good"))
 
-    def pin_own_words(self, entry: SessionEntry) -> None:
+    def pin_own_words(self, entry: SessionEntry, text: str = "") -> None:
         from passdown.ui.pages.ask import Ask
 
-        self._app.push_screen(Ask("Words to keep in every focus line", partial(self.pin, entry)))
+        self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), text))
 
-    def resume(self, entry: SessionEntry) -> None:
-        if self._state.library.sandboxed:
+    def pin_from(self, entry: SessionEntry, message: str) -> None:
+        """A long message would fill the focus line, so it is first offered for cutting."""
+        if len(message) <= _LONG_PIN:
+            self.pin(entry, one_line(message))
+        else:
+            self.pin_own_words(entry, shorten(message, 10 * _LONG_PIN))
+
+    def go_to_pane(self, entry: SessionEntry) -> None:
+        """In a popup, which would hide the pane, it then quits."""
+
+        def go() -> bool:
+            if self._state.library.sandboxed:
+                raise PassdownError("The demo's sessions are made up, and have no pane")
+            pane = running and tmux.pane_of(running, tmux.panes())
+            if not (running and pane and tmux.go_to(pane)):
+                where = f"is already running, as process {running.pid}, outside this tmux" if running else "has ended"
+                raise PassdownError(f"It {where}")
+            return tmux.in_popup()
+
+        running = self._state.snapshot.running.get(entry.id)
+        self._queue.submit(
+            go, lambda popup: self._app.exit() if popup else self._state.say("Moved to its pane", "good")
+        )
+
+    def resume(self, entry: SessionEntry, brief: Callable[[], str] | None = None) -> None:
+        """Offer to go on with it, or to start afresh from its brief. Given a `brief`, only the second."""
+        if entry.id in self._state.snapshot.running:
+            self.go_to_pane(entry)
+        elif self._state.library.sandboxed:
             self._state.complain("The demo's sessions are made up, and cannot be resumed")
-        elif running := self._state.snapshot.running.get(entry.id):
-
-            def go() -> None:
-                pane = tmux.pane_of(running, tmux.panes())
-                if pane is None or not tmux.go_to(pane):
-                    raise PassdownError(f"It is already running, as process {running.pid}, outside this tmux")
-
-            self._queue.submit(go, lambda _: self._state.say("It is already running: moved to its pane", "good"))
         elif entry.archived:
             self._state.complain("Its transcript is gone, so it cannot be resumed")
         else:
-            self._queue.submit(partial(resume_command, entry.id, entry.cwd), partial(self._offer_resume, entry))
+            self._queue.submit(lambda: tmux.inside() and os.path.isdir(entry.cwd), partial(self._offer, entry, brief))
+
+    def _offer(self, entry: SessionEntry, brief: Callable[[], str] | None, in_window: bool) -> None:
+        from passdown.services.brief import brief as brief_of
+
+        library, later = self._state.library, self._state.queues.texts.submit
+        text = brief or (lambda: brief_of(library, entry.path).text)
+        ways: dict[str, Callable[[], object] | None] = {}
+        if in_window and not brief:
+            ways["Resume it in a new tmux window"] = partial(later, partial(resume.resume_in_window, library, entry))
+        if not brief:
+            command = partial(resume.resume_command, library, entry)
+            ways["Copy the command that resumes it"] = partial(self.copy_text, "the resume command", command)
+        if in_window:
+            fresh = partial(later, lambda: resume.fresh_in_window(library, entry, text()))
+            ways["Start afresh from its brief, in a new window"] = fresh
+        if brief:  # The command would make the brief again, without the person's ticks.
+            ways["Copy the brief, to paste into a new session"] = partial(self.copy_text, "the brief", brief)
+        else:
+            command = partial(resume.fresh_command, library, entry)
+            ways["Copy a command that starts from its brief"] = partial(self.copy_text, "the command", command)
+        self._app.push_screen(Choose("Go on", ways, [note(f"{entry.title}, in {tilde(entry.cwd)}")]))
 
     def install_hooks(self) -> None:
         def offer(plan: install.Plan) -> None:
@@ -125,18 +207,6 @@ class Actions:
 
         self._queue.submit(partial(install.apply, plan), done)
 
-    def _copy_line(self, present: Present, before: str = "") -> None:
-        self.copy(present.drafted.draft.line, "the line", before=before, after=_caveat(present))
-
-    def _offer_resume(self, entry: SessionEntry, command: str) -> None:
-        copy = partial(self.copy, command, "the resume command")
-        if tmux.inside() and os.path.isdir(entry.cwd):
-            window = partial(self._queue.submit, partial(resume_in_window, entry.id, entry.cwd))
-            ways = {"Open it in a new tmux window": window, "Copy the command": copy}
-            self._app.push_screen(Choose("Resume", ways, [note(command)]))
-        else:
-            copy()
-
 
 def _reach(entry: SessionEntry, scope: Scope) -> str:
     """By name, since the target need not be the selected session."""
@@ -146,10 +216,10 @@ def _reach(entry: SessionEntry, scope: Scope) -> str:
     )
 
 
-def _caveat(present: Present) -> str:
-    draft = present.drafted.draft
-    if present.drafted.trouble:
-        return f". It lacks your pins and edits: {present.drafted.trouble}"
+def _caveat(overview: Overview) -> str:
+    draft = overview.drafted.draft
+    if overview.drafted.trouble:
+        return f". It lacks your pins and edits: {overview.drafted.trouble}"
     if draft.pins_left_out:
         return f". It lacks {counted(draft.pins_left_out, 'pin')}"
     return ". The session has moved on since your edit" if draft.moved_on else ""

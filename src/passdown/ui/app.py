@@ -7,15 +7,15 @@ from functools import partial
 from typing import ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from passdown.errors import describe_crash
 from passdown.services.library import Library
 from passdown.services.monitor import Monitor, Snapshot
 from passdown.ui import keys
 from passdown.ui.announcer import Announcer
+from passdown.ui.internals import DiscreetApp
 from passdown.ui.pages.navigator import Navigator
 from passdown.ui.pages.page import Page
 from passdown.ui.state import AppState
@@ -25,7 +25,7 @@ from passdown.ui.typeahead import Typeahead
 _CLOCK_SECONDS, _FIRST_TITLES_SECONDS, _QUIT_SECONDS = 60, 0.25, 8
 
 
-class PassdownApp(App[None]):
+class PassdownApp(DiscreetApp):
     CSS_PATH = "app.tcss"
     TITLE = "passdown"
     ALLOW_SELECT = False
@@ -37,15 +37,14 @@ class PassdownApp(App[None]):
         colourless = bool(os.environ.get("NO_COLOR"))
         super().__init__(ansi_color=True if colourless else None)
         self.state = AppState(self, library, self.redraw)
-        self.navigator = Navigator(self.state)
-        self.typeahead = Typeahead(self)
-        self.crash = ""
         self._monitor = Monitor(library, self._published)
+        self.navigator = Navigator(self.state, self._monitor.show_board)
+        self.typeahead = Typeahead(self)
         self._announcer = Announcer(self.state)
         self._latest: Snapshot | None = None
         self._heard = threading.Event()
         self.animation_level = "none"
-        self.set_keymap(keys.keymap(library.config))
+        self.set_keymap(self.state.keymap)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         theme = recall_theme(library)
@@ -78,7 +77,8 @@ class PassdownApp(App[None]):
 
     def action_leave(self, patience: float = _QUIT_SECONDS) -> None:
         """Quit, once a copy or a send that was asked for has been made."""
-        if patience > 0 and (self.state.queues.target.owed or self.state.queues.outside.owed):
+        queues = self.state.queues
+        if patience > 0 and (queues.target.owed or queues.texts.owed or queues.outside.owed):
             self.set_timer(0.02, partial(self.action_leave, patience - 0.02))
         else:
             self.exit()
@@ -97,14 +97,19 @@ class PassdownApp(App[None]):
         """What the page's keys do, and what has no key."""
         if isinstance(screen, Page):
             for name, (labels, binding) in screen.live_keys().items():
-                if name not in keys.MOVING and name not in ("palette", "back"):
+                if keys.ACTIONS[name].in_palette:
                     run = partial(self.run_action, binding.action, screen)
-                    yield SystemCommand(f"{binding.tooltip} ({labels[0]})", "", run)
-            yield SystemCommand("Change the theme", "", self.action_change_theme)
-            if self.state.hooks in ("off", "broken"):
-                yield SystemCommand(
-                    "Install hooks, to focus automatic compactions too", "", screen.actions.install_hooks
-                )
+                    yield SystemCommand(binding.tooltip + (f" ({labels[0]})" if labels else ""), "", run)
+            yield SystemCommand("Change the theme", "", self.search_themes)
+            if self.state.hooks.improvable:
+                yield SystemCommand("Install hooks, to give back what is lost", "", screen.actions.install_hooks)
+
+    def search_themes(self) -> None:
+        from textual.theme import ThemeProvider
+
+        from passdown.ui.pages.palette import Palette
+
+        self.push_screen(Palette([ThemeProvider], placeholder="Type a theme's name…"))
 
     def _published(self, snapshot: Snapshot) -> None:
         # Snapshots that come faster than they are shown merge into the last.
@@ -127,6 +132,7 @@ class PassdownApp(App[None]):
         """Ages move on, and hooks can be installed from outside."""
         self.state.check_hooks()
         self.navigator.sessions.rebuild()
+        self.redraw()
 
     def _restyle(self) -> None:
         for screen in self.screen_stack:
@@ -135,11 +141,3 @@ class PassdownApp(App[None]):
         if self.theme != self._first_theme:
             self._first_theme = ""
             self.state.write(partial(remember_theme, self.state.library, self.theme))
-
-    def _fatal_error(self) -> None:
-        # Textual's own report prints local variables, which here hold private text.
-        self.crash = describe_crash(self._exception) if self._exception else "unknown"
-        self._close_messages_no_wait()
-
-    def panic(self, *_: object) -> None:
-        self._fatal_error()

@@ -5,10 +5,14 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from passdown.errors import PassdownError, describe_crash
+from passdown.errors import Cancelled, PassdownError, describe_crash
 
 _Result = TypeVar("_Result")
 _Job = tuple[Callable[[], Any], Callable[[Any], object], Callable[[str], object], bool]
+
+
+def _nothing(*_: object) -> None:
+    pass
 
 
 class JobQueue:
@@ -28,7 +32,7 @@ class JobQueue:
     def submit(
         self,
         work: Callable[[], _Result],
-        then: Callable[[_Result], object] = lambda _: None,
+        then: Callable[[_Result], object] = _nothing,
         *,
         key: Hashable = None,
         failed: Callable[[str], object] | None = None,
@@ -51,7 +55,9 @@ class JobQueue:
         while job := self._next():
             work, then, failed, owed = job
             try:
-                outcome = partial(then, work())
+                outcome: Callable[[], object] = partial(then, work())
+            except Cancelled:
+                outcome = _nothing
             except PassdownError as error:
                 outcome = partial(failed, str(error))
             except Exception as error:
@@ -77,8 +83,10 @@ class Queues(NamedTuple):
     target: JobQueue  # Drafts for the target, and changes to the store, in the order asked for.
     selected: JobQueue
     outside: JobQueue  # The clipboard, tmux and Claude Code's settings.
+    texts: JobQueue  # Notes, briefs and other text that is slow to make.
     handoff: JobQueue
     ahead: JobQueue
     audit: JobQueue
     search: JobQueue
+    recall: JobQueue
     transcript: JobQueue

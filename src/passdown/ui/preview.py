@@ -81,6 +81,11 @@ class Preview:
             work = partial(self._state.audits.of, handoff, lambda: not self._asked or self._asked.handoff != handoff)
             self._state.queues.audit.submit(work, done, key="preview", failed=str)
 
+    def lacks_note(self, handoff: Handoff | None) -> bool:
+        """Whether its audit has found losses that did not go back."""
+        audit = handoff and self._audits.get(handoff)
+        return bool(audit and audit.lost > audit.given_back)
+
     def _wanted(self, handoff: Handoff) -> _Wanted:
         return _Wanted(handoff, self.raw, self.pattern, self._audits.get(handoff))
 
@@ -114,16 +119,16 @@ class Preview:
 
     def _now(self, row: Row) -> Shown:
         self._asked, entry, target = None, row.session, self._state.target
-        present, obstacle = self._state.present(entry), self._state.obstacle(entry)
-        if present is None:
+        overview, obstacle = self._state.overview(entry), self._state.obstacle(entry)
+        if overview is None:
             waiting = (
                 message_pane("Cannot be read", obstacle) if obstacle else message_pane("Now", "Reading the session…")
             )
             return Shown(("waiting", entry.id), _heading("Now"), self._cached(obstacle, lambda: [waiting]))
         from passdown.ui.draw.now import now_heading, now_panes
 
-        contents = self._cached(present, partial(now_panes, present, self._state.library.config.warn_percent))
-        heading = Block(partial(now_heading, entry, present, target is None or target.id == entry.id))
+        contents = self._cached(overview, partial(now_panes, overview, self._state.key_for("brief")))
+        heading = Block(partial(now_heading, entry, overview, target is None or target.id == entry.id))
         return Shown(entry.id, heading, contents)
 
     def _nothing(self) -> Sequence[PaneContent]:

@@ -1,6 +1,6 @@
-"""The state that every page shares: the snapshot, the selected session, the target and their presents."""
+"""The state that every page shares: the snapshot, the selected session, the target and their overviews."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,19 +10,25 @@ from textual.timer import Timer
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.model import Choices
+from passdown.handoff.model import Handoff
 from passdown.host.paths import working_dir
 from passdown.services.library import Library
 from passdown.services.monitor import Snapshot
 from passdown.ui.draw.spans import Span
 from passdown.ui.jobs import JobQueue, Queues
+from passdown.ui.keymap import first_key, keymap
 
 if TYPE_CHECKING:
     from passdown.services.audit import Audits
-    from passdown.services.now import Present
+    from passdown.services.overview import Overview
     from passdown.services.search import Search
+    from passdown.services.send import Sender, Waiting
 
 _REMEMBERED = 8
 _NOTICE_SECONDS, _WARNING_SECONDS = 4, 10
+# Emptying Claude Code's box makes no snapshot, so a send that waits looks this often.
+_RETRY_SECONDS = 0.5
+LINE = "the line"
 
 
 class Following(NamedTuple):
@@ -30,6 +36,14 @@ class Following(NamedTuple):
 
     session_id: str
     pid: int | None
+
+
+class Hooks(NamedTuple):
+    """`carries` is whether a carried brief will arrive, and `improvable` whether installing would change anything."""
+
+    state: str = ""
+    carries: bool = False
+    improvable: bool = False
 
 
 class AppState:
@@ -43,8 +57,13 @@ class AppState:
         self.snapshot = Snapshot()
         self.selected: SessionEntry | None = None
         self.following: Following | None = None
-        self.hooks = ""
-        self.presents: dict[str, Present] = {}
+        self.handoff: Handoff | None = None
+        self.hooks = Hooks()
+        self.keymap = keymap(library.config)
+        self.sender: Sender | None = None  # Made at the first send.
+        self._retry: Timer | None = None
+        self._hooks_seen: object = None
+        self.overviews: dict[str, Overview] = {}
         self._errors: dict[str, str] = {}
         self._follows_by_itself = True
         self._awake = False
@@ -63,20 +82,39 @@ class AppState:
         return Search(self.library.text)
 
     @property
-    def target(self) -> SessionEntry | None:
-        """The followed session, else the selected one; for a subagent, its session."""
-        catalog = self.snapshot.catalog
-        if self.following and (followed := catalog.session(self.following.session_id)):
-            return followed
-        if self.selected and self.selected.subagent:
-            return catalog.session(self.selected.id) or self.selected
-        return self.selected
+    def waiting(self) -> Mapping[str, "Waiting"]:
+        """The sends that wait, by session id."""
+        return self.sender.waiting if self.sender else {}
 
-    def present(self, entry: SessionEntry | None) -> "Present | None":
-        return None if entry is None or self.obstacle(entry) else self.presents.get(entry.id)
+    @property
+    def target(self) -> SessionEntry | None:
+        """The selected session if it is running, else the followed one, else the selected one.
+
+        A subagent stands for its session. A headless run gives way to any interactive session that is running.
+        """
+        catalog, selected = self.snapshot.catalog, self.selected
+        if selected and selected.subagent:
+            selected = catalog.session(selected.id) or selected
+        followed = catalog.session(self.following.session_id) if self.following else None
+        rows = {row.entry.id: row for row in self.snapshot.board}
+        order = [selected, followed] if selected and selected.id in rows else [followed, selected]
+        candidates = [entry for entry in order if entry]
+        if interactive := [row.entry for row in rows.values() if not row.headless]:
+            attended = (entry for entry in candidates if not rows.get(entry.id, entry).headless)
+            return next(attended, interactive[0] if candidates else None)
+        return next(iter(candidates), None)
+
+    def key_for(self, name: str) -> str:
+        return first_key(self.keymap, name)
+
+    def cancel_key(self, send: "Waiting") -> str:
+        return self.key_for("send" if send.what == LINE else "send_text")
+
+    def overview(self, entry: SessionEntry | None) -> "Overview | None":
+        return None if entry is None or self.obstacle(entry) else self.overviews.get(entry.id)
 
     def obstacle(self, entry: SessionEntry | None) -> str:
-        """Why the session has no present, and so no focus line."""
+        """Why the session has no overview, and so no focus line."""
         if entry is None:
             return "There is no session to draft for yet."
         if entry.archived:
@@ -104,7 +142,6 @@ class AppState:
     def wake(self) -> None:
         """Start reading sessions. Until the first screen is painted, that would only hold it up."""
         self._awake = True
-        self.check_hooks()
         self.reload()
 
     def take(self, snapshot: Snapshot) -> None:
@@ -122,9 +159,19 @@ class AppState:
             self.following = Following(snapshot.next_door[0], snapshot.running[snapshot.next_door[0]].pid)
         self.redraw()
         self.reload()
+        self.retry_sends()
 
-    def select(self, entry: SessionEntry | None) -> None:
-        before, self.selected = self.selected, entry
+    def retry_sends(self) -> None:
+        if self._retry:
+            self._retry.stop()
+        self._retry = (
+            self._app.set_timer(_RETRY_SECONDS, partial(self.deliver, self.retry_sends)) if self.waiting else None
+        )
+        if self.sender:
+            self.sender.update(self.snapshot)
+
+    def select(self, entry: SessionEntry | None, handoff: Handoff | None = None) -> None:
+        before, self.selected, self.handoff = self.selected, entry, handoff
         if (before and before.path) != (entry and entry.path) or before is None:
             self.reload()
 
@@ -136,19 +183,23 @@ class AppState:
         self.reload()
 
     def reload(self) -> None:
-        other = None if self.selected is self.target else self.selected
-        for queue, entry in ((self.queues.target, self.target), (self.queues.selected, other)):
+        target = self.target
+        other = None if target and self.selected and self.selected.path == target.path else self.selected
+        if self._awake and (seen := (target and target.cwd, self.snapshot.settings)) != self._hooks_seen:
+            self._hooks_seen = seen
+            self.check_hooks()
+        for queue, entry in ((self.queues.target, target), (self.queues.selected, other)):
             if self._awake and entry and not (entry.archived or entry.subagent):
                 loaded, failed = partial(self._loaded, entry), partial(self._failed, entry)
-                queue.submit(self._loader(entry), loaded, key="load", failed=failed)
+                queue.submit(self.loader(entry), loaded, key="load", failed=failed)
 
-    def with_present(self, then: Callable[[SessionEntry, "Present"], None]) -> None:
+    def with_overview(self, then: Callable[[SessionEntry, "Overview"], None]) -> None:
         """Act on the target as it is this moment, after every change that the person has asked for."""
         entry = self.target
         if entry is None or entry.archived or entry.subagent:
             self.complain(self.obstacle(entry))
         else:
-            self.queues.target.submit(self._loader(entry), partial(then, entry))
+            self.queues.target.submit(self.loader(entry), partial(then, entry))
 
     def write(self, change: Callable[[], object], then: Callable[[], object] = lambda: None) -> None:
         """Change the store. Quitting waits for this queue."""
@@ -156,45 +207,48 @@ class AppState:
         self.reload()
 
     def choose(self, entry: SessionEntry, change: Callable[[Choices], Choices]) -> None:
-        if present := self.presents.get(entry.id):
-            self.write(partial(self.library.store.choose, entry.id, present.drafted.session.epoch, change))
+        if overview := self.overviews.get(entry.id):
+            self.write(partial(self.library.store.choose, entry.id, overview.drafted.session.epoch, change))
 
     def check_hooks(self) -> None:
-        def look() -> str:
-            from passdown.hooks.install import hooks_state
+        def look() -> Hooks:
+            from passdown.hooks.survey import survey
 
-            return hooks_state(cwd)
+            found = survey(cwd)
+            return Hooks(found.state, found.carries, found.improvable or found.state in ("off", "broken"))
 
-        def note(state: str) -> None:
-            if state != self.hooks:
-                self.hooks = state
+        def note(hooks: Hooks) -> None:
+            if hooks != self.hooks:
+                self.hooks = hooks
                 self.redraw()
 
         cwd = self.target.cwd if self.target else working_dir()
-        if not self.library.sandboxed:
+        if self.library.sandboxed:
+            note(Hooks(carries=True))
+        else:
             self.queues.selected.submit(look, note, key="hooks")
 
-    def _loader(self, entry: SessionEntry) -> Callable[[], "Present"]:
-        def load() -> "Present":
-            from passdown.services.now import present_of
+    def loader(self, entry: SessionEntry) -> Callable[[], "Overview"]:
+        def load() -> "Overview":
+            from passdown.services.overview import overview_of
 
-            return present_of(self.library, entry, catalog)
+            return overview_of(self.library, entry, catalog)
 
         catalog = self.snapshot.catalog
         return load
 
-    def _loaded(self, entry: SessionEntry, present: "Present") -> None:
+    def _loaded(self, entry: SessionEntry, overview: "Overview") -> None:
         recovered = self._errors.pop(entry.id, None)
-        before, self.presents[entry.id] = self.presents.pop(entry.id, None), present
-        if before == present and before is not None:
-            self.presents[entry.id] = before
-        if len(self.presents) > _REMEMBERED:
+        before, self.overviews[entry.id] = self.overviews.pop(entry.id, None), overview
+        if before == overview and before is not None:
+            self.overviews[entry.id] = before
+        if len(self.overviews) > _REMEMBERED:
             target = self.target
-            del self.presents[next(key for key in self.presents if not target or key != target.id)]
-        if recovered or self.presents[entry.id] is not before:
+            del self.overviews[next(key for key in self.overviews if not target or key != target.id)]
+        if recovered or self.overviews[entry.id] is not before:
             self.redraw()
 
     def _failed(self, entry: SessionEntry, message: str) -> None:
         if self._errors.get(entry.id) != message:
-            self._errors[entry.id] = message
+            self._errors = dict([*self._errors.items(), (entry.id, message)][-_REMEMBERED:])
             self.redraw()

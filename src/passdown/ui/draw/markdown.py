@@ -8,7 +8,7 @@ turns into style.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 
 from passdown.text.display import harmless
@@ -26,6 +26,7 @@ _INLINE = re.compile(
 )
 _RULE = re.compile(r" *(?:-{3,}|\*{3,}|_{3,}) *")
 _TABLE_RULE = re.compile(r"[ |:-]+")
+_LONGEST_ALIGNED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,8 @@ def markdown(text: str, marks: Marks = NO_MARKS) -> list[Block]:
     spaced = True
     for is_table, run in groupby(lines_and_fences(harmless(text).expandtabs(4)), _is_row):
         if is_table:
-            rows, spaced = list(map(str, run)), False
-            blocks.append(Block(partial(_table, rows, marks), text="\n".join(rows)))
+            blocks += _Table(list(map(str, run)), marks).blocks()
+            spaced = False
             continue
         for line in run:
             blank = isinstance(line, str) and not line.strip()
@@ -124,20 +125,34 @@ def _code(label: str, source: list[str], depth: int, marks: Marks) -> list[Block
     return [*labelled, *(Block(partial(draw, index), text=line) for index, line in enumerate(source))]
 
 
-def _table(source: list[str], marks: Marks, width: int) -> list[Line]:
-    """In columns when they fit, else a row at a time."""
-    rows = [
-        [marks.on(inline(cell.strip(), "" if number else "bold"), cell) for cell in line.strip().strip("|").split("|")]
-        for number, line in enumerate(source)
-        if not _TABLE_RULE.fullmatch(line)
-    ]
-    columns = max(map(len, rows), default=0)
-    widths = [max(width_of(row[column]) for row in rows if column < len(row)) for column in range(columns)]
-    aligned = sum(widths) + 3 * (columns - 1) <= width
-    lines: list[Line] = []
-    for row in rows:
+class _Table:
+    """In columns when they fit, else a row at a time. Only the rows in view are styled."""
+
+    def __init__(self, source: list[str], marks: Marks) -> None:
+        self._rows, self._marks = [line for line in source if not _TABLE_RULE.fullmatch(line)], marks
+        self._header = self._rows[:1] == source[:1]
+
+    def blocks(self) -> list[Block]:
+        return [Block(partial(self._draw, number), text=row) for number, row in enumerate(self._rows)]
+
+    def _cells(self, number: int) -> list[Line]:
+        role = "bold" if self._header and not number else ""
+        return [self._marks.on(inline(c.strip(), role), c) for c in self._rows[number].strip().strip("|").split("|")]
+
+    @cached_property
+    def _widths(self) -> list[int] | None:
+        """None for a table that is too large to measure before a row is shown."""
+        if sum(map(len, self._rows)) > _LONGEST_ALIGNED:
+            return None
+        rows = ([width_of(cell) for cell in self._cells(number)] for number in range(len(self._rows)))
+        widths: dict[int, int] = {}
+        for row in rows:
+            widths |= {column: max(cell, widths.get(column, 0)) for column, cell in enumerate(row)}
+        return list(widths.values())
+
+    def _draw(self, number: int, width: int) -> list[Line]:
+        widths = self._widths if self._widths and sum(self._widths) + 3 * (len(self._widths) - 1) <= width else None
         spans: Line = []
-        for cell, cell_width in zip(row, widths, strict=False):
-            spans += [*cell, (" " * (cell_width - width_of(cell)) * aligned, ""), (" │ ", "faint")]
-        lines += wrap(spans[:-1], width, () if aligned else [("• ", "accent")])
-    return lines or [[]]
+        for column, cell in enumerate(self._cells(number)):
+            spans += [*cell, (" " * (widths[column] - width_of(cell)) if widths else "", ""), (" │ ", "faint")]
+        return wrap(spans[:-1], width, () if widths else [("• ", "accent")])

@@ -1,64 +1,52 @@
-"""What goes in the panes for a session's present."""
+"""What goes in the panes for a session as it stands now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
-from itertools import groupby
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.model import Item
-from passdown.host.paths import tilde
-from passdown.services.now import Present
-from passdown.text.display import counted, shorten
+from passdown.services.overview import Overview
+from passdown.text.display import counted, one_line, shorten
+from passdown.text.secrets import masked
 from passdown.text.times import age, seconds
-from passdown.transcript.records import skipped_lines
+from passdown.transcript.events import Place
 from passdown.ui.draw.markdown import inline
-from passdown.ui.draw.panes import PaneContent, most_that_fits
-from passdown.ui.draw.spans import Block, Line, Span, note, paragraph, spread, wrap
-from passdown.ui.draw.status import chart, gauge_line
+from passdown.ui.draw.panes import PaneContent, message_pane, most_that_fits
+from passdown.ui.draw.spans import Block, Line, Span, paragraph, spread
 
-_LABELS = {"heading": "Next", "goal": "Goal", "latest": "Latest", "state": "State", "pin": "Pin", "rule": "Rule"}
-
-
-def item_age(item: Item) -> str:
-    return age(item.pin.created if item.pin else seconds(item.at.timestamp) if item.at else 0)
+_LABELS = {"heading": "Next", "goal": "Goal", "latest": "You", "state": "Claude"}
+_MOST_FILES = 8
 
 
-def now_panes(present: Present, warn_percent: int) -> list[PaneContent]:
-    items, session = present.drafted.draft.items, present.drafted.session
-    tasks = present.open_items
-    story = [item for kind in _LABELS for item in items if item.kind == kind and item.ticked]
-    files = [item for item in items if item.kind == "file"]
-    task_blocks = [_task(item) for item in tasks] or [note("Nothing is open.")]
-    if present.advice.clear:
-        task_blocks = [advice_block(present.advice, "In the composer you can copy it.")]
-    story_blocks = [
-        paragraph(*inline(item.text), first=[(f"{'     ·' if number else _LABELS[kind]:7}", "muted")])
-        for kind, group in groupby(story, lambda item: item.kind)
-        for number, item in enumerate(group)
+def age_of(at: Place | None) -> str:
+    return age(seconds(at.timestamp) if at else 0)
+
+
+def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
+    items, tasks, standing = overview.drafted.draft.items, overview.open_items, overview.standing
+    decisions = [one_line(masked(decision.labelled)) for decision in overview.drafted.session.decisions]
+    story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
+    files = [item for item in items if item.kind == "file"][:_MOST_FILES]
+    open_blocks = list(map(task_block, tasks))
+    if overview.advice.clear:
+        open_blocks = [advice_block(overview.advice, brief_key)]
+    standing_blocks = [*map(_rule, standing), *map(_decision, decisions)]
+    recent_blocks = [paragraph(*inline(item.text), first=[(f"{_LABELS[item.kind]:7}", "muted")]) for item in story]
+    recent_blocks += [Block(partial(_file, item, "" if number else "Edited")) for number, item in enumerate(files)]
+    stands = [*(item.text for item in standing), *decisions]
+    contents = [
+        PaneContent("1", "Open", "Open", open_blocks, _listed(item.text for item in tasks), len(tasks)),
+        PaneContent("2", "Standing", "Standing", standing_blocks, _listed(stands), len(stands)),
+        PaneContent("3", "Recent", "Recent", recent_blocks, _listed(item.text for item in (*story, *files))),
     ]
-    file_blocks = [Block(partial(_file, item)) for item in files]
-    context = [Block(partial(_context, present, warn_percent))]
-    if session.cwd:
-        context.append(note(f"In {tilde(session.cwd)}"))
-    if skipped := skipped_lines(session.damaged, session.oversized):
-        context.append(note(f"Skipped {skipped}."))
-    return [
-        PaneContent("1", "Open Tasks", "Tasks", task_blocks, _listed(tasks), len(tasks)),
-        PaneContent(
-            "2", "Goal", "Goal", story_blocks or [note("Nothing has been asked yet.")], _listed(story), least=3
-        ),
-        PaneContent(
-            "3", "Recent Files", "Files", file_blocks or [note("No edits lately.")], _listed(files), len(files), least=2
-        ),
-        PaneContent("4", "Context", "Context", context, least=3),
-    ]
+    return contents if any(c.blocks for c in contents) else [message_pane("Now", "Nothing has been asked yet.")]
 
 
-def now_heading(entry: SessionEntry, present: Present | None, is_target: bool, width: int) -> list[Line]:
-    session = present.drafted.session if present else None
-    skipped = session.damaged + session.oversized if session else 0
-    unsummarized = "forked after a handoff" if session and session.summary else "no handoff yet"
+def now_heading(entry: SessionEntry, overview: Overview, is_target: bool, width: int) -> list[Line]:
+    session = overview.drafted.session
+    skipped = session.damaged + session.oversized
+    unsummarized = "forked after a handoff" if session.summary else "no handoff yet"
     parts: list[tuple[int, Span]] = [
         (0, ("Now", "bold")),
         # The top row names the target, so another session must not pass for it.
@@ -71,35 +59,41 @@ def now_heading(entry: SessionEntry, present: Present | None, is_target: bool, w
     return [most_that_fits(parts, width)]
 
 
-def advice_block(advice: Advice, offer: str) -> Block:
-    reasons = f": {', '.join(advice.reasons)}." if advice.reasons else "."
-    if advice.clear:
-        return paragraph(("/clear", "good bold"), (" may serve better", "bold"), f"{reasons} ", (offer, "muted"))
-    return paragraph(("Compact", "bold"), f" rather than clear{reasons}")
+def advice_block(advice: Advice, brief_key: str) -> Block:
+    offer = f"{brief_key} carries a brief across."
+    return paragraph(
+        ("/clear", "good bold"), (" may serve better", "bold"), f": {', '.join(advice.reasons)}. ", (offer, "muted")
+    )
 
 
-def _listed(items: Sequence[Item]) -> str:
-    return "\n".join(f"- {item.text}" for item in items)
-
-
-def _task(item: Item) -> Block:
+def task_block(item: Item) -> Block:
     if item.kind == "problem":
-        return paragraph(
-            (item.text, "code"), (f" failed · {item_age(item)}".rstrip(" ·"), "muted"), first=[("✗ ", "bad")]
-        )
+        failed = f" failed · {age_of(item.at)}".rstrip(" ·")
+        return paragraph((item.text, "code"), (failed, "muted"), first=[("✗ ", "bad")])
     return paragraph(*inline(item.text), first=[("• ", "accent")])
 
 
-def _file(item: Item, width: int) -> list[Line]:
+def _is_recent(item: Item) -> bool:
+    """The heading has the branch. A goal or a long message that is not sure is for the composer to offer."""
+    return item.source != "git" and (item.ticked or (item.kind != "goal" and item.source != "long message"))
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return "\n".join(f"- {text}" for text in texts)
+
+
+def _rule(item: Item) -> Block:
+    return paragraph(item.text, ("  pinned" * bool(item.pin), "muted"), first=[("• ", "accent")], key=item.key)
+
+
+def _decision(labelled: str) -> Block:
+    """It is the agent's account and not the person's words, which its label shows."""
+    label, _, text = labelled.partition(" ")
+    return paragraph((f"{label} ", "muted"), *inline(text), first=[("◦ ", "muted")])
+
+
+def _file(item: Item, label: str, width: int) -> list[Line]:
     """A path that is too long keeps its end."""
-    path, room = item.text, width - 6
-    return [
-        spread([(path if len(path) <= room else f"…{path[1 - room :]}", "code")], [(item_age(item), "muted")], width)
-    ]
-
-
-def _context(present: Present, warn_percent: int, width: int) -> list[Line]:
-    gauge, samples = present.gauge, present.drafted.session.samples
-    lines = chart(samples, gauge.limit, 2 if width < 60 else 4, width) if samples else []
-    basis = f", an estimate from {gauge.source}" if gauge.limit and gauge.tokens is not None else ""
-    return lines + wrap([*gauge_line(gauge, warn_percent, 0), (basis, "muted")], width)
+    path, room = item.text, max(2, width - 12)
+    left: Line = [(f"{label:7}", "muted"), (path if len(path) <= room else f"…{path[1 - room :]}", "code")]
+    return [spread(left, [(age_of(item.at), "muted")], width)]

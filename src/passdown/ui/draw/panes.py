@@ -1,4 +1,4 @@
-"""A content is what one pane shows."""
+"""What one pane shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, 
 
 @dataclass(frozen=True, slots=True)
 class PaneContent:
-    """One pane's content. `digit` is the key that goes to it, `text` what is copied, `section` its position."""
+    """`digit` is the key that goes to it, `text` what is copied, `section` its position. With no blocks it is empty."""
 
     digit: str
     title: str
@@ -23,7 +23,7 @@ class PaneContent:
     text: str = ""
     count: int = 0
     section: int | None = None
-    least: int = 4  # The fewest lines in which it is still readable.
+    start: int = 0  # The block that it opens at.
 
 
 def message_pane(title: str, *paragraphs: str) -> PaneContent:

@@ -1,7 +1,9 @@
 """Styled text, and fitting it to a width."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rich.cells import cell_len, get_character_cell_size
@@ -42,6 +44,7 @@ def wrap(
     spans = [(shown(text), role) for text, role in spans]
     indent = width_of(first)
     text = "".join(text for text, _ in spans)
+    cut = _cutter(spans)
     lines: list[Line] = []
     start, room, prefix = 0, max(2, width - indent), list(first)
     while start < len(text) or not lines:
@@ -54,7 +57,7 @@ def wrap(
                 end, following = space, space + 1
             elif (slash := text.rfind("/", start + room // 3, end)) > space and text[slash:end].isascii():
                 end = following = slash + 1
-        lines.append(prefix + _slice(spans, start, end))
+        lines.append(prefix + cut(start, end))
         while rest is None and first and text[following : following + 1] == " ":
             following += 1
         start, prefix = following, [(" " * indent, "")] if rest is None else list(rest)
@@ -68,7 +71,7 @@ def fit(spans: Sequence[Span], width: int) -> Line:
         return line
     if width <= 0:
         return []
-    kept = _slice(line, 0, _fitting("".join(text for text, _ in line), 0, width - 1))
+    kept = _cutter(line)(0, _fitting("".join(text for text, _ in line), 0, width - 1))
     return [*kept, ("…", kept[-1][1] if kept else "")]
 
 
@@ -89,12 +92,12 @@ def highlighted(spans: Sequence[Span], pattern: re.Pattern[str] | None) -> Line:
     if pattern is None:
         return list(spans)
     line: Line = []
-    position, text = 0, "".join(text for text, _ in spans)
+    position, text, cut = 0, "".join(text for text, _ in spans), _cutter(spans)
     for found in pattern.finditer(text):
-        line += _slice(spans, position, found.start())
-        line += [(part, "match") for part, _ in _slice(spans, found.start(), found.end())]
+        line += cut(position, found.start())
+        line += [(part, "match") for part, _ in cut(found.start(), found.end())]
         position = found.end()
-    return line + _slice(spans, position, len(text))
+    return line + cut(position, len(text))
 
 
 def paragraph(*spans: Span | str, first: Sequence[Span] = (), key: Hashable = None) -> Block:
@@ -110,7 +113,7 @@ BLANK = Block(lambda _: [[]])
 
 
 def _fitting(text: str, start: int, room: int) -> int:
-    """The end of the longest stretch from `start` that fits."""
+    """The end of the longest text from `start` that fits."""
     end = min(len(text), start + room)
     if text[start : end + 1].isascii():
         return end
@@ -125,12 +128,16 @@ def _overlong(text: str, start: int, room: int) -> bool:
     return len(text) - start > room and text.find(" ", start, start + room + 1) < 0
 
 
-def _slice(spans: Sequence[Span], start: int, end: int) -> Line:
-    line, position = [], 0
-    for text, role in spans:
-        if position >= end:
-            break
-        if position + len(text) > start:
-            line.append((text[max(0, start - position) : end - position], role))
-        position += len(text)
-    return line
+def _cutter(spans: Sequence[Span]) -> Callable[[int, int], Line]:
+    """A function from two offsets to the spans between them, in time that does not depend on the others."""
+    starts = [0, *accumulate(len(text) for text, _ in spans)]
+
+    def cut(start: int, end: int) -> Line:
+        line, index = [], bisect_right(starts, start) - 1
+        while index < len(spans) and starts[index] < end:
+            text, role = spans[index]
+            line.append((text[max(0, start - starts[index]) : end - starts[index]], role))
+            index += 1
+        return line
+
+    return cut

@@ -4,35 +4,45 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from passdown.host.registry import Running
 from passdown.ledger.gauge import Gauge
-from passdown.text.display import counted, thousands
+from passdown.text.display import thousands
 from passdown.ui.draw.spans import Line, Span
 
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
     from passdown.ledger.chart import Sample
+    from passdown.services.status import SessionStatus
 
-_STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn")}
+_STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn"), "asking": ("?", "warn")}
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
-def status(running: Running) -> Span:
-    sign, role = _STATUSES.get(running.status, ("●", "muted"))
-    return f"{sign} {running.status if running.status in _STATUSES else 'running'}", role
+def status(row: "SessionStatus") -> Span:
+    """A session with a shell running in the background is idle."""
+    word = "idle" if row.status == "shell" else row.status
+    sign, role = _STATUSES.get(word, ("●", "muted"))
+    return f"{sign} {word}", role
 
 
 def audit_verdict(audit: "Audit | None") -> Span:
     """Empty when there is no audit, or it could check nothing."""
-    if audit is None or not (audit.gaps or audit.checked):
-        return "", ""
+    if audit is None or not audit.gaps:
+        return audit.headline if audit else "", "muted"
     if any(finding.verdict == "broken" for finding in audit.findings):
-        return "broken summary", "bad"
-    return counted(audit.gaps, "gap"), "warn" if audit.gaps else "muted"
+        return audit.headline, "bad"
+    return audit.headline, "good" if audit.given_back == audit.gaps else "warn"
 
 
-def is_near(gauge: Gauge, warn_percent: int) -> bool:
-    return bool(warn_percent and gauge.share and gauge.share * 100 >= warn_percent)
+def gauge_share(gauge: Gauge, near: bool) -> Span:
+    """`74%`, and never more than all."""
+    if gauge.over:
+        return "! full", "warn"
+    return (f"{'! ' * near}{gauge.share:.0%}" if gauge.share else ""), "warn" if near else "muted"
+
+
+def gauge_bar(gauge: Gauge, near: bool, cells: int) -> Line:
+    full = min(cells, round((gauge.share or 0) * cells))
+    return [("▰" * full, "warn" if near or gauge.over else "accent"), ("▱" * (cells - full), "muted"), (" ", "")]
 
 
 def gauge_line(gauge: Gauge, warn_percent: int, cells: int) -> Line:
@@ -41,11 +51,10 @@ def gauge_line(gauge: Gauge, warn_percent: int, cells: int) -> Line:
         return [("context unknown", "muted")]
     if gauge.limit is None or gauge.share is None:
         return [(thousands(gauge.tokens), ""), (", no auto-compact", "muted")]
-    near = is_near(gauge, warn_percent)
-    full = min(cells, round(gauge.share * cells))
-    bar: Line = [("▰" * full, "warn" if near else "accent"), ("▱" * (cells - full), "muted"), (" ", "")]
+    near = gauge.near(warn_percent) or gauge.over
     used: Span = (f"{'! ' if near else ''}{thousands(gauge.tokens)}", "warn bold" if near else "")
-    return [*(bar if cells else []), used, (f" of ~{thousands(gauge.limit)}", "muted")]
+    limit: Span = (f"{', past' if gauge.over else ' of'} ~{thousands(gauge.limit)}", "muted")
+    return [*(gauge_bar(gauge, near, cells) if cells else []), used, limit]
 
 
 def chart(samples: Sequence["Sample"], limit: int | None, rows: int, width: int) -> list[Line]:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from passdown.audit.model import Audit, Finding
-from passdown.audit.note import recovery_note
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.ui import keys
@@ -11,7 +10,7 @@ from passdown.ui.draw.handoff import verdict_tag
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, wrap
 from passdown.ui.draw.status import audit_verdict
-from passdown.ui.pages.page import Page
+from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.pages.transcript import TranscriptPage
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
@@ -19,17 +18,19 @@ from passdown.ui.widgets.picker import Picker
 
 class AuditPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["audit"])
-    HINTS = ("evidence", "pin_lost", "copy_note", "back", "copy", "help")
+    HINTS = ("evidence", "pin_lost", "copy_note", "send_text", "back", "copy", "help")
 
     def __init__(self, state: AppState, entry: SessionEntry, handoff: Handoff) -> None:
         self._entry, self._handoff = entry, handoff
-        self._name_of = f"Audit of handoff {entry.handoffs.index(handoff) + 1}"
+        self._name_of = (
+            f"Audit of handoff {entry.handoffs.index(handoff) + 1}" if handoff in entry.handoffs else "Audit"
+        )
         self._list = Picker([note("Reading the transcript…")], title=self._name_of)
         self._audit: Audit | None = None
         super().__init__(state, self._list)
 
     def hint_ids(self) -> tuple[str, ...]:
-        return self.HINTS if self._audit and self._audit.findings else Page.HINTS
+        return self.HINTS if self._audit and self._audit.findings else ("copy_note", *Page.HINTS)
 
     def on_mount(self) -> None:
         work = partial(self.state.audits.of, self._handoff, lambda: self.closed)
@@ -38,14 +39,13 @@ class AuditPage(Page):
     def _show(self, audit: Audit) -> None:
         self._audit = audit
         self._list.entitle(f"{self._name_of} · {audit_verdict(audit)[0] or 'nothing could be checked'}")
-        blocks = [b for n, f in enumerate(audit.findings) for b in (Block(partial(_finding, f), n), BLANK)]
-        if audit.checked and not audit.gaps:
-            blocks[:0] = [paragraph(("No gap was found.", "good bold")), BLANK]
+        findings = sorted(enumerate(audit.findings), key=lambda pair: not pair[1].gap)
+        blocks = [block for n, finding in findings for block in (Block(partial(_finding, finding), n), BLANK)]
         if audit.checked:
             blocks.append(note(f"Checked: {', '.join(audit.checked)}. That does not show that the rest is right."))
         blocks += [paragraph((limit, "warn")) for limit in audit.limits]
         self.update_hints()
-        self._list.show(blocks or [note("The stretch that it replaced holds nothing to check it against.")])
+        self._list.show(blocks or [note("What it replaced holds nothing to check it against.")])
 
     def _finding(self) -> Finding | None:
         if self._audit is None or not isinstance(self._list.key, int):
@@ -75,19 +75,16 @@ class AuditPage(Page):
         elif finding:
             self.state.complain("Only something that was lost can be pinned")
 
-    def action_copy_note(self) -> None:
-        if self._audit and (text := recovery_note(self._audit)):
-            self.actions.copy(text, "the note")
-        else:
-            self.state.complain("Nothing was found lost, so there is no note")
+    def copyable(self) -> Copyable:
+        return self.note_of(self._handoff)
 
 
 def _finding(finding: Finding, width: int) -> list[Line]:
     verdict, role = verdict_tag(finding.verdict)
     where = f"line {finding.line:,}" if finding.line else ""
-    margin = [("  ", "")]
+    margin, head = [("  ", "")], [(f"{verdict} {finding.label}", f"{role} bold" if finding.gap else role)]
     return [
-        spread([(f"{verdict} {finding.kind}", f"{role} bold")], [(where, "muted")], width),
-        *wrap(inline(finding.text), width, margin),
+        spread([*head, (" · given back" * finding.restored, "good bold")], [(where, "muted")], width),
+        *wrap(inline(finding.text, "" if finding.gap else "muted"), width, margin),
         *wrap(inline(finding.reason, "muted"), width, margin),
     ]

@@ -7,70 +7,68 @@ from passdown.catalog.model import SessionEntry
 from passdown.focus.draft import as_command
 from passdown.focus.model import COMMAND, Choices, Item
 from passdown.services.draft import Drafted
-from passdown.services.now import Present
+from passdown.services.overview import Overview
 from passdown.text.display import PASTE_LIMIT
 from passdown.ui import keys
-from passdown.ui.draw.now import advice_block, item_age
-from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, wrap
+from passdown.ui.draw.now import advice_block
+from passdown.ui.draw.spans import BLANK, note, paragraph
 from passdown.ui.pages.ask import Ask
 from passdown.ui.pages.choose import Choose
-from passdown.ui.pages.page import Page
+from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
+from passdown.ui.widgets.tick_list import TickList
 
-_ONLY_YOU = (
-    "Only you can judge two cases for /clear: the next work is unrelated, or this context has gone wrong. "
-    "A compaction would carry it along."
-)
+_INVITATION = Item("heading", "Where are you heading next?", "", ticked=False)
 
 
 class Composer(Page):
     BINDINGS = keys.bindings(keys.PAGES["composer"])
-    HINTS = ("tick", "copy", "heading", "edit", "pin_item", "back", "reset", "new_pin", "send", "copy_clear", "help")
+    BOXED = True
 
     def __init__(self, state: AppState) -> None:
-        self._list = Picker(title="What the summary should keep")
-        self._present: Present | None = None
+        self._list = TickList(title="What the summary should keep")
+        self._overview: Overview | None = None
         self._order: dict[str, int] = {}
         super().__init__(state, self._list)
 
-    def fit_body(self) -> None:
-        """Here the whole line shows, where the items still have room."""
-        width, height = self.app.size
-        line = self._present.drafted.draft.line if self._present else ""
-        # Rounded up to fours, so that a tick seldom moves the border.
-        rows = -(-len(wrap([(line, "")], width - 4)) // 4) * 4
-        self.focus_box.styles.height = None if self.has_class("-short") else min(rows, max(3, height - 24)) + 2
+    def hint_ids(self) -> tuple[str, ...]:
+        item = self._item()
+        drop = ("drop_item",) * bool(item and item.kind == "rule")
+        return "tick", "copy", *drop, "heading", "edit", "pin_item", "back", "send", "reset", "brief", "help"
+
+    def subject(self) -> SessionEntry | None:
+        return self.state.target or super().subject()
+
+    def copyable(self) -> Copyable | None:
+        item = self._item()
+        return Copyable("the item", lambda: item.text) if item else super().copyable()
 
     def update_body(self) -> None:
-        present = self.state.present(self.state.target)
-        if present is self._present:
+        overview = self.state.overview(self.state.target)
+        if overview is self._overview:
             return
-        self._present = present
-        self.fit_body()
-        if present is None:
+        self._overview = overview
+        if overview is None:
             self._list.show([note(self.state.obstacle(self.state.target) or "Reading the session…")])
             return
-        draft = present.drafted.draft
+        draft = overview.drafted.draft
         # Ticking changes an item's rank, and the list must not jump under the cursor.
         ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in draft.items}
         items = sorted(draft.items, key=lambda item: (item.kind != "heading", item.kind != "pin", ranks[item.key]))
-        blocks = [Block(partial(_item, item), item.key) for item in items]
-        if not present.drafted.choices.heading:
-            invitation = paragraph(
-                ("Where are you heading next?", "muted italic"),
-                first=[("[ ] ", "muted"), ("heading ", "accent")],
-                key="heading",
-            )
-            blocks.insert(0, invitation)
-        advice = advice_block(present.advice, f"{self.key_for('copy_clear')} copies it.")
-        above = [advice, BLANK]
+        if not overview.drafted.choices.heading:
+            items.insert(0, _INVITATION)
+        above = [advice_block(overview.advice, self.state.key_for("brief")), BLANK] if overview.advice.clear else []
         if draft.edited:
             moved = ", and the session has moved on since" if draft.moved_on else ""
             above += [paragraph((f"You edited the line{moved}. Reset it for ticks to count again.", "warn")), BLANK]
-        if present.drafted.trouble:
-            above += [paragraph((present.drafted.trouble, "bad")), BLANK]
-        self._list.show([*above, *blocks, BLANK, note(_ONLY_YOU)], keep_place=True)
+        if overview.drafted.trouble:
+            above += [paragraph((overview.drafted.trouble, "bad")), BLANK]
+        self._list.show_items(items, above)
+        self.update_hints()
+
+    def on_picker_moved(self) -> None:
+        self.update_hints()
 
     def on_picker_clicked(self, message: Picker.Clicked) -> None:
         if message.again or message.x < 3:
@@ -83,8 +81,10 @@ class Composer(Page):
         item = self._item()
         if item is None or item.kind == "heading":
             self.action_heading()
+        elif item.fixed:
+            self.state.complain("This is always asked for: it is how your rules are found and given back")
         elif item.pin:
-            self.state.complain(f"A pin is always kept. {self.key_for('pin_item')} unpins it")
+            self.state.complain(f"A pin is always kept. {self.state.key_for('pin_item')} unpins it")
         elif ready := self._ready(unedited=True):
 
             def toggle(choices: Choices) -> Choices:
@@ -139,29 +139,22 @@ class Composer(Page):
         else:
             self.actions.pin(entry, item.text)
 
+    def action_drop_item(self) -> None:
+        if ready := self._ready():
+            self.actions.drop(ready[0], self._list.key)
+
     def action_copy_clear(self) -> None:
         self.actions.copy("/clear", "/clear")
 
     def _ready(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
         """The target and its draft, or a word on why they cannot be changed."""
-        if self._present is None or self.state.target is None:
+        if self._overview is None or self.state.target is None:
             self.state.complain(self.state.obstacle(self.state.target) or "The session is still being read")
-        elif unedited and self._present.drafted.draft.edited:
-            self.state.complain(f"Your edited line would not change. {self.key_for('reset')} resets it")
+        elif unedited and self._overview.drafted.draft.edited:
+            self.state.complain(f"Your edited line would not change. {self.state.key_for('reset')} resets it")
         else:
-            return self.state.target, self._present.drafted
+            return self.state.target, self._overview.drafted
         return None
 
     def _item(self) -> Item | None:
-        items = self._present.drafted.draft.items if self._present else ()
-        return next((item for item in items if item.key == self._list.key), None)
-
-
-def _item(item: Item, width: int) -> list[Line]:
-    box = ("[x] ", "good") if item.included else ("[-] ", "warn") if item.ticked else ("[ ] ", "muted")
-    facts: Line = [
-        ("  left out" if item.ticked and not item.included else "", "warn"),
-        # No-break spaces keep the source and age together.
-        (" " + " · ".join(filter(None, (f"— {item.source}", item_age(item)))).replace(" ", "\u00a0"), "muted"),
-    ]
-    return wrap([(item.text, "" if item.ticked else "muted"), *facts], width, [box, (f"{item.kind:8}", "accent")])
+        return self._overview.item(self._list.key) if self._overview else None

@@ -13,8 +13,10 @@ from passdown.ui.widgets.pager import Pager
 _SIGNS = (
     ("3≡", "A session with three handoffs"),
     ("~367k", "Where auto-compaction should fire: an estimate"),
-    ("gaps", "What the audit found missing or unsupported"),
-    ("hooks off", "Automatic compactions get no focus. The palette installs the hooks"),
+    ("↳", "A session that began with another's brief"),
+    ("lost", "What was said or done, and is not in the handoff"),
+    ("wrong", "What the handoff says, and the transcript does not"),
+    ("hooks off", "Nothing goes back by itself. The palette installs the hooks"),
     ("+ hook", "A hook gave that compaction its focus"),
 )
 
@@ -26,9 +28,10 @@ class Help(Page):
         groups: dict[str, list[tuple[str, str]]] = {"Everywhere": [], "Here": [], "Moving": []}
         for name, (labels, binding) in live.items():
             group = "Everywhere" if name in keys.EVERYWHERE else "Moving" if name in keys.MOVING else "Here"
-            groups[group].append((" ".join(labels), binding.tooltip))
+            groups[group].append((" ".join(labels) or "no key", binding.tooltip))
         if "next_pane" in live:
-            groups["Here"].insert(0, ("1–9 0", "Go to a section; 0 is the focus it was given"))
+            groups["Here"].insert(0, ("1–9", "Go to a section"))
+            groups["Here"].insert(1, ("0 = +", "Go to the focus, Standing, or what was given back"))
             groups["Signs"] = list(_SIGNS)
         width = max(len(label) for rows in groups.values() for label, _ in rows) + 2
         blocks: list[Block] = []

@@ -1,17 +1,22 @@
 """What every page has: the target and its gauge above, the focus line and the keys below."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.widget import Widget
 
+from passdown.catalog.model import SessionEntry
+from passdown.errors import PassdownError
+from passdown.handoff.model import Handoff
 from passdown.ui import keys
 from passdown.ui.jobs import JobQueue
+from passdown.ui.keymap import UNBOUND, label
 from passdown.ui.state import AppState
-from passdown.ui.widgets.focus_box import FocusBox
+from passdown.ui.widgets.focus_box import FocusBox, WaitingSends
 from passdown.ui.widgets.key_bar import Hint, KeyBar
 from passdown.ui.widgets.top_bar import TopBar
 
@@ -23,16 +28,25 @@ _Result = TypeVar("_Result")
 _WIDE, _WIDE_STRIP, _SHORT, _MEDIUM = 120, 80, 18, 32
 
 
+class Copyable(NamedTuple):
+    """`what` names it in a notice. `text` is called off the UI thread."""
+
+    what: str
+    text: Callable[[], str]
+
+
 class Page(Screen[None], inherit_bindings=False):
     BINDINGS = keys.bindings(keys.EVERYWHERE)
     AUTO_FOCUS = "Pager"
     # The ids of the keys for the last row, the least needed last but one.
     HINTS: ClassVar[tuple[str, ...]] = ("copy", "back", "help")
+    BOXED = False  # Whether the focus line has its box, or one row.
 
     def __init__(self, state: AppState, *body: Widget) -> None:
-        super().__init__()
+        super().__init__(classes="-boxed" if self.BOXED else None)
         self.state, self._body = state, body
         self._top_bar, self.focus_box, self._key_bar = TopBar(), FocusBox(), KeyBar()
+        self._waiting = WaitingSends()
         self._hints: list[Hint] = []
         self.closed = False
 
@@ -50,6 +64,25 @@ class Page(Screen[None], inherit_bindings=False):
 
     def hint_ids(self) -> tuple[str, ...]:
         return self.HINTS
+
+    def copyable(self) -> Copyable | None:
+        """What is under the cursor, or a word on why there is nothing."""
+        self.state.complain("There is nothing to copy or send here")
+        return None
+
+    def subject(self) -> SessionEntry | None:
+        """The session that the brief and the note are for, or a word on why there is none."""
+        if self.state.selected is None:
+            self.state.complain("There is no session yet")
+        return self.state.selected
+
+    def handoff(self) -> Handoff | None:
+        """The selected handoff, else that session's last, or a word on why there is none."""
+        entry = self.subject()
+        handoffs = self.state.snapshot.catalog.handoffs_in(entry) if entry else ()
+        if entry and not handoffs:
+            self.state.complain("This session has no handoff yet")
+        return (self.state.handoff or handoffs[-1]) if handoffs else None
 
     def work(
         self,
@@ -77,12 +110,14 @@ class Page(Screen[None], inherit_bindings=False):
         self.fit_body()
         yield self._top_bar
         yield from self._body
+        yield self._waiting
         yield self.focus_box
         yield self._key_bar
 
     def redraw(self) -> None:
         self.update_body()
         self._top_bar.take(self.state)
+        self._waiting.take(self.state)
         self.focus_box.take(self.state)
         self._key_bar.take(self._hints, self.state.notice)
 
@@ -91,11 +126,21 @@ class Page(Screen[None], inherit_bindings=False):
         found: dict[str, tuple[list[str], Binding]] = {}
         for key, active in self.active_bindings.items():
             if active.binding.id:
-                found.setdefault(active.binding.id, ([], active.binding))[0].append(keys.label(key))
+                labels, _ = found.setdefault(active.binding.id, ([], active.binding))
+                labels += [] if key.startswith(UNBOUND) else [label(key)]
         return found
 
-    def key_for(self, name: str) -> str:
-        return next(iter(self.live_keys().get(name, ([], None))[0]), "")
+    def on_key(self, event: events.Key) -> None:
+        if event.key not in self.active_bindings and (event.is_printable or event.key in ("enter", "tab")):
+            self.unbound(event)
+
+    def unbound(self, event: events.Key) -> None:
+        """A key that is bound to nothing here says so."""
+        key, state = label(event.key), self.state
+        if any(state.key_for(name) == key for name in keys.PAGES["navigator"]) and "open" not in self.live_keys():
+            state.complain(f"{key} does nothing here. {state.key_for('back')} goes back to where it does")
+        else:
+            state.complain(f"{key} does nothing here. {state.key_for('help')} lists the keys")
 
     def on_screen_resume(self) -> None:
         self.on_resize()
@@ -104,17 +149,15 @@ class Page(Screen[None], inherit_bindings=False):
         self.update_hints()
 
     def update_hints(self) -> None:
-        live = self.live_keys()
-        self._hints = [
-            (labels[0], b.description, b.action) for labels, b in filter(None, map(live.get, self.hint_ids()))
-        ]
+        hinted = filter(None, map(self.live_keys().get, self.hint_ids()))
+        self._hints = [(labels[0], binding.description, binding.action) for labels, binding in hinted if labels]
         self._key_bar.take(self._hints, self.state.notice)
 
     def on_resize(self) -> None:
         self._classify()
         self.fit_body()
         self.update_hints()
-        self.redraw()
+        self.state.redraw()
 
     def _classify(self) -> None:
         width, height = self.app.size
@@ -128,6 +171,42 @@ class Page(Screen[None], inherit_bindings=False):
 
     def action_send(self) -> None:
         self.actions.send_line()
+
+    def action_copy_text(self) -> None:
+        if found := self.copyable():
+            self.actions.copy_text(*found)
+
+    def action_send_text(self) -> None:
+        if not self.actions.cancel_text() and (found := self.copyable()):
+            self.actions.send_text(*found)
+
+    def action_note(self) -> None:
+        if handoff := self.handoff():
+            self.actions.copy_text(*self.note_of(handoff))
+
+    def action_send_note(self) -> None:
+        if not self.actions.cancel_text() and (handoff := self.handoff()):
+            self.actions.send_text(*self.note_of(handoff))
+
+    def note_of(self, handoff: Handoff) -> Copyable:
+        def text() -> str:
+            from passdown.services.restore import restore
+
+            if note := restore(self.state.library, handoff).text:
+                return note
+            raise PassdownError("That handoff lost nothing that could be given back, so it has no note")
+
+        return Copyable("the note", text)
+
+    def action_brief(self) -> None:
+        from passdown.ui.pages.brief import BriefPage
+
+        if entry := self.subject():
+            entry = self.state.snapshot.catalog.session(entry.id) or entry
+            if entry.archived or not entry.path:
+                self.state.complain("There is no transcript to make a brief from")
+            elif self.is_active:
+                self.app.push_screen(BriefPage(self.state, entry))
 
     def action_compose(self) -> None:
         from passdown.ui.pages.composer import Composer
@@ -147,9 +226,9 @@ class Page(Screen[None], inherit_bindings=False):
         self.app.push_screen(Help(self.state, self.live_keys()))
 
     def action_palette(self) -> None:
-        from textual.command import CommandPalette
+        from passdown.ui.pages.palette import Palette
 
-        self.app.push_screen(CommandPalette(placeholder="Type a command…"))
+        self.app.push_screen(Palette(placeholder="Type a command…"))
 
     def action_pin_words(self) -> None:
         if self.state.target:

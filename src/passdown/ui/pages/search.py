@@ -1,41 +1,59 @@
-"""Search, as you type."""
+"""Search, as you type: the handoffs that have the words, and under them the messages, as they are found."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
+from textual import events
+from textual.timer import Timer
 from textual.widgets import Input
 
-from passdown.host.repos import path_parts
-from passdown.services.search import Excerpt, Match, highlighter
+from passdown.services.search import Excerpt, Match, highlighter, terms
 from passdown.text.display import counted
-from passdown.text.times import when
 from passdown.ui import keys
-from passdown.ui.draw.spans import Block, Line, fit, highlighted, note, spread
-from passdown.ui.pages.page import Page
+from passdown.ui.draw.results import hit_lines, match_lines
+from passdown.ui.draw.spans import BLANK, Block, note, paragraph
+from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
+if TYPE_CHECKING:
+    from passdown.services.recall import Hit
+
 # Excerpts are made for this many results around the cursor.
 _EXCERPTS = 24
+_MOST_HITS = 50
+# The transcripts are read only once typing has paused this long.
+_PAUSE_SECONDS = 0.2
+_MORE = "more"
 
 
 class SearchPage(Page):
+    """Letters are typed while the field has the focus, and are keys once the cursor has moved into the results."""
+
     BINDINGS = keys.bindings(keys.PAGES["search"])
     AUTO_FOCUS = "#query"
-    HINTS = ("open_result", "result_down", "result_up", "leave")
 
-    def __init__(
-        self, state: AppState, open_match: Callable[[Match, int | None, re.Pattern[str] | None], None]
-    ) -> None:
-        self._open_match = open_match
-        self._field = Input(placeholder="Words from a handoff, title, project or focus", id="query")
+    def __init__(self, state: AppState, open_at: Callable[..., None]) -> None:
+        self._open_at = open_at
+        self._field = Input(placeholder='Words, or "a phrase"', id="query", select_on_focus=False)
+        self._field.border_title, self._field.cursor_blink = "Search", False
         self._list = Picker(title="Results")
-        self._field.border_title, self._field.cursor_blink, self._list.can_focus = "Search", False, False
         self._query = ""
         self._matches: Sequence[Match] = ()
         self._excerpts: dict[int, Excerpt] = {}
+        self._all_matches = False
+        self._hits: list[Hit] = []
+        self._recalling = False
+        self._pause: Timer | None = None
+        self._rows: dict[object, Match | Hit] = {}
         super().__init__(state, self._field, self._list)
+
+    def hint_ids(self) -> tuple[str, ...]:
+        if self.focused is self._field:
+            return "open_result", "result_down", "leave"
+        pin = ("pin_hit",) * bool(self._hit())
+        return "open_result", *pin, "copy_item", "send_text", "switch_field", "leave", "help"
 
     def update_body(self) -> None:
         catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
@@ -43,78 +61,156 @@ class SearchPage(Page):
             work = partial(list[Match], search.matches(catalog, query))
             self.work(self.state.queues.search, work, partial(self._found, query), key="matches")
 
+    def copyable(self) -> Copyable | None:
+        from passdown.services.export import handoff_markdown
+
+        row, library = self._rows.get(self._list.key), self.state.library
+        if hit := self._hit():
+            return Copyable("the message", lambda: hit.text)
+        if isinstance(row, Match) and (handoff := row.handoff):
+            return Copyable("the handoff", lambda: handoff_markdown(handoff, library.text(handoff)))
+        return super().copyable()
+
     def on_input_changed(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._hits, self._all_matches, self._recalling = [], False, bool(terms(self._field.value))
+        self._pause = self.set_timer(_PAUSE_SECONDS, self._recall) if self._recalling else None
         self.update_body()
+
+    def unbound(self, event: events.Key) -> None:
+        """In the results, a letter that is no key goes on with the words."""
+        if event.is_printable:
+            self.set_focus(self._field)
+            self._field.insert_text_at_cursor(event.character or "")
 
     def on_picker_moved(self) -> None:
         self._excerpt()
+        self.update_hints()
 
     def on_picker_clicked(self) -> None:
         self.action_open_result()
 
-    async def action_results(self, movement: str) -> None:
-        await self._list.run_action(movement)
+    async def action_results(self, movement: str, direction: int) -> None:
+        before = self._list.cursor
+        await self._list.run_action(f"{movement}({direction})")
+        at_top = direction < 0 and self._list.cursor == before
+        self.set_focus(self._field if at_top or before is None else self._list)
+
+    def action_switch_field(self) -> None:
+        self.set_focus(self._list if self.focused is self._field else self._field)
+
+    def action_back(self) -> None:
+        self.set_focus(self._field)
+
+    def action_leave(self) -> None:
+        super().action_back()
+
+    def action_pin_hit(self) -> None:
+        if (hit := self._hit()) and self.state.target:
+            self.actions.pin_from(self.state.target, hit.text)
+        else:
+            self.state.complain("Only a message can be pinned")
 
     def action_open_result(self) -> None:
         """Behind any search that is still running, so that Enter opens a result of what was typed."""
+        from passdown.ui.pages.transcript import TranscriptPage
+
         catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
-        chosen = self._matches[self._list.cursor] if query == self._query and self._list.cursor is not None else None
+        row = self._rows.get(self._list.key) if query == self._query else None
 
         def work() -> tuple[Match, Excerpt] | None:
-            match = chosen or next(search.matches(catalog, query), None)
+            match = row if isinstance(row, Match) else next(search.matches(catalog, query), None)
             return (match, search.excerpt(match, query)) if match else None
 
         def go(found: tuple[Match, Excerpt] | None) -> None:
             if found is None:
-                self.state.complain("Nothing matches")
+                self.state.complain("Nothing matches yet" if self._recalling else "Nothing matches")
             elif self.is_current:
                 self.app.pop_screen()
-                self._open_match(found[0], found[1].section, highlighter(query))
+                self._open_at(found[0].session, found[0].handoff, found[1].section, highlighter(query))
 
-        self.work(self.state.queues.search, work, go, key="open")
+        if query == self._query and self._list.key == _MORE:
+            self._all_matches = True
+            self._draw()
+            self._excerpt()
+        elif row and not isinstance(row, Match):
+            self.app.push_screen(TranscriptPage(self.state, row.session, row.at.offset, query))
+        else:
+            self.work(self.state.queues.search, work, go, key="open")
+
+    def _hit(self) -> "Hit | None":
+        row = self._rows.get(self._list.key)
+        return None if isinstance(row, Match) else row
+
+    def _recall(self) -> None:
+        state, query, hits, catalog = self.state, self._field.value, self._hits, self.state.snapshot.catalog
+
+        def outdated() -> bool:
+            return self.closed or hits is not self._hits
+
+        def take(hit: "Hit | None") -> None:
+            if not outdated():
+                hits.extend([hit] if hit else [])
+                self._recalling = hit is not None
+                if query == self._query:
+                    self._draw()
+
+        def failed(why: str) -> None:
+            take(None)
+            state.complain(why)
+
+        def work() -> None:
+            from passdown.services.recall import recall
+
+            for hit in recall(state.library, query, limit=_MOST_HITS, catalog=catalog, cancelled=outdated):
+                state.deliver(partial(take, hit))
+
+        self.work(state.queues.recall, work, take, key="recall", failed=failed)
 
     def _found(self, query: str, matches: Sequence[Match]) -> None:
         same, self._query, self._matches, self._excerpts = query == self._query, query, matches, {}
-        self._list.entitle(counted(len(matches), "result"))
         self._draw(keep_place=same)
         self._excerpt()
 
     def _excerpt(self) -> None:
         matches, query, search = self._matches, self._query, self.state.search
         start = max(0, (self._list.cursor or 0) - _EXCERPTS)
-        wanted = [n for n in range(start, min(len(matches), start + 2 * _EXCERPTS)) if n not in self._excerpts]
+        wanted = [n for n in range(start, min(self._listed, start + 2 * _EXCERPTS)) if n not in self._excerpts]
+
+        def work() -> dict[int, Excerpt]:
+            return {n: search.excerpt(matches[n], query) for n in wanted}
 
         def done(excerpts: dict[int, Excerpt]) -> None:
             if matches is self._matches:
                 self._excerpts |= excerpts
-                self._draw(keep_place=True)
+                self._draw()
 
-        if wanted and query.strip():
-            self.work(
-                self.state.queues.search,
-                lambda: {n: search.excerpt(matches[n], query) for n in wanted},
-                done,
-                key="excerpts",
-            )
+        if wanted and terms(query):
+            self.work(self.state.queues.search, work, done, key="excerpts")
 
-    def _draw(self, *, keep_place: bool) -> None:
-        pattern = highlighter(self._query)
-        rows = [
-            Block(partial(_result, match, self._excerpts.get(n), pattern), match.handoff.id if match.handoff else n)
-            for n, match in enumerate(self._matches)
-        ]
-        self._list.show(rows or [note("Nothing holds all of those words.")], keep_place=keep_place)
+    @property
+    def _listed(self) -> int:
+        """Only the first few handoffs are listed at first, so that the messages are in sight."""
+        few = max(1, self.app.size.height // 8)
+        folded = terms(self._query) and not self._all_matches and len(self._matches) > few + 1
+        return few if folded else len(self._matches)
 
-
-def _result(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] | None, width: int) -> list[Line]:
-    session, handoff = match.session, match.handoff
-    name = highlighted([(f"{''.join(path_parts(session.project)[-1:])} › ", "muted"), (session.title, "bold")], pattern)
-    facts = (
-        f"{'archived · ' * handoff.archived}#{session.handoffs.index(handoff) + 1} · {when(handoff.time, brief=True)}"
-        if handoff
-        else "no handoff"
-    )
-    first = spread(name, [(facts, "muted")], width)
-    if handoff is None or pattern is None:
-        return [first]
-    return [first, fit([("  ", ""), *highlighted([(excerpt.snippet if excerpt else "", "")], pattern)], width)]
+    def _draw(self, *, keep_place: bool = True) -> None:
+        pattern, listed, hits = highlighter(self._query), self._listed, self._hits
+        self._rows, blocks = {}, []
+        for n, match in enumerate(self._matches[:listed]):
+            self._rows[key := match.handoff.id if match.handoff else n] = match
+            blocks.append(Block(partial(match_lines, match, self._excerpts.get(n), pattern), key))
+        if listed < len(self._matches):
+            blocks.append(paragraph((f"▸ {len(self._matches) - listed:,} more", "accent"), key=_MORE))
+        blocks += [BLANK, paragraph(("Messages", "bold"))] if blocks and hits else []
+        for n, hit in enumerate(hits):
+            self._rows["hit", n] = hit
+            blocks.append(Block(partial(hit_lines, hit, pattern), ("hit", n)))
+        if len(hits) == _MOST_HITS:
+            blocks.append(note("These are the newest. Add a word to find older ones."))
+        messages = f" · {counted(len(hits), 'message')}{'…' * self._recalling}" if pattern else ""
+        self._list.entitle(counted(sum(bool(match.handoff) for match in self._matches), "handoff") + messages)
+        nothing = "Reading the transcripts…" if self._recalling else "Nothing holds all of those words."
+        self._list.show(blocks or [note(nothing)], keep_place=keep_place)

@@ -4,8 +4,10 @@ from functools import partial
 
 from passdown.catalog.model import Project
 from passdown.services.stats import Stats, Week, figures, statistics, week_bar
+from passdown.text.display import thousands
 from passdown.ui import keys
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph
+from passdown.ui.draw.status import chart
 from passdown.ui.pages.page import Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
@@ -17,7 +19,8 @@ class StatsPage(Page):
 
     def __init__(self, state: AppState, project: Project | None) -> None:
         self._project, self._overall = project, True
-        self._pager = Pager([note("Counting…")], title="Statistics")
+        self._pager = Pager(title="Statistics")
+        self._blocks = [note("Counting…")]
         super().__init__(state, self._pager)
 
     def update_body(self) -> None:
@@ -28,6 +31,24 @@ class StatsPage(Page):
             self.work(
                 self.state.queues.search, partial(statistics, projects, self.state.library.text), show, key="stats"
             )
+
+        self._draw()
+
+    def _draw(self) -> None:
+        """The target's context comes last, as it grew and was compacted."""
+        entry, overview, context = self.state.target, self.state.overview(self.state.target), []
+        if entry and overview and (samples := overview.drafted.session.samples):
+            gauge = overview.gauge
+            context = [
+                BLANK,
+                paragraph((f"Context of {entry.title}", "bold")),
+                Block(partial(chart, samples, gauge.limit, 3)),
+            ]
+            if gauge.limit:
+                context.append(
+                    note(f"It should compact at ~{thousands(gauge.limit)}, an estimate from {gauge.source}.")
+                )
+        self._pager.show([*self._blocks, *context], keep_place=True)
 
     def action_scope(self) -> None:
         if self._project is None:
@@ -43,7 +64,8 @@ class StatsPage(Page):
             blocks += [BLANK, paragraph(("Share with a focus, by week", "bold"))]
             blocks.append(paragraph(("█", "good"), (" typed  ", "muted"), ("▒", "accent"), (" a hook's", "muted")))
             blocks += [Block(partial(_week, week)) for week in reversed(stats.weeks)]
-        self._pager.show(blocks, keep_place=True)
+        self._blocks = blocks
+        self._draw()
 
 
 def _week(week: Week, width: int) -> list[Line]:

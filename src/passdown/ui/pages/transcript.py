@@ -5,30 +5,39 @@ from functools import partial
 
 from passdown.catalog.model import SessionEntry
 from passdown.services.conversation import END, next_turn, window_at
-from passdown.services.search import highlighter
+from passdown.services.search import highlighter, terms
 from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
 from passdown.ui import keys
-from passdown.ui.draw.markdown import NO_MARKS, Marks
+from passdown.ui.draw.markdown import Marks
 from passdown.ui.draw.spans import BLANK, Block, note
 from passdown.ui.draw.turns import draw_turn, turn_text
-from passdown.ui.pages.page import Page
+from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.turn_list import TurnList
 
 
 class TranscriptPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["transcript"])
-    HINTS = ("unfold", "previous_prompt", "find", "tail", "back", "previous_compaction", "copy_turn", "help")
+    HINTS = (
+        "unfold",
+        "previous_prompt",
+        "find",
+        "tail",
+        "back",
+        "previous_compaction",
+        "copy_turn",
+        "send_text",
+        "help",
+    )
 
-    def __init__(self, state: AppState, entry: SessionEntry, offset: int | None) -> None:
-        """It opens at the record at `offset`, or with none follows the end."""
+    def __init__(self, state: AppState, entry: SessionEntry, offset: int | None, words: str = "") -> None:
+        """It opens at the record at `offset`, or with none follows the end. `words` are highlighted."""
         self._entry, self._start = entry, END if offset is None else offset
         self._list = TurnList(entry.title, self._slide, self._jump)
         self._turns: dict[object, Turn] = {}
         self._unfolded: set[object] = set()
-        self._words = ""
-        self._marks = NO_MARKS
+        self._words, self._marks = words, Marks(highlighter(words))
         self._snapshot: object = None
         self._jumps = 0
         super().__init__(state, self._list)
@@ -157,14 +166,14 @@ class TranscriptPage(Page):
             text = fold(turn_text(turn))
             return all(word in text for word in words)
 
-        if words := fold(self._words).split():
+        if words := [fold(term) for term in terms(self._words)]:
             self._seek(holds, "match", backwards=direction < 0, unfold=True)
         else:
-            self.state.complain(f"Nothing is being looked for. {self.key_for('find')} finds words")
+            self.state.complain(f"Nothing is being looked for. {self.state.key_for('find')} finds words")
 
-    def action_copy_turn(self) -> None:
-        if turn := self._chosen():
-            self.actions.copy(turn_text(turn), "the turn")
+    def copyable(self) -> Copyable | None:
+        turn = self._chosen()
+        return turn and Copyable("the turn", partial(turn_text, turn))
 
     def action_tail(self) -> None:
         self._jump(END)

@@ -1,61 +1,88 @@
-"""The focus line, with its target and length."""
+"""The focus line: in a box of up to three rows, with its target and length, or in one bare row."""
 
 from textual.content import Content
 
 from passdown.focus.model import COMMAND, OPENING
-from passdown.text.display import PASTE_LIMIT, counted, utf16_length
-from passdown.ui.draw.spans import Block, Line, fit, joined, spread, wrap
+from passdown.text.display import PASTE_LIMIT, counted, shorten, utf16_length
+from passdown.ui.draw.spans import Block, Line, fit, joined, spread, width_of, wrap
 from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Lines
 
-# The stretch between the name and the length is drawn as the border is.
+# The line between the name and the length is drawn as the border is.
 _RULE = "$foreground 25%"
+_HOOKS = {"on": "hooks on", "off": "hooks off", "broken": "hooks need repair"}
+_MOST_WAITING = 3
 
 
 class FocusBox(Lines):
     _facts: tuple[Line, Line, str, str] = ([], [], "", "")
 
     def take(self, state: AppState) -> None:
-        entry, present = state.target, state.present(state.target)
+        entry, overview = state.target, state.overview(state.target)
         pane = state.snapshot.panes.get(entry.id) if entry else None
-        held = f"pane {pane.index}" if pane else "followed" if state.following else ""
+        followed = entry and state.following and state.following.session_id == entry.id
+        held = shorten(pane.window_name, 16) if pane else "followed" if followed else ""
         name = joined([(f"Focus for {entry.title}" if entry else "Focus", ""), (held, "")])
         text: Line = [(state.obstacle(entry) or "Drafting…", "muted")]
-        length, notes = "", [{"on": "hooks on", "off": "hooks off", "broken": "hooks need repair"}.get(state.hooks, "")]
-        if present:
-            draft = present.drafted.draft
-            text = [(COMMAND, "accent bold"), (draft.line.removeprefix(COMMAND), "")]
+        length, remark = "", _HOOKS.get(state.hooks.state, "")
+        if overview:
+            draft = overview.drafted.draft
+            ask = next((item.text for item in draft.items if item.fixed and draft.line.endswith(item.text)), "")
+            text = [(COMMAND, "accent bold"), (draft.line.removeprefix(COMMAND).removesuffix(ask), ""), (ask, "muted")]
             length = f"{'edited · ' * draft.edited}{utf16_length(draft.line)}/{PASTE_LIMIT}"
             if draft.pins_left_out:
-                notes = [f"! the line lacks {counted(draft.pins_left_out, 'pin')}"]
+                remark = f"! the line lacks {counted(draft.pins_left_out, 'pin')}"
             elif draft.moved_on:
-                notes = ["! the session has moved on since your edit"]
-        facts = (name, text, length, notes[0])
-        if facts != self._facts:
-            self._facts = facts
-            self.set_class(notes[0].startswith("!"), "-warning")
-            self.border_subtitle = Content(notes[0]) if notes[0] else None
+                remark = "! the session has moved on since your edit"
+        if self.changed(name, text, length, remark):
+            self._facts = (name, text, length, remark)
+            self.set_class(remark.startswith("!"), "-warning")
+            self.border_subtitle = Content(remark) if remark else None
             self.on_resize()
 
     def on_resize(self) -> None:
-        name, text, length, remark = self._facts
+        name, _, length, remark = self._facts
         # With no lower border, a warning has only the upper one.
         if self.screen.has_class("-short") and remark.startswith("!"):
             name = [(remark, "")]
-        if self.size.height == 1 and len(text) > 1:  # One row is too little to spend on the fixed wording.
-            text = [text[0], (text[1][0].replace(OPENING, "…", 1), "")]
         room = self.outer_size.width - 6
         tail = name[1:] if room > 44 else []
-        title = fit(name[:1], room - len(length) - 3 - sum(len(part) for part, _ in tail)) + tail
+        title = fit(name[:1], room - len(length) - 3 - width_of(tail)) + tail
         ends = spread([*title, (" ", "")], [(f" {length}", "")], room, ("─", _RULE)) if length else title
         self.border_title = Content.assemble(*((part, role if role == _RULE else "") for part, role in ends))
-        self.show([Block(lambda width: _clipped(wrap(text, width), self.size.height, width))])
+        self.show([Block(self._draw)])
+
+    def _draw(self, width: int) -> list[Line]:
+        (_, text, _, remark), height = self._facts, self.size.height
+        if height > 1:
+            lines = wrap(text, width)
+            return (
+                [*lines[: height - 1], fit([*lines[height - 1], (" …", "muted")], width)] if lines[height:] else lines
+            )
+        if len(text) > 1:  # One row is too little to spend on the fixed wording.
+            text = [text[0], (text[1][0].replace(OPENING, "…", 1), ""), text[2]]
+        bare = not self.gutter.top
+        return [spread(text, [("!", "warn bold")] if bare and remark.startswith("!") else [], width)]
 
     async def on_click(self) -> None:  # type: ignore[override]
         await self.screen.run_action("compose")
 
 
-def _clipped(lines: list[Line], height: int, width: int) -> list[Line]:
-    if len(lines) <= height or height < 1:
-        return lines
-    return [*lines[: height - 1], fit([*lines[height - 1], (" …", "muted")], width)]
+class WaitingSends(Lines):
+    """A row for each send that waits, and no row otherwise."""
+
+    def take(self, state: AppState) -> None:
+        target = state.target
+        rows = [
+            (f"◌ {send.what.capitalize()} waits", f": {send.reason}", f"{state.cancel_key(send)} cancels")
+            if target and target.id == session_id
+            else (f"◌ {send.what.capitalize()} waits", f" for {send.entry.title}", "")
+            for session_id, send in state.waiting.items()
+        ][-_MOST_WAITING:]
+
+        def draw(width: int) -> list[Line]:
+            return [spread([(what, "warn bold"), (why, "warn")], [(key, "muted")], width) for what, why, key in rows]
+
+        if self.changed(rows):
+            self.display, self.styles.height = bool(rows), len(rows)
+            self.show([Block(draw)])

@@ -11,10 +11,11 @@ from typing import Literal, NamedTuple
 from passdown.catalog.model import Project, SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.services.monitor import Snapshot
+from passdown.services.status import SessionStatus
 from passdown.text.display import counted
 from passdown.text.times import age, when
 from passdown.ui.draw.spans import Block, Line, spread, width_of
-from passdown.ui.draw.status import status
+from passdown.ui.draw.status import gauge_share, status
 from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
@@ -23,10 +24,13 @@ _ROOMY, _SHORTEST_BRANCH = 44, 10
 
 
 class Row(NamedTuple):
-    """A project's row stands for its first session. `folded` is None for a row with nothing under it."""
+    """A project's row stands for its first session, and an origin's for the session that a brief came from.
+
+    `folded` is None for a row with nothing under it.
+    """
 
     key: tuple[str, str]
-    kind: Literal["project", "session", "now", "handoff"]
+    kind: Literal["project", "session", "now", "handoff", "origin"]
     depth: int
     project: Project
     session: SessionEntry
@@ -45,6 +49,7 @@ class SessionTree(Picker):
         self.rows: list[Row] = []
         self.open_tasks: Mapping[str, int] = {}
         self._snapshot = Snapshot()
+        self._statuses: Mapping[str, SessionStatus] = {}
         self._unfolded: dict[Hashable, bool] = {}
 
     @property
@@ -52,7 +57,7 @@ class SessionTree(Picker):
         return None if self.cursor is None else self.rows[self.cursor]
 
     def take(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self._snapshot, self._statuses = snapshot, {row.entry.id: row for row in snapshot.board}
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -126,6 +131,8 @@ class SessionTree(Picker):
             yield Row(("now", key[1]), "now", depth + 1, project, entry)
         for handoff in reversed(entry.handoffs):
             yield Row(("handoff", handoff.id), "handoff", depth + 1, project, entry, handoff)
+        if entry.origin and (origin := self._snapshot.catalog.session(entry.origin)):
+            yield Row(("origin", key[1]), "origin", depth + 1, project, origin)
         for subagent in entry.subagents:
             yield from self._session_rows(project, subagent, depth + 1)
 
@@ -141,12 +148,16 @@ class SessionTree(Picker):
     def _label(self, row: Row) -> tuple[Line, Line]:
         if row.kind == "project":
             return [(row.project.name, "bold")], [(age(max(s.updated for s in row.project.sessions)), "muted")]
+        if row.kind == "origin":
+            return [("from ", "muted"), (row.session.title, "")], []
         if (handoff := row.handoff) is None:
             count = self.open_tasks.get(row.session.id)
             return [("Now", ""), (f" · {count} open" if count else "", "muted")], []
         number = row.session.handoffs.index(handoff) + 1
         role = "good" if handoff.focus or handoff.hook_focus else ""
-        marks = " · subagent" * (handoff.subagent and not row.session.subagent)
+        marks = " · given back" * bool(handoff.restored) + " · subagent" * (
+            handoff.subagent and not row.session.subagent
+        )
         marks += " · archived" * (handoff.archived and not row.session.archived)
         left: Line = [
             (f"{number} ", "muted"),
@@ -158,10 +169,11 @@ class SessionTree(Picker):
 
     def _session_label(self, row: Row, width: int) -> tuple[Line, Line]:
         entry = row.session
-        left: Line = [("agent " * entry.subagent, "muted"), (entry.title, "muted" if entry.archived else "")]
-        if not entry.subagent and (running := self._snapshot.running.get(entry.id)):
-            gauge = self._snapshot.gauges.get(entry.id)
-            return left, [status(running), (f" {gauge.share:.0%}" if gauge and gauge.share else "", "muted")]
+        mark = "agent " if entry.subagent else "↳ " if entry.origin else ""
+        left: Line = [(mark, "muted"), (entry.title, "muted" if entry.archived else "")]
+        if not entry.subagent and (running := self._statuses.get(entry.id)):
+            share = gauge_share(running.gauge, running.near_limit)
+            return left, [status(running), (" " * bool(share[0]), ""), share]
         count = len(entry.handoffs) + sum(len(subagent.handoffs) for subagent in entry.subagents)
         held = counted(count, "handoff") if width >= _ROOMY else f"{count}≡"
         marks = "archived " if entry.archived else f"{held} " if count and row.folded else ""

@@ -8,10 +8,10 @@ from passdown.ui.widgets.pager import Lines
 
 class TopBar(Lines):
     def take(self, state: AppState) -> None:
-        entry, present, snapshot = state.target, state.present(state.target), state.snapshot
-        running = snapshot.running.get(entry.id) if entry else None
-        gauge = present.gauge if present else snapshot.gauges.get(entry.id) if entry else None
-        if not self.changed(entry and (entry.title, entry.project), running, gauge):
+        entry, overview, snapshot = state.target, state.overview(state.target), state.snapshot
+        row = next((row for row in snapshot.board if entry and row.entry.id == entry.id), None)
+        gauge = row.gauge if row else overview.gauge if overview else None
+        if not self.changed(entry and (entry.title, entry.project), row and row.status, gauge):
             return
         project = next((p.name for p in snapshot.catalog.projects if entry and p.path == entry.project), "")
 
@@ -22,7 +22,7 @@ class TopBar(Lines):
             right = gauge_line(gauge, state.library.config.warn_percent, cells) if gauge else []
             if width >= 100 and gauge and gauge.tokens is not None:
                 right = [("context ", "muted"), *right]
-            marks: Line = [("  ", ""), status(running)] if running else []
+            marks: Line = [("  ", ""), status(row)] if row else []
             name: Line = [(f"{project} › ", "muted"), (entry.title, "bold")]
             marks += [("  demo", "muted italic")] * (state.library.sandboxed and width >= 50)
             room = width - width_of(right) - width_of(marks) - 2

@@ -1,0 +1,48 @@
+"""All that the navigator shows of a session as it stands now."""
+
+from dataclasses import dataclass
+
+from passdown.catalog.model import Catalog, SessionEntry
+from passdown.focus.advice import Advice, advise
+from passdown.focus.model import Item
+from passdown.ledger.gauge import Gauge
+from passdown.ledger.rules import Rule
+from passdown.ledger.session import Session
+from passdown.services.draft import Drafted, drafted
+from passdown.services.gauge import gauge_of
+from passdown.services.library import Library
+from passdown.text.display import one_line
+from passdown.text.secrets import masked
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    drafted: Drafted
+    gauge: Gauge
+    advice: Advice
+
+    @property
+    def open_items(self) -> list[Item]:
+        """Tasks that have faded, or that the person unticked, are no longer open."""
+        return [item for item in self.drafted.draft.items if item.kind in ("task", "problem") and item.ticked]
+
+    @property
+    def standing(self) -> list[Item]:
+        """Pins, and the rules that are sure or that the person ticked."""
+        items = self.drafted.draft.items
+        return [item for item in items if item.pin or ((rule := self.rule_of(item)) and (rule.clear or item.ticked))]
+
+    def item(self, key: object) -> Item | None:
+        return next((item for item in self.drafted.draft.items if item.key == key), None)
+
+    def rule_of(self, item: Item) -> Rule | None:
+        rules = self.drafted.session.rules if item.kind == "rule" else ()
+        return next((rule for rule in rules if rule.at == item.at and one_line(masked(rule.text)) == item.text), None)
+
+
+def overview_of(library: Library, entry: SessionEntry, catalog: Catalog) -> Overview:
+    """An entry without a path is a session that has written nothing yet."""
+    session = library.sessions.load(entry.path) if entry.path else Session(id=entry.id, cwd=entry.cwd)
+    result = drafted(library.store, session)
+    gauge = gauge_of(library, entry._replace(tokens=session.tokens, model=session.model), catalog.handoffs)
+    return Overview(result, gauge, advise(session, result.draft.items))

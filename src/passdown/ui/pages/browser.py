@@ -1,0 +1,215 @@
+"""The tree, the panes for what its cursor is on, and moving between them."""
+
+import re
+from functools import partial
+
+from textual.containers import Container
+from textual.timer import Timer
+
+from passdown.catalog.model import SessionEntry
+from passdown.handoff.model import Handoff
+from passdown.text.display import one_line
+from passdown.ui import keys
+from passdown.ui.pages.page import Page
+from passdown.ui.preview import Preview
+from passdown.ui.state import AppState
+from passdown.ui.widgets.pager import Lines
+from passdown.ui.widgets.panes import Panes
+from passdown.ui.widgets.session_tree import SessionTree
+
+# Reading ahead and auditing wait until the cursor has rested this long, so that they never slow a paint.
+_READ_AHEAD_SECONDS, _AUDIT_SECONDS = 0.06, 0.35
+_ABSENT = {
+    "0": "This was given no focus",
+    keys.STANDING: "There is no Standing section here",
+    keys.GIVEN_BACK: "Nothing was given back here",
+}
+
+
+class Browser(Page):
+    BOXED = True
+    AUTO_FOCUS = "#tree"
+
+    def __init__(self, state: AppState) -> None:
+        self.sessions, self.panes, self._heading = SessionTree(), Panes(), Lines(id="heading")
+        self._detail = Container(self._heading, self.panes, id="detail")
+        self.preview = Preview(state)
+        self._snapshot: object = None
+        self._touched = self._zoomed = False
+        self._opened_on = ""
+        self._rested_on: object = None
+        self._rest_timers: list[Timer] = []
+        # After a search: the section to go to once the handoff is read.
+        self._bound_for: int | None = None
+        self._matched: object = None
+        super().__init__(state, Container(self.sessions, self._detail, id="body"))
+
+    @property
+    def in_tree(self) -> bool:
+        return self.focused in (self.sessions, None)
+
+    def fit_body(self) -> None:
+        width, height = self.app.size
+        whole, wide = self._zoomed and self.in_tree, self.has_class("-wide")
+        self.sessions.display, self._detail.display = whole or not self._zoomed, not whole
+        self.sessions.styles.width = max(32, min(48, width // 4)) if wide and not whole else "1fr"
+        self.sessions.styles.height = "1fr" if wide or whole else max(3, min(12, height // 4 + (height > 20)))
+
+    def update_body(self) -> None:
+        state, tree = self.state, self.sessions
+        counts = {key: len(overview.open_items) for key, overview in state.overviews.items()}
+        if state.snapshot is not self._snapshot or counts != tree.open_tasks:
+            self._snapshot, tree.open_tasks = state.snapshot, counts
+            tree.take(state.snapshot)
+            self._open_on_current()
+        state.select(tree.row and tree.row.session, tree.row and tree.row.handoff)
+        if tree.key != self._matched:
+            self.preview.pattern = None
+        if shown := self.preview.of(tree.row):
+            self._heading.show([shown.heading])
+            self.panes.show(shown.subject, shown.contents)
+            self._rest()
+            self._arrive()
+            if self._heading.changed(self.hint_ids()):
+                self.update_hints()
+
+    def open_at(
+        self,
+        entry: SessionEntry,
+        handoff: Handoff | None = None,
+        section: int | None = None,
+        pattern: re.Pattern[str] | None = None,
+    ) -> None:
+        """The pattern's matches are highlighted until the cursor leaves that row, or the person goes back to it."""
+        self.sessions.take(self.state.snapshot)
+        self.sessions.reveal(entry, handoff)
+        self._touched, self._bound_for, self._matched = True, section, self.sessions.key
+        self.preview.pattern, self.preview.raw = pattern, False
+        self._zoom(False, tree=True)
+
+    def on_picker_moved(self) -> None:
+        self._touched = True
+        self.redraw()
+
+    def _open_on_current(self) -> None:
+        """Until the person moves it, the cursor rests on the current session."""
+        state = self.state
+        current = state.target if state.following else state.snapshot.newest
+        if current and not self._touched and current.id != self._opened_on:
+            self._opened_on = current.id
+            self.sessions.open_on(current)
+
+    def _rest(self) -> None:
+        row, index = self.sessions.row, self.sessions.cursor or 0
+        if row is None or (here := (row.key, row.session.handoffs)) == self._rested_on:
+            return
+        self._rested_on = here
+        for timer in self._rest_timers:
+            timer.stop()
+        near = self.sessions.rows[max(0, index - 1) : index + 3][::-1]
+        self._rest_timers = [self.set_timer(_READ_AHEAD_SECONDS, partial(self.preview.read_ahead, near))]
+        if row.handoff:
+            self._rest_timers.append(self.set_timer(_AUDIT_SECONDS, partial(self.preview.audit, row.handoff)))
+
+    def _arrive(self) -> None:
+        if self._bound_for is None or self.preview.pattern is None:
+            return
+        section, pattern, self._bound_for = self._bound_for, self.preview.pattern, None
+        contents = list(enumerate(self.panes.contents))
+        index = next(
+            (n for n, content in contents if content.section == section and pattern.search(content.text)), None
+        )
+        self.panes.go_to(index or 0)
+        self.call_after_refresh(self.panes.reveal, pattern)
+
+    def _zoom(self, zoomed: bool, *, tree: bool) -> None:
+        self._zoomed, self.panes.zoomed = zoomed, zoomed and not tree
+        self.sessions.display = self._detail.display = True
+        if tree:
+            self.set_focus(self.sessions)
+        self.panes.arrange_panes(focus=not tree)
+        self.fit_body()
+
+    def action_pane(self, index: int) -> None:
+        self._touched, self.panes.current = True, index
+        self._zoom(self._zoomed, tree=False)
+
+    def action_section(self, digit: str) -> None:
+        index = next((n for n, content in enumerate(self.panes.contents) if content.digit == digit), None)
+        if index is not None:
+            self.action_pane(index)
+        elif empty := next((section for section in self.panes.sections if section.digit == digit), None):
+            self.state.say(f"{empty.title}: {one_line(empty.text.replace('**', '')).lstrip('-* ') or 'nothing'}")
+        else:
+            self.state.complain(_ABSENT.get(digit, f"There is no section {digit} here"))
+
+    def action_read_on(self) -> None:
+        if self.in_tree:
+            self._zoomed = False
+            self.action_pane(0)
+        elif self.panes.pane:
+            self.panes.pane.action_page(1)
+
+    def action_open(self) -> None:
+        row = self.sessions.row
+        if not self.in_tree:
+            self.action_zoom()
+        elif row and row.kind == "project":
+            self.sessions.fold(not row.folded)
+        elif row and row.kind == "origin":
+            self.open_at(row.session)
+            self.redraw()
+        elif not self.sessions.fold(False):
+            self._zoomed = False
+            self.action_pane(self.panes.current)
+
+    def action_back(self) -> None:
+        if self._zoomed or not self.in_tree:
+            self._zoom(False, tree=self.in_tree or not self._zoomed)
+        elif self.preview.pattern or self.preview.raw:
+            self.preview.raw = False
+        else:
+            self.sessions.to_parent()
+        if self.in_tree:
+            self.preview.pattern = None
+        self.redraw()
+
+    def action_left(self) -> None:
+        if not self.in_tree:
+            self.action_step_pane(-1)
+        elif not self.sessions.fold(True):
+            self.sessions.to_parent()
+
+    def action_right(self) -> None:
+        if not self.in_tree:
+            self.action_pane(min(self.panes.current + 1, len(self.panes.contents) - 1))
+        elif self.sessions.row and self.sessions.row.folded is False:
+            self.sessions.action_move(1)
+        else:
+            self.action_open()
+
+    def action_step_pane(self, direction: int) -> None:
+        """Past either end lies the tree, unless a pane is zoomed."""
+        index = (
+            (0 if direction > 0 else len(self.panes.contents) - 1) if self.in_tree else self.panes.current + direction
+        )
+        if 0 <= index < len(self.panes.contents) or self.panes.zoomed:
+            self.action_pane(index % len(self.panes.contents))
+        else:
+            self.panes.current = 0
+            self._zoom(False, tree=True)
+
+    def action_zoom(self) -> None:
+        self._zoom(not self._zoomed, tree=self.in_tree)
+
+    def action_step_handoff(self, direction: int) -> None:
+        """After a session's last handoff comes its Now."""
+        if not (self.handoff() and (row := self.sessions.row)):
+            return
+        stops = [*row.session.handoffs, *([] if row.session.archived or row.session.subagent else [None])]
+        index = (stops.index(row.handoff) if row.handoff in stops else len(stops) - 1) + direction
+        if 0 <= index < len(stops):
+            self.sessions.reveal(row.session, stops[index])
+            self.on_picker_moved()
+        else:
+            self.state.say("This is the session's first handoff" if direction < 0 else "There is nothing newer")
