@@ -12,7 +12,7 @@ from passdown.host.plain_text import as_plain_text
 _CONFIG = "CLAUDE_CONFIG_DIR"
 
 
-def resume_command(session_id: str, cwd: str, home: Path | None = None) -> str:
+def resume_command(session_id: str, cwd: str, home: Path) -> str:
     """`home` is the config folder that the session belongs to."""
     if not re.fullmatch(r"[A-Za-z0-9][\w-]*", session_id):
         raise PassdownError("This transcript's name is not a session id, so Claude Code cannot resume it")
@@ -24,7 +24,7 @@ def fresh_command(transcript: str, cwd: str, home: Path, program: str) -> str:
     return _claude(cwd, home, f'--prefill "$({_quoted(program)} brief {_quoted(transcript)})"')
 
 
-def resume_in_window(session_id: str, cwd: str, home: Path | None = None) -> None:
+def resume_in_window(session_id: str, cwd: str, home: Path) -> None:
     _open_window(cwd, resume_command(session_id, cwd, home))
 
 
@@ -50,12 +50,12 @@ def _open_window(cwd: str, command: str, before: str = "") -> None:
         raise PassdownError("tmux did not open a window")
 
 
-def _claude(cwd: str, home: Path | None, arguments: str) -> str:
+def _claude(cwd: str, home: Path, arguments: str) -> str:
     windows = re.match(r"[A-Za-z]:[\\/]", cwd)
     cwd = cwd.replace("\\", "/") if windows else cwd
     if not (windows or cwd.startswith("/")) or not _can_quote(cwd):
         raise PassdownError(f"This session's folder cannot be quoted safely. In it, run: claude {arguments}")
-    return f"cd {shlex.quote(cwd)} && {_choosing(home) if home else ''}claude {arguments}"
+    return f"cd {shlex.quote(cwd)} && {_choosing(home)}claude {arguments}"
 
 
 def _choosing(home: Path) -> str:

@@ -171,11 +171,11 @@ class Sender:
 
 
 def _paste(send: Waiting, running: Running, text: str, *, focus: bool) -> _Result:
-    pane = (pasting.send if send.command else pasting.send_text)(text, running, focus=focus)
-    ending = "compact" if text.startswith("/compact") and send.command else "run it" if send.command else "send it"
-    return _Result(
-        "sent", f" to {shorten(pane.window_name, _TITLE)}. Press Enter there to {ending}", "", tmux.in_popup()
-    )
+    (pasting.send if send.command else pasting.send_text)(text, running, focus=focus)
+    # Where the focus follows, the person sees which session it was.
+    where = "" if focus else f" to {shorten(send.entry.title, _TITLE)}"
+    effect = " to compact" if send.command and text.startswith("/compact") else ""
+    return _Result("sent", f"{where}. Press Enter there{effect}", in_popup=tmux.in_popup())
 
 
 def _notice(send: Waiting, result: _Result) -> str:
