@@ -1,6 +1,7 @@
 import pytest
 
 from tests.e2e.client import recent
+from tests.e2e.model import Turn
 from tests.tools.scratch import PASSDOWN
 
 pytestmark = recent
@@ -12,7 +13,7 @@ class Navigator:
     def __init__(self, claude):
         self._tmux = claude.tmux
         self.pane = claude.tmux.split("-l", 90, "-c", claude.project, PASSDOWN)
-        self.shows("accountant")
+        self.shows("Focus for CSV exporter")
         self.shows("/compact ")
 
     def press(self, key):
@@ -61,14 +62,16 @@ def test_a_line_sent_with_s_runs_when_the_person_presses_enter(claude, navigator
     assert line.removeprefix("/compact ") in claude.run_compaction()
 
 
-def test_s_at_a_permission_prompt_touches_nothing(claude, navigator):
+def test_s_at_a_permission_prompt_waits_until_it_is_answered(claude, navigator):
     claude.say("Mark it as shipped", shell="touch shipped")
     claude.until(lambda: "1. Yes" in claude.screen)
     navigator.press("s")
-    navigator.shows("Not sent")
-    assert navigator.has_focus
+    navigator.shows("The line waits")
     assert claude.running.status == "waiting"
     assert "/compact" not in claude.screen
+    claude.tmux.press("Escape")
+    claude.until(lambda: "/compact" in claude.screen)
+    assert navigator.has_focus
     assert not (claude.project / "shipped").exists()
 
 
@@ -80,3 +83,26 @@ def test_s_leaves_a_half_typed_prompt_alone(claude, navigator):
     claude.enter()
     claude.until(lambda: "and another thing" in claude.model.asked("turn")[-1].newest)
     assert "/compact" not in claude.model.asked("turn")[-1].newest
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["/clear is not to be run", "!touch ran", "\n".join(f"Requirement {number} stays whole." for number in range(400))],
+    ids=["slash", "bang", "long"],
+)
+def test_a_turn_sent_with_capital_s_arrives_as_text_when_the_person_presses_enter(claude, navigator, text):
+    claude.model.script.append(Turn(text))
+    claude.type("Say it")
+    claude.enter()
+    claude.until(lambda: claude._written(text[-20:]) and claude.running.idle)
+    asked = len(claude.model.asked("turn"))
+    navigator.press("t")
+    navigator.shows("Say it" if len(text) < 100 else "stays whole")
+    navigator.press("G")
+    navigator.press("S")
+    navigator.shows("Sent")
+    assert (navigator.has_focus, len(claude.model.asked("turn"))) == (False, asked)
+    claude.enter()
+    claude.until(lambda: len(claude.model.asked("turn")) > asked)
+    assert text in claude.model.asked("turn")[-1].newest
+    assert not (claude.project / "ran").exists()
