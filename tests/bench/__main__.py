@@ -6,7 +6,7 @@ import platform
 import sys
 from dataclasses import replace
 
-from tests.bench import commands, hook, navigator, writers
+from tests.bench import board, commands, hook, navigator, writers
 from tests.bench.corpus import corpus
 from tests.bench.table import HEADER
 
@@ -17,6 +17,8 @@ _PARTS = {
     "hook": hook.rows,
     "use": navigator.use_rows,
     "indexing": navigator.indexing_rows,
+    "status": board.status_rows,
+    "board": board.board_rows,
     "writers": writers.rows,
 }
 
