@@ -131,7 +131,7 @@ def test_each_handoff_has_the_note_that_went_back_after_it(session, projects, li
         assert [row["restored"] for row in cli(*command, "--json").json] == expected
     assert cli("show", session.handoffs[2], "--json").json["restored"] == "Never push"
     assert cli("stats", "--json").json["restored"] == 2
-    assert "Given back after 2 (50%)" in cli("stats").out
+    assert "Notes given back 2 (50%)" in cli("stats").out
     copy = copied(session, projects, "background")
     session.path.unlink()
     assert [row["restored"] for row in cli("list", "--json").json] == expected

@@ -10,8 +10,8 @@ import click
 from passdown.catalog.discovery import discover, storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.host.repos import path_parts
+from passdown.services.hits import Hit
 from passdown.services.lookup import find_project, is_path, lineage, nothing_found
-from passdown.services.recall import Hit
 from passdown.services.recall import recall as find_hits
 from passdown.services.search import highlighter
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length

@@ -98,10 +98,10 @@ def figures(stats: Stats) -> list[tuple[str, str]]:
         ("With a focus", share(stats.focused + stats.hook_focused)),
         ("  typed", share(stats.focused)),
         ("  a hook's", share(stats.hook_focused)),
-        ("Given back after", share(stats.restored)),
+        ("Notes given back", share(stats.restored)),
     ]
     if stats.median_restored_length:
-        rows.append(("  usual note", f"{stats.median_restored_length:,} characters"))
+        rows.append(("  usual length", f"{stats.median_restored_length:,} characters"))
     if stats.median_pre_tokens:
         after = f" → {thousands(stats.median_post_tokens)}" if stats.median_post_tokens else ""
         rows.append(("Usual context", f"{thousands(stats.median_pre_tokens)}{after} tokens"))

@@ -1,7 +1,9 @@
 """The messages of one transcript that have some words, found without parsing most of it."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import BinaryIO, Literal, NamedTuple
 
 from passdown.errors import Cancelled
@@ -10,13 +12,14 @@ from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Event, Place, Planned, Replied, UserMessage, Withdrawn
 from passdown.transcript.fields import mapping, string
 from passdown.transcript.needles import Needles, one_a_line
-from passdown.transcript.records import LINE_LIMIT, Cursor, Record, line_start, read_records
+from passdown.transcript.records import LINE_LIMIT, Cursor, Record, line_start, open_transcript, read_records
 from passdown.transcript.scanning import BLOCK, count
 
 Speaker = Literal["user", "assistant"]
 
 # What a queued message became is in the next few records.
 _LINES_AFTER = 6
+_TAIL, _TIMESTAMP = 4096, re.compile(rb'"timestamp": ?"([0-9T:.+Z-]{10,40})"')
 _QUEUE = b'"queue-operation"'
 
 
@@ -47,6 +50,14 @@ def find_messages(
                 elif (message := _message(event, record)) and matches(message):
                     queued = queued or record.get("type") == "queue-operation"
                     yield message
+
+
+def last_timestamp(path: str) -> str:
+    """The latest near the file's end, if there is one."""
+    with suppress(OSError), open_transcript(path, skipping=True) as file:
+        tail = os.pread(file.fileno(), _TAIL, max(0, os.fstat(file.fileno()).st_size - _TAIL))
+        return max((found[1].decode() for found in _TIMESTAMP.finditer(tail)), default="")
+    return ""
 
 
 def _message(event: Event, record: Record) -> Message | None:
