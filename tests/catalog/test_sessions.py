@@ -55,13 +55,14 @@ def test_two_sessions_that_wrote_the_same_summary_at_once_keep_both(projects):
     assert len(handoffs_of(projects)) == 2
 
 
-def test_a_replay_at_the_end_does_not_make_a_session_old(projects):
+def test_a_replay_at_the_end_makes_a_session_neither_old_nor_full(projects):
     replayed = Writer(projects, clock=1e9).prompt("Export invoices as CSV").reply()
     early = replayed.path.read_bytes()
     replayed.clock = 1.6e9
     replayed.compact().write(early)
     compacted(Writer(projects, clock=1.5e9))
-    assert newest_session(catalog_of(projects)).id == replayed.id
+    newest = newest_session(catalog_of(projects))
+    assert (newest.id, newest.tokens) == (replayed.id, 9_000)
 
 
 @pytest.mark.parametrize(

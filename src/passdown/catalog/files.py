@@ -82,8 +82,11 @@ class TranscriptFile:
         if not (outline.compactions or outline.openings or ending.model):
             return None
         cwd = outline.cwd or ending.cwd
-        # The records at the end may be a replay of old ones.
-        updated = max([seconds(ending.timestamp), *(seconds(last.at.timestamp) for last in outline.compactions[-1:])])
+        updated, tokens = seconds(ending.timestamp), ending.tokens
+        last = next((one for one in reversed(outline.compactions) if not one.sidechain), None)
+        # The records at the end may be a replay of those before the last compaction.
+        if last and ending.replied and ending.replied < last.at.timestamp:
+            updated, tokens = max(updated, seconds(last.at.timestamp)), last.post_tokens
         entry = SessionEntry(
             id=(outline.subagent and (outline.session_id or _parent_id(self.path))) or session_id_of(self.path),
             path=self.path,
@@ -93,7 +96,7 @@ class TranscriptFile:
             branch="" if ending.branch == "HEAD" else ending.branch,
             version=outline.version,
             model=ending.model,
-            tokens=ending.tokens,
+            tokens=tokens,
             updated=updated or (self._reader.signature.modified / 1e9 if self._reader.signature else 0),
             subagent=outline.subagent,
             failed=tuple(outline.failed),
@@ -146,13 +149,13 @@ class TranscriptFile:
         for compaction in outline.compactions[len(self._summaries) :]:
             sections = split_sections(text := texts[compaction.id])
             headings = tuple((section.key, section.title) for section in sections)
-            self._summaries[compaction.id] = _shared(headings), zlib.crc32(text.encode())
+            self._summaries[compaction.id] = shared_headings(headings), zlib.crc32(text.encode())
             if not (self._intent or compaction.sidechain):
                 self._intent = body_of(sections, "intent")[:_INTENT_LENGTH]
 
 
 @lru_cache(maxsize=256)
-def _shared(headings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+def shared_headings(headings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
     """Most handoffs have the same headings, which would be half of the memory that each takes."""
     return headings
 

@@ -1,13 +1,14 @@
 """Keeping the catalog true to the disk, a step at a time."""
 
 import os
+import sys
 import time
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from passdown.catalog.discovery import discover, holds, session_id_of, signature
-from passdown.catalog.files import Hooked, TranscriptFile, read_text
+from passdown.catalog.files import Hooked, TranscriptFile, read_text, shared_headings
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
@@ -223,7 +224,7 @@ class Scanner:
         before = (self._archived.keys(), self._hooked, self.trouble)
         try:
             self._forgotten = self._archive.forgotten()
-            self._archived = {(h.id, h.path): h for h in self._archive.handoffs(self._holds, self._roots)}
+            self._archived = {(h.id, h.path): _lean(h) for h in self._archive.handoffs(self._holds, self._roots)}
             self._hooked = _hooked(Store(self._database))
             self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:
@@ -238,6 +239,18 @@ class Scanner:
 def _hooked(store: Store) -> dict[str, Hooked]:
     focuses, notes, origins = store.supplied(), store.given(), store.origins()
     return {
-        identity: Hooked(focuses.get(identity, ()), notes.get(identity, ()), origins.get(identity, ""))
+        identity: Hooked(
+            _interned(focuses.get(identity, [])), _interned(notes.get(identity, [])), origins.get(identity, "")
+        )
         for identity in {*focuses, *notes, *origins}
     }
+
+
+def _interned(texts: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    return [(offset, sys.intern(text)) for offset, text in texts]
+
+
+def _lean(kept: Handoff) -> Handoff:
+    """The archive's copy shares its large parts with the transcript's."""
+    focus, note = (text and sys.intern(text) for text in (kept.hook_focus, kept.restored))
+    return kept._replace(sections=shared_headings(kept.sections), hook_focus=focus, restored=note)

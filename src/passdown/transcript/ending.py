@@ -28,6 +28,7 @@ class Ending(NamedTuple):
     version: str = ""
     cwd: str = ""
     headless: bool = True
+    replied: str = ""
 
 
 def from_script(record: Record) -> bool:
@@ -62,7 +63,8 @@ def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
         if reply:
             break
     tokens = summary.post_tokens if summary else reply.tokens if reply else None
-    ending = Ending(timestamp, model=reply.model if reply else "", tokens=tokens, headless=headless)
+    model, replied = (reply.model, reply.at.timestamp) if reply else ("", "")
+    ending = Ending(timestamp, model=model, tokens=tokens, headless=headless, replied=replied)
     return ending._replace(branch=where.branch, version=where.version, cwd=where.cwd) if where else ending
 
 
