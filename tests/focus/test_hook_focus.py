@@ -41,3 +41,9 @@ def test_an_edit_gains_fresh_tasks_but_not_those_edited_out(session, fold, libra
     assert focus().text == f"Keep the rounding. {ASK}"
     session.todos("Write the tests", "Document the flags")
     assert focus().text == f"Keep the rounding. Keep this open task: Document the flags. {ASK}"
+
+
+def test_an_edit_gains_the_request_that_is_open_now(session, fold, library, focus):
+    edit(library, fold(session), "/compact Keep the rounding")
+    session.edit("export.py").reply().prompt("Fix the login redirect")
+    assert focus(ask=False).text.endswith('Keep my latest request and where it stands: "Fix the login redirect".')

@@ -94,6 +94,14 @@ def test_ticks_stored_under_older_wordings_apply(session, fold):
     assert line == f"/compact In the summary, keep this open task: Write the docs. {ASK}"
 
 
+def test_an_unticked_request_stays_out_as_the_goal_and_as_a_pointer(session, fold):
+    session.prompt("Export invoices as CSV. " + "Every column is quoted and trimmed. " * 20)
+    choices = Choices(ticks={item(draft(fold(session)), "Export invoices").key: False})
+    for later in ("Export the invoices nightly", "No, fix the login redirect"):
+        session.edit("export.py").reply().prompt(later)
+        assert "as CSV" in draft(fold(session)).line and "as CSV" not in draft(fold(session), choices=choices).line
+
+
 def test_a_pin_removed_from_an_older_draft_stays_out(small):
     older = Choices(edited="/compact Keep it", edited_from='/compact The goal: "x". Word for word: "Use cents". Keep')
     assert draft(small, pins("Use cents"), older).line == "/compact Keep it"

@@ -59,6 +59,13 @@ def test_a_thread_that_turned_has_no_sure_goal(begun, goal, turn):
     assert goal() is None
 
 
+def test_an_order_on_another_subject_ends_the_goal_once_it_is_taken_up(begun, goal):
+    begun.prompt("Which version is installed here?").run("pip list").reply("It is 3.")
+    assert goal() == GOAL
+    begun.prompt("Fix the login redirect").run("cat login.py")
+    assert goal() is None
+
+
 def test_nor_has_a_long_conversation(begun, goal):
     for number in range(5):
         begun.prompt(f"Why does invoice {number} export so slowly?").reply()
@@ -70,6 +77,11 @@ def test_committed_work_is_no_goal_and_the_next_order_is(begun, goal):
     assert goal() is None
     begun.prompt("Fix the login redirect on expired cookies").edit("login.py").reply().prompt("Test the login redirect")
     assert goal() == "Fix the login redirect on expired cookies"
+
+
+def test_pushed_work_is_no_goal_either(begun, goal):
+    begun.run("git push", "To example.com:a/b.git\n   1a2b3c4..5d6e7f8  main -> main").reply()
+    assert goal() is None
 
 
 def test_a_restraint_that_an_order_lifted_is_no_goal(session, goal):

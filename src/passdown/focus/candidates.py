@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from passdown.focus.items import LONG_MESSAGE, request_item, session_items
+from passdown.focus.items import request_item, session_items
 from passdown.focus.model import Candidate, Choices, Item, Pin
 from passdown.focus.render import ASK
 from passdown.ledger.session import Session
+from passdown.ledger.turns import between
 from passdown.text.display import one_line
 from passdown.text.words import holds_words, terms, words_of
 
@@ -21,7 +22,7 @@ _SHORTENED = 36
 def candidates(session: Session, pins: Sequence[Pin], choices: Choices, *, settled: bool = False) -> list[Candidate]:
     """Pins, the heading, what the person ticked, what is ticked by default, and then the rest."""
     found = session_items(session, settled=settled)
-    ticks = _ticks_by_key(choices.ticks, [candidate.item for candidate in found])
+    ticks = _ticks_by_key(session, choices.ticks, [candidate.item for candidate in found])
     found += _outlived(session, ticks, {candidate.item.key for candidate in found})
     found.sort(key=lambda candidate: (not ticks.get(candidate.item.key), not candidate.item.ticked))
     own = list(_own_items(pins, choices.heading))
@@ -44,25 +45,27 @@ def _own_items(pins: Sequence[Pin], heading: str) -> Iterator[Candidate]:
         yield Candidate(Item("heading", text, "your heading"), "heading")
 
 
-def _ticks_by_key(stored: Mapping[str, bool], items: Sequence[Item]) -> dict[str, bool]:
+def _ticks_by_key(session: Session, stored: Mapping[str, bool], items: Sequence[Item]) -> dict[str, bool]:
     """A tick follows a request from being the latest to being the goal, and an item whose key was worded otherwise."""
     keys = {item.key for item in items}
     # Where no text may be stored the keys are hashes, which only a look-up finds.
     ticks = {key: ticked for key in keys if (ticked := stored.get(key)) is not None}
     for key, ticked in stored.items():
-        heirs = [] if key in keys else [item.key for item in items if _stands_for(key, item)]
+        settled = key in keys and (ticked or not _is_place(key.partition(":")[2]))
+        heirs = [] if settled else [item.key for item in items if _stands_for(key, item, session)]
         ticks |= {heir: ticked for heir in heirs if stored.get(heir) is None} if heirs else {key: ticked}
     return ticks
 
 
-def _stands_for(key: str, item: Item) -> bool:
+def _stands_for(key: str, item: Item, session: Session) -> bool:
     """An older store has a tick under the item's text, less its markup and often cut to a clause."""
     kind, _, text = key.partition(":")
-    if kind in _REQUESTS and item.kind in _REQUESTS and item.source != LONG_MESSAGE:
+    if kind in _REQUESTS and item.kind in _REQUESTS:
         if _is_place(text):
             return text == item.name
-        shorter, longer = sorted((terms(text), terms(item.text)), key=len)
-        return bool(shorter) and shorter <= longer
+        said = between(session.messages, item.at.line - 1, item.at.line + 1) if item.at else ()
+        whole = terms(" ".join([item.text, *(message.text for message in said)]))
+        return bool(terms(text)) and terms(text) <= whole
     cut_short = len(text) >= _SHORTENED and bool(terms(text)) and terms(text) <= terms(item.text)
     return kind == item.kind != "file" and (words_of(text) == words_of(item.text) or cut_short)
 
@@ -82,4 +85,4 @@ def _outlived(session: Session, ticks: Mapping[str, bool], keys: set[str]) -> It
 
 
 def _is_place(name: str) -> bool:
-    return name.startswith(("@", "#")) and name[1:].replace(".", "").isdigit()
+    return name.startswith("@") and name[1:].lstrip("-").isdigit()

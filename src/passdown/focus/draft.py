@@ -8,6 +8,7 @@ from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
 from passdown.focus.render import ASK, addition, asks_for_standing, followed, pins_in, render
 from passdown.ledger.session import Session
 from passdown.text.display import PASTE_LIMIT, one_line, shorten, utf16_length
+from passdown.text.words import holds_words
 
 
 def draft(
@@ -36,18 +37,13 @@ def draft(
     return Draft(line, drafted, tuple(items), bool(edit), moved_on, left_out)
 
 
-def supplied(result: Draft, choices: Choices, *, ask: bool, room: int) -> str:
-    """A draft as the hook gives it. An edit gains the ask, and the tasks that were not there to be edited."""
+def supplied(session: Session, result: Draft, choices: Choices, *, ask: bool, room: int) -> str:
+    """A draft as the hook gives it. An edit gains the ask, and the tasks and requests that have opened since."""
     line = result.line
     if result.edited:
-        fresh = [
-            Candidate(item, "task")
-            for item in result.items
-            if item.kind == "task" and item.ticked and not item.included and _is_fresh(item, choices)
-        ]
-        if fresh and result.moved_on:
-            chosen, _ = _choose(fresh, [], room)
-            line = followed(line, addition([*chosen.values()], len(fresh) - len(chosen))) if chosen else line
+        fresh = [one for one in candidates(session, (), choices) if _is_fresh(one, line, choices)]
+        if chosen := [*_choose(fresh, [], room)[0].values()]:
+            line = followed(line, addition(chosen, sum(one.part == "task" and one not in chosen for one in fresh)))
         line = line if ask else line.replace(ASK, "")
         line = followed(line, ASK) if ask and not asks_for_standing(line) else line
     return line.removeprefix(COMMAND.strip()).strip()
@@ -100,9 +96,11 @@ def _holds(line: str, item: Item) -> bool:
     return asks_for_standing(line) if item.fixed else item.text in line
 
 
-def _is_fresh(task: Item, choices: Choices) -> bool:
-    """A task that the person edited out stays out."""
-    return task.text.replace("`", "") not in choices.edited_from.replace("`", "")
+def _is_fresh(candidate: Candidate, line: str, choices: Choices) -> bool:
+    """What the person edited out stays out."""
+    item = candidate.item
+    opened = candidate.part in ("task", "latest") and item.ticked and item.at and item.at.line > choices.edited_at
+    return bool(opened) and not holds_words(f"{line} {choices.edited_from}", item.text)
 
 
 def _cut(text: str, units: int) -> str:

@@ -10,6 +10,7 @@ from passdown.ledger.goal import (
     GOAL_COMMAND,
     PLAN,
     goal_of,
+    is_delivered,
     latest_request,
     leaned_on,
     open_requests,
@@ -25,13 +26,11 @@ from passdown.text.excerpts import GAP, excerpt, own_words
 from passdown.text.quotations import essence
 from passdown.text.secrets import masked
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.transcript.events import UserMessage
-
-LONG_MESSAGE = "long message"
+from passdown.transcript.events import Place, UserMessage
 
 _PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim", APPROVAL: "approved"}
 _POINTERS, _POINTER_LENGTH = 2, 80
-# How many later requests a long message outlasts. Each entry of a list in it adds one, as does each paragraph's worth.
+# How many later requests a long message outlasts. Until its work is committed, each list entry or paragraph adds one.
 _MESSAGE_LASTS = 2
 _LEADS_A_LIST = r"(.{15,160}?[:：]) (?:1[.)]|[-*•]) "
 _MOST_LISTED, _FEW_FILES, _LONGEST_PATH = 12, 3, 200
@@ -93,9 +92,14 @@ def request_item(session: Session, message: UserMessage) -> Candidate | None:
 
 def _request(kind: ItemKind, request: Request, part: Part, long: Sequence[UserMessage]) -> Candidate:
     text = request.text if request.whole or request.text.endswith(("…", GAP)) else f"{request.text} {GAP}"
-    item = Item(kind, text, request.source, request.at, request.sure, name=f"@{request.at.line}")
+    item = Item(kind, text, request.source, request.at, request.sure, name=_name(request.at))
     in_full = not request.whole and any(message.at == request.at for message in long)
     return Candidate(item, _PARTS.get(request.source, part), in_full)
+
+
+def _name(at: Place) -> str:
+    """A message keeps its tick as a request, the goal or a pointer. One that a brief carried in has no line."""
+    return f"@{at.line or -at.offset}"
 
 
 def _cut(request: Request) -> Request:
@@ -124,20 +128,22 @@ def _long_in_context(session: Session) -> list[UserMessage]:
 
 def _pointers(session: Session, messages: Sequence[UserMessage], named: Iterable[str]) -> Iterator[Candidate]:
     """Newest first. A message that the conversation has left behind is only listed."""
-    recent, ticked, seen = session.messages[-LOOKED_BACK:], 0, {text[:_POINTER_LENGTH] for text in named}
+    ticked, seen = 0, {text[:_POINTER_LENGTH] for text in named}
     for message in reversed(messages[-_MOST_LISTED:]):
         request = quoted(session, message._replace(via="prompt"))
         if request and (text := _pointer(request.text)) not in seen and request.text[:_POINTER_LENGTH] not in seen:
-            later = [read(other) for other in between(recent, message.at.line)]
-            entries = sum(unbulleted(line) != line for line in message.text.split("\n"))
-            current = (
-                sum(other.asks for other in later) <= _MESSAGE_LASTS + entries + prose_length(message.text) // LONG
-            )
-            sure = current and ticked < _POINTERS and not any(other.cancels for other in later)
-            item = Item("latest", text, LONG_MESSAGE, message.at, sure, name=f"#{message.at.line}.{message.at.offset}")
+            sure = ticked < _POINTERS and _is_current(session, message)
+            item = Item("latest", text, "long message", message.at, sure, name=_name(message.at))
             yield Candidate(item, "message")
             ticked += sure
             seen.add(text)
+
+
+def _is_current(session: Session, message: UserMessage) -> bool:
+    later = [read(other) for other in between(session.messages[-LOOKED_BACK:], message.at.line)]
+    size = sum(unbulleted(line) != line for line in message.text.split("\n")) + prose_length(message.text) // LONG
+    lasts = _MESSAGE_LASTS + (0 if is_delivered(session, message.at.line) else size)
+    return sum(other.asks for other in later) <= lasts and not any(other.cancels for other in later)
 
 
 def _pointer(quotation: str) -> str:

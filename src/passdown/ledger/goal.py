@@ -1,7 +1,6 @@
 """What the work is for, and what the person last asked."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +19,8 @@ PLAN, GOAL_COMMAND, APPROVAL = "approved plan", "your /goal", "proposal you appr
 
 # After more messages than this, a thread is taken to have wandered.
 _MOST_FOLLOW_UPS = 4
+# In terms. A longer question is no aside.
+_WEIGHTY = 8
 _RECENT_REPLIES = 12
 _MOST_OPEN, _LONGEST_QUESTION = 3, 200
 # A shorter reply, with no tool called, does not show that an order was carried out.
@@ -140,7 +141,7 @@ def _stated_goal(session: Session) -> Request | None:
             if goal := quoted(session, message._replace(via="prompt")):
                 later = _follow_ups(session, message.at.line)
                 sure = len(later) <= _MOST_FOLLOW_UPS and not any(read(other).cancels for other in later)
-                sure = sure and not _is_delivered(session, message.at.line, later)
+                sure = sure and not is_delivered(session, message.at.line)
                 return replace(goal, source=GOAL_COMMAND, sure=sure)
     return None
 
@@ -149,7 +150,7 @@ def _planned(session: Session, plan: Planned) -> Request | None:
     title = one_line(masked(plan_title(plan.text)[:1000]))
     later = _follow_ups(session, plan.at.line)
     sure = len(later) <= _MOST_FOLLOW_UPS and not any(read(other).cancels for other in later)
-    sure = sure and not _is_delivered(session, plan.at.line, later)
+    sure = sure and not is_delivered(session, plan.at.line)
     return Request(excerpt(title, 160), PLAN, plan.at, sure) if title else None
 
 
@@ -188,18 +189,21 @@ def _still_the_goal(session: Session, opener: UserMessage) -> bool:
     later = _follow_ups(session, line)
     if reading.act == "question" or len(reading.terms) < (4 if opener.via == "command" else 2):
         return False
-    if len(later) > _MOST_FOLLOW_UPS or _is_delivered(session, line, later):
+    if len(later) > _MOST_FOLLOW_UPS or is_delivered(session, line):
         return False
-    if not later:
-        # Only the session's first request is known to be what the work is for once it has been answered.
-        return not any(read(other).asks for other in between(session.messages, -1, line)[-LOOKED_BACK:])
+    # A later request begins the work only if it is an order, and is followed up.
+    first = not any(read(other).asks for other in between(session.messages, -1, line)[-LOOKED_BACK:])
+    if not later or not (first or reading.act == "order"):
+        return first
     ends = [*(other.at.line for other in later[1:]), END]
     for other, end in zip(later, ends, strict=True):
         shared = len(reading.terms & read(other).terms)
         strays = read(other).asks and shared * 4 < len(read(other).terms)
         # The same order with one thing changed.
         restates = read(other).act == "order" and not read(other).adds and shared >= max(3, 0.6 * len(reading.terms))
-        if read(other).amends or restates or (strays and between(session.edits, other.at.line, end)):
+        weighty = read(other).act == "order" or len(read(other).terms) >= _WEIGHTY
+        taken_up = between(session.edits, other.at.line, end) or (weighty and called(session, other.at.line, end))
+        if read(other).amends or restates or (strays and taken_up):
             return False
     return _is_in_hand(session, reading.terms, line)
 
@@ -214,13 +218,13 @@ def _is_in_hand(session: Session, about: frozenset[str], line: int) -> bool:
     return len(about & terms(" ".join(recent))) >= max(2, min(len(about), 20) / 2)
 
 
-def _is_delivered(session: Session, line: int, later: Sequence[UserMessage]) -> bool:
-    """Whether the work asked for at that line was committed and reported, with no task left."""
+def is_delivered(session: Session, line: int) -> bool:
+    """Whether the work asked for at that line was committed or pushed and reported, with no task left."""
     if any(task.open and task.at.line > line for task in session.tasks):
         return False
-    commit = last_passed(session, "commit")
-    ends = [*(other.at.line for other in later if other.at.line > commit), END]
-    return commit > line and not between(session.edits, commit, ends[0]) and bool(report(session, commit, ends[0]))
+    commit = max(last_passed(session, "commit"), last_passed(session, "push"))
+    end = next((other.at.line for other in _follow_ups(session, commit)), END)
+    return commit > line and not between(session.edits, commit, end) and bool(report(session, commit, end))
 
 
 def _follow_ups(session: Session, line: int) -> list[UserMessage]:

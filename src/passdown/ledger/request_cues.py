@@ -55,7 +55,7 @@ AMENDS = (
     r"|(?:don'?t|do not|not) (?:want|need|use|do|go)"
     r"|stattdessen|en (?:vez|lugar) de|plutôt|вместо)\b|, not \w|改用|改成|不要|代わりに|대신"
 )
-RESTRAINS = r"\b(?:don'?t|do not|without|no (?:changes|edits|code)|not yet|only)\b|不要|先别|ないで"
+RESTRAINS = r"\b(?:don'?t|do not|without \w+ing any\w*|no (?:changes|edits|code)|not yet|read.only)\b|不要|先别|ないで"
 WAIVES = (
     r"\b(?:skip|drop|(?<!t )forget|leave out|no need"
     r"|(?:don'?t|do not)(?! forget)|never mind|already|myself)\b|不用|不要|跳过"

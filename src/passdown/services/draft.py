@@ -60,6 +60,6 @@ def hook_focus(
     if typed:
         text = ASK if ask and not asks_for_standing(typed) else ""
     else:
-        text = supplied(result.draft, result.choices, ask=ask, room=room)
+        text = supplied(result.session, result.draft, result.choices, ask=ask, room=room)
     pins = (item.text for item in result.draft.items if item.kind == "pin" and item.ticked)
     return HookFocus(text, tuple(pin for pin in pins if not holds_words(typed or text, pin)))
