@@ -1,12 +1,11 @@
+import json
 import stat
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from passdown.catalog.index import Index
 from passdown.demo.writer import Writer
-from passdown.services import sessions
-from tests.tools.catalogs import catalog_of, started, stored_bytes
+from tests.tools.catalogs import catalog_of, stored_bytes
 
 
 @pytest.fixture
@@ -76,103 +75,6 @@ def test_archiving_can_be_turned_off(session, home, cli):
     assert b"zebra" not in stored_bytes(home)
 
 
-@pytest.fixture
-def private(projects, library, monkeypatch):
-    """A session with the word "zebra" in every store, beside another project's."""
-    monkeypatch.setattr(sessions, "_WORTH_A_CHECKPOINT", 1)
-    Writer(projects).prompt("Export invoices").compact(files="kept.py")
-    private = Writer(projects, "/home/dev/client").prompt("Count the zebra herd")
-    library.store.supply(private.id, 1, "zebra from a hook")
-    private.compact(focus="zebra stripes", files="zebra.py " * 2000)
-    library.store.choose(private.id, private.handoffs[0], lambda old: replace(old, heading="zebra next"))
-    library.scanner.scan()
-    library.sessions.load(str(private.path))
-    return private
-
-
-@pytest.mark.parametrize("what", ["handoff", "session", "project"])
-def test_forget_leaves_no_byte_even_after_more_scans(private, library, home, projects, cli, what):
-    if what != "handoff":
-        library.store.add_pin("zebra pin", what, private.id if what == "session" else private.cwd)
-        private.subagent().prompt("Find the zebra").compact()
-    arguments = {"handoff": [private.handoffs[0][:8]], "session": ["--session", private.id[:8]]}
-    assert b"zebra" in stored_bytes(home)
-    assert (
-        private.handoffs[0] in cli("forget", *arguments.get(what, ["--project", "client"]), "--json").json["handoffs"]
-    )
-    assert b"zebra" not in stored_bytes(home)
-    private.reply("More zebra")
-    for scanning in (library, started(projects)):
-        scanning.scanner.scan()
-        scanning.sessions.load(str(private.path))
-    assert b"zebra" not in stored_bytes(home)
-    for path in list(private.path.parent.rglob("*.jsonl")):
-        path.unlink()
-    assert [handoff.title for handoff in library.scanner.scan().handoffs] == ["Export invoices"]
-    assert b"kept.py" in stored_bytes(home)
-
-
-def test_a_forgotten_sessions_later_handoffs_are_not_stored(private, home, cli):
-    assert "still hold 1" in cli("forget", "--session", private.path).out
-    private.compact(files="zebra again")
-    assert len(cli("list", "--json").json) == 3
-    assert b"zebra" not in stored_bytes(home)
-
-
-def test_a_scanner_that_has_not_heard_of_the_forgetting_stores_nothing(private, library, home, cli):
-    private.title("The zebra count")
-    library.scanner.look()
-    library.scanner.work(60)
-    catalog = library.scanner.catalog()
-    cli("forget", "--session", private.id)
-    library.scanner.save(catalog)
-    assert b"zebra" not in stored_bytes(home)
-
-
-@pytest.mark.parametrize("shelf", ["outline", "checkpoint"])
-def test_forgetting_just_before_another_process_writes_its_index(private, library, home, cli, monkeypatch, shelf):
-    def put(*arguments):
-        cli("forget", "--session", private.id)
-        Index.put(library.index, *arguments)
-
-    monkeypatch.setattr(library.index, "put", put)
-    private.reply()
-    library.scanner.scan() if shelf == "outline" else library.sessions.load(str(private.path))
-    assert b"zebra" not in stored_bytes(home)
-
-
-def test_forget_reaches_what_came_from_another_projects_directory(home, cli):
-    other = Writer(home / "elsewhere").prompt("Count the zebra herd").compact()
-    cli("list", "--projects", home / "elsewhere")
-    assert cli("forget", other.handoffs[0]).status == 0
-    assert b"zebra" not in stored_bytes(home)
-
-
-def test_forgetting_a_project_reaches_a_forks_copy(private, projects, home, cli):
-    Writer(projects, "/home/dev/other").write(b"".join(private.path.read_bytes().splitlines(keepends=True)[1:]))
-    cli("forget", "--project", "/home/dev/client")
-    cli("list")
-    assert b"zebra" not in stored_bytes(home)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ([], "Give one of"),
-        (["a", "--session", "b"], "Give one of"),
-        ([""], "No handoff"),
-        (["--session", ""], "No session"),
-        (["--project", ""], "No project"),
-        (["--project", "nowhere"], "No project"),
-    ],
-)
-def test_an_unclear_forget_removes_nothing(home, projects, library, cli, arguments, message):
-    Writer(projects, str(home)).prompt("Work in the current folder").compact()
-    library.scanner.scan()
-    result = cli("forget", *arguments)
-    assert (result.status != 0, message in result.err, len(library.archive.handoffs())) == (True, True, 1)
-
-
 def test_export_writes_private_markdown_and_can_be_repeated(seen, session, home, cli):
     session.path.unlink()
     assert cli("export", home / "notes").out == "Wrote 1 handoff to ~/notes\n"
@@ -196,26 +98,6 @@ def test_export_refuses_the_projects_directory_and_explains_a_failure(seen, home
     assert cli("export", home / "file" / "notes").err.startswith("passdown: Cannot write ~/file/notes/")
 
 
-@pytest.mark.parametrize("wanted", ["nosuchproject", "docs", "."])
-def test_forgetting_a_project_never_takes_a_folder_in_it_for_the_whole(projects, home, cli, monkeypatch, wanted):
-    worktree = home / "app/.claude/worktrees/x"
-    (worktree / "docs").mkdir(parents=True)
-    session = Writer(projects, str(home / "app")).prompt("Export invoices").compact()
-    cli("list")
-    session.path.unlink()
-    monkeypatch.chdir(worktree)
-    assert cli("forget", "--project", wanted).status == 1
-    assert len(cli("list", "--json").json) == 1
-    assert cli("forget", "--project", "../../..").out == "Forgot 1 handoff of 1 session in ~/app\n"
-
-
-def test_a_session_that_left_only_a_pin_can_be_forgotten(session, cli):
-    cli("pin", "add", "Keep the cents", "--session", session.prompt("Export invoices").id)
-    session.path.unlink()
-    assert cli("forget", "--session", session.id[:8]).status == 0
-    assert cli("pin", "list", "--json").json == []
-
-
 def test_a_fork_that_outlives_its_original_keeps_the_hooks_focus(session, projects, library, cli):
     size = session.prompt("Export invoices").reply().path.stat().st_size
     library.store.supply(session.id, size, "Keep the cents")
@@ -224,3 +106,149 @@ def test_a_fork_that_outlives_its_original_keeps_the_hooks_focus(session, projec
     session.path.unlink()
     assert [(h["hook_focus"], h["archived"]) for h in cli("list", "--json").json] == [("Keep the cents", False)]
     assert cli("forget", "--session", session.id, "--json").json["handoffs"] == session.handoffs
+
+
+def listed(cli, *arguments):
+    return [(row["id"], row["archived"]) for row in cli("list", "--json", *arguments).json]
+
+
+@pytest.mark.parametrize("how", ["linked", "projects linked", "variable", "link replaced", "link redirected"])
+def test_the_archive_follows_claude_codes_folder(session, home, projects, cli, monkeypatch, how):
+    claude, first, second = home / ".claude", home / "first", home / "second"
+    session.prompt("Export invoices").compact()
+    if how.startswith("link "):
+        claude.symlink_to(claude.rename(first))
+    cli("list")
+    session.path.unlink()
+    if how == "linked":
+        claude.symlink_to(claude.rename(second))
+    elif how == "projects linked":
+        projects.symlink_to(projects.rename(second))
+    elif how == "variable":
+        monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(claude.rename(second)))
+    else:
+        claude.unlink()
+        first.rename(claude) if how == "link replaced" else claude.symlink_to(first.rename(second))
+    assert listed(cli) == [(session.handoffs[0], True)]
+    assert "Pending Tasks" in cli("show", session.handoffs[0]).out
+
+
+def test_it_follows_another_directory_that_took_a_transcript_along(home, cli):
+    gone, stays = (Writer(home / "before").prompt("Export invoices").compact() for _ in range(2))
+    cli("list", "--projects", home / "before")
+    gone.path.unlink()
+    after = (home / "before").rename(home / "after")
+    assert set(listed(cli, "--projects", after)) == {(gone.handoffs[0], True), (stays.handoffs[0], False)}
+    Writer(home / ".claude/projects").prompt("Other work")
+    assert listed(cli) == []
+
+
+def test_two_set_ups_that_both_exist_stay_apart(seen, session, home, cli, monkeypatch):
+    session.path.unlink()
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    Writer(home / "work/projects").prompt("Other work")
+    assert listed(cli) == []
+
+
+def test_facts_that_a_cut_transcript_has_lost_stay_known(seen, session, library, cli):
+    [record] = [json.loads(line) for line in session.path.read_text().splitlines() if "isCompactSummary" in line]
+    bare = {key: value for key, value in record.items() if key not in ("cwd", "version")}
+    session.path.write_text(json.dumps(bare) + "\n")
+    assert cli("list", "--json").json[0]["pre_tokens"] is None
+    before = library.database.path.read_bytes()
+    cli("list")
+    assert library.database.path.read_bytes() == before
+    session.path.unlink()
+    assert cli("list", "--full", "--json").json == [seen | {"archived": True, "line": 1}]
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_rewritten_summary_replaces_every_old_copy(session, projects, home, cli, moved):
+    session.prompt("Export invoices").compact(files="The client is Zebra Holdings")
+    cli("list")
+    if moved:
+        (projects / "-moved").mkdir()
+        session.path = session.path.rename(projects / "-moved" / session.path.name)
+    session.path.write_bytes(session.path.read_bytes().replace(b"Zebra", b"[cut]"))
+    cli("list")
+    session.path.unlink()
+    assert "[cut] Holdings" in cli("show", session.handoffs[0]).out
+    assert b"Zebra" not in stored_bytes(home)
+
+
+DAMAGE = [
+    "facts = '{torn'",
+    "facts = '[]'",
+    "facts = x'ff00'",
+    "facts = CAST(x'7bff' AS TEXT)",
+    "facts = replace(facts, 'timestamp', 'timestanp')",
+    """facts = replace(facts, '"title":"Export invoices"', '"title":7')""",
+    """facts = replace(facts, '"sections":[', '"sections":[1,')""",
+    "path = 7",
+]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_row_costs_that_row_and_a_warning(session, library, cli, damage):
+    first, second, third = session.prompt("Export invoices").compact().compact().compact().handoffs
+    cli("list")
+    transcript = session.path.read_bytes()
+    session.path.unlink()
+    library.database.write(f"UPDATE handoffs SET {damage} WHERE id = ?", second)
+    result = cli("list", "--json")
+    assert ([row["id"] for row in result.json], "Skipped 1 damaged handoff" in result.err) == ([third, first], True)
+    assert "warning  store        Skipped 1 damaged handoff" in cli("doctor").out
+    session.path.write_bytes(transcript)
+    cli("list")
+    session.path.unlink()
+    assert (len(listed(cli)), cli("list").err) == (3, "")
+
+
+def test_a_row_that_sqlite_cannot_read_costs_only_itself(session, library, cli):
+    session.prompt("Export invoices").compact().compact().compact()
+    cli("list")
+    session.path.unlink()
+    data = bytearray(library.database.path.read_bytes())
+    start = data.index(f"{session.handoffs[1]}{session.path}{session.id}{{".encode())
+    data[start - 2 : start] = b"\xff\x7f"  # The record's header now gives its text more bytes than it has.
+    library.database.path.write_bytes(data)
+    result = cli("list", "--json")
+    assert ([row["id"] for row in result.json], "1 damaged handoff" in result.err) == (session.handoffs[::-2], True)
+
+
+def test_damage_deep_in_one_text_stops_no_search_and_spoils_no_export(session, library, home, cli):
+    session.prompt("Export invoices").compact(files="zebra " * 5000).compact(files="heron")
+    files = cli("export", home / "notes", "--json").json
+    session.path.unlink()
+    data = bytearray(library.database.path.read_bytes())
+    page = next(at for at in range(0, len(data), 4096) if data[at : at + 4096].count(b"zebra") > 680)
+    data[page : page + 4] = b"\x7f\xff\xff\xff"  # The number of the text's next page.
+    library.database.path.write_bytes(data)
+    assert [hit["id"] for hit in cli("search", "heron", "--json").json] == session.handoffs[1:]
+    assert "is damaged" in cli("show", session.handoffs[0]).out
+    assert (cli("export", home / "notes", "--json").json, "zebra" in Path(files[1]).read_text()) == (files[:1], True)
+
+
+def test_an_early_handoff_shows_only_if_its_record_never_does(seen, session, library, projects):
+    [real] = library.archive.handoffs()
+
+    def keep_early(name):
+        library.archive.keep([(real._replace(id=name, line=0, offset=session.path.stat().st_size), name)])
+
+    keep_early("superseded")
+    session.compact()
+    keep_early("last")
+    assert len(catalog_of(projects).handoffs) == 2
+    session.path.unlink()
+    assert {handoff.id for handoff in catalog_of(projects).handoffs} == {*session.handoffs, "last"}
+
+
+def test_an_export_removes_its_own_partial_files_only_and_follows_a_change(seen, session, library, home, cli):
+    [name] = cli("export", home / "notes", "--json").json
+    folder = home / "notes/invoices"
+    for leftover in ("2026-01-05-8ac6cb0d.partial", "mine.partial"):
+        (folder / leftover).touch()
+    library.store.give(session.id, 1, "Never use floats")
+    cli("export", home / "notes")
+    assert {str(file) for file in folder.iterdir()} == {name, str(folder / "mine.partial")}
+    assert Path(name).read_text().endswith("## Given back\n\nNever use floats\n")

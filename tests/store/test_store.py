@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from passdown.config import Config
 from passdown.errors import PassdownError
 from passdown.focus.model import Choices
 from passdown.host.paths import create_private
+from passdown.services.library import Library
 from passdown.store import database
 from tests.tools.catalogs import started
 from tests.tools.scratch import PASSDOWN
@@ -261,3 +263,64 @@ def test_reading_takes_no_write_lock(session, library, projects, monkeypatch, us
         reader = started(projects)
         assert (len(reader.archive.handoffs()), pinned(reader), reader.store.supplied()) == (used, [], {})
         assert (len(reader.index.get("outline", [str(session.path)])), reader.index.trouble) == (used, "")
+
+
+@pytest.mark.parametrize("left", [b"", b"\n"])
+def test_an_emptied_store_is_reported_until_it_is_deleted(session, library, cli, left):
+    session.prompt("Export invoices").compact()
+    cli("list")
+    library.database.path.write_bytes(left)
+    for _ in range(2):
+        assert "has been emptied" in cli("list").err
+    assert "problem  store" in cli("doctor").out
+    library.database.path.unlink()
+    assert (cli("list").err, len(library.archive.handoffs())) == ("", 1)
+
+
+def test_a_store_whose_first_write_failed_is_not_taken_for_an_emptied_one(library):
+    with pytest.raises(PassdownError):
+        library.database.write("NONSENSE")
+    assert (library.database.path.stat().st_size, pinned(library)) == (0, [])
+    library.store.add_pin("Use tabs", "global")
+    assert os.listdir(library.database.path.parent) == ["passdown.db"]
+
+
+def test_a_killed_writers_journal_goes_at_the_next_start(library, projects):
+    library.store.add_pin("Use tabs", "global")
+    dying = "import os, sqlite3, sys; c = sqlite3.connect(sys.argv[1]); c.execute('DELETE FROM pins'); os._exit(0)"
+    subprocess.run([sys.executable, "-c", dying, library.database.path], check=True)
+    assert len(os.listdir(library.database.path.parent)) == 2
+    assert (pinned(started(projects)), os.listdir(library.database.path.parent)) == (["Use tabs"], ["passdown.db"])
+
+
+@pytest.mark.parametrize(("hurried", "first"), [(False, 3), (True, 0.5)])
+def test_waits_for_a_lock_do_not_add_up(library, monkeypatch, hurried, first):
+    def connect(path, timeout, real=sqlite3.connect):
+        waits.append(timeout)
+        return real(path, 0)
+
+    library.store.add_pin("Use tabs", "global")
+    waits, store = [], Library(Config(), hurried=hurried).store
+    with closing(sqlite3.connect(library.database.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        monkeypatch.setattr(sqlite3, "connect", connect)
+        for _ in range(3):
+            with pytest.raises(PassdownError, match="locked by another process"):
+                store.pins()
+    assert waits == [first, 0.02, 0.02]
+
+
+def test_damaged_ticks_are_reported_and_the_next_choice_replaces_them(library):
+    library.store.choose("s", "", lambda old: old)
+    library.database.write("""UPDATE choices SET choices = '{"ticks": 1}'""")
+    with pytest.raises(PassdownError, match="damaged"):
+        library.store.choices("s", "")
+    library.store.choose("s", "", lambda old: replace(old, heading="On to refunds"))
+    assert library.store.choices("s", "").heading == "On to refunds"
+
+
+def test_a_bad_byte_in_one_pin_costs_that_character(library):
+    for text in ("Use tabs", "Keep the cents"):
+        library.store.add_pin(text, "global")
+    library.database.write("UPDATE pins SET text = CAST(x'55ff65' AS TEXT) WHERE id = 1")
+    assert pinned(library) == ["U\ufffde", "Keep the cents"]

@@ -12,6 +12,7 @@ from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import Section, split_sections
 from passdown.host.paths import tilde
+from passdown.store.archive import UNREADABLE
 from passdown.text.display import harmless, one_line, thousands
 
 
@@ -52,7 +53,9 @@ def export(catalog: Catalog, read: Callable[[Handoff], str], folder: Path) -> li
     for handoff in catalog.handoffs:
         project = folder / names.get(handoff.project, _slug(os.path.basename(handoff.project)))
         file = project / f"{_slug(handoff.timestamp[:10])}-{_slug(handoff.id)}.md"
-        content = f"{handoff_markdown(handoff, read(handoff))}\n".encode()
+        if (text := read(handoff)) == UNREADABLE and os.path.exists(file):
+            continue  # The earlier export may be the last good copy.
+        content = f"{handoff_markdown(handoff, text)}\n".encode()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             project.mkdir(mode=0o700, exist_ok=True)

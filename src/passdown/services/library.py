@@ -49,6 +49,7 @@ class Library:
         self.named: dict[str, str] = {}
         if not sandboxed:
             traces.sweep(archiving=config.archive)
+            self.database.remove_journal()
         self.scanner = Scanner(self.roots, self.index, self.database, archiving=config.archive)
 
     @cached_property

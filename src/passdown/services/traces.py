@@ -1,4 +1,4 @@
-"""The files in the cache folder that can hold a session's text: the index, and what one hook leaves for the next."""
+"""What the cache folder holds of a session: the index, what one hook leaves for the next, and the hooks' log."""
 
 import os
 import time
@@ -23,20 +23,25 @@ def sweep(*, archiving: bool) -> None:
                 file.unlink()
     if not archiving:
         with suppress(PassdownError):
-            erase(())
+            _erase_index()
 
 
 def erase(session_ids: Collection[str]) -> None:
-    """Remove the whole index, and those sessions' relay files."""
+    """Remove the whole index, those sessions' relay files, and a hook's log that names one of their transcripts."""
+    _erase_index()
+    prefixes = tuple(f"{identity}." for identity in session_ids)
+    logs = [log for folder in candidates(CACHE) for log in Path(folder).glob("*.log*") if log.is_file()]
+    try:
+        named = [log for log in logs if any(map(log.read_text("utf-8", "replace").__contains__, prefixes))]
+        for file in (*named, *(file for file in _relay_files() if file.name.startswith(prefixes))):
+            file.unlink(missing_ok=True)
+    except OSError as error:
+        raise PassdownError(f"Cannot remove {tilde(error.filename)}: {error.strerror}") from None
+
+
+def _erase_index() -> None:
     for folder in candidates(CACHE):
         Index(Path(folder, INDEX)).erase()
-    prefixes = tuple(f"{identity}." for identity in session_ids)
-    for file in _relay_files():
-        try:
-            if file.name.startswith(prefixes):
-                file.unlink(missing_ok=True)
-        except OSError as error:
-            raise PassdownError(f"Cannot remove {tilde(file)}: {error.strerror}") from None
 
 
 def _relay_files() -> list[Path]:

@@ -19,7 +19,9 @@ from passdown.text.display import counted, shorten
 
 # Texts are read with no lock held, and written this many at a time, so that no hook waits long.
 _BATCH = 200
-_ROWS = "SELECT id, CAST(path AS BLOB), session_id, facts FROM handoffs"
+UNREADABLE = "passdown's copy of this handoff is damaged and cannot be read. See: passdown doctor"
+# Asking for the text's type makes SQLite check the whole record's header, without reading the text.
+_ROWS = "SELECT id, CAST(path AS BLOB), session_id, CASE typeof(text) WHEN 'text' THEN facts END FROM handoffs"
 
 
 class Archive:
@@ -56,8 +58,12 @@ class Archive:
         return found
 
     def text(self, handoff: Handoff) -> str | None:
+        """Damage deep in a text shows only here. It then reads `UNREADABLE`, and stops no search or export."""
         query = "SELECT CAST(text AS TEXT) FROM handoffs WHERE id = ? ORDER BY session_id = ? DESC, rowid DESC LIMIT 1"
-        rows = self._database.read(query, handoff.id, handoff.session_id)
+        try:
+            rows = self._database.read(query, handoff.id, handoff.session_id)
+        except DamagedError:
+            return UNREADABLE
         return rows[0][0] if rows else None
 
     def keep(self, handoffs: Iterable[tuple[Handoff, str]]) -> None:

@@ -1,10 +1,11 @@
 """The store's SQLite file, and transactions that either happen whole or say why not."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,8 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 self._migrate(connection, real, lasting=write or not real)
                 yield connection
+                if real and not write:
+                    connection.rollback()  # A commit would fail if the reader has passed over a damaged row.
             if write and real:
                 self._locked_until = 0
                 self._unfinished().unlink(missing_ok=True)
@@ -71,6 +74,14 @@ class Database:
         """Deleted rows are overwritten, but SQLite leaves old copies in the gaps of pages when it moves rows."""
         with self._connection(write=True) as (connection, _):
             connection.execute("VACUUM")
+
+    def remove_journal(self) -> None:
+        """SQLite keeps the journal of a writer that was killed early until the next write. A live one's is locked."""
+        if self.path and os.path.exists(f"{self.path}-journal") and os.path.exists(self.path):
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, 0)) as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                connection.execute("PRAGMA user_version = 0")
+                connection.rollback()
 
     @contextmanager
     def _connection(self, write: bool) -> Iterator[tuple[sqlite3.Connection, bool]]:

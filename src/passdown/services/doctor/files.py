@@ -2,11 +2,13 @@
 
 import os
 import shlex
+import sqlite3
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
 from passdown.catalog.discovery import discover
+from passdown.host.folders import DATA, candidates
 from passdown.host.paths import tilde
 from passdown.services.doctor import Finding
 from passdown.services.library import Library
@@ -73,16 +75,27 @@ def store(library: Library) -> Iterator[Finding]:
         yield Finding("problem", f"{tilde(path)} is damaged", "Restore it from a backup, or move it away")
     elif blocker := _unwritable(path):
         yield Finding("problem", f"{tilde(blocker)} cannot be written to", "Make it writable, or set XDG_DATA_HOME")
+    elif library.archive.trouble:
+        detail, _, remedy = library.archive.trouble.rpartition(". ")
+        yield Finding("warning", detail, remedy)
     elif not path.exists():
         yield Finding("ok", f"Nothing is stored yet in {tilde(path)}")
     else:
-        yield _exposed(path) or Finding("ok", f"{held} in {tilde(path)}")
+        yield _exposed(path) or Finding("ok", f"{held} in {tilde(path)} (SQLite {sqlite3.sqlite_version})")
+    yield from unused(path, DATA)
+
+
+def unused(file: Path, kind: tuple[str, str, str]) -> Iterator[Finding]:
+    """On macOS, installs that differed over the XDG variables can each have left a file."""
+    for other in (Path(folder, file.name) for folder in candidates(kind)):
+        if os.path.exists(other) and not other.samefile(file):
+            yield Finding("warning", f"{tilde(other)} is not in use", f"To use it, move {tilde(file)} away")
 
 
 def index(library: Library) -> Iterator[Finding]:
     if (path := library.index.path) is None:
-        return
-    if blocker := _unwritable(path):
+        yield Finding("ok", "None is kept, since archive = false")
+    elif blocker := _unwritable(path):
         detail = f"{tilde(blocker)} cannot be written to, so every start reads everything again"
         yield Finding("warning", detail, "Make it writable, or set XDG_CACHE_HOME")
     elif not path.exists():

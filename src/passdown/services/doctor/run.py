@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from passdown.config import Config, load_config
 from passdown.errors import PassdownError, describe_crash
+from passdown.host.folders import CONFIG
 from passdown.host.paths import config_file, tilde
 from passdown.services.doctor import Finding, files, machine
 from passdown.services.library import Library
@@ -25,6 +26,7 @@ def findings(
     except PassdownError as error:
         config = Config(path)
         yield "config", Finding("problem", str(error), "Mend or remove it")
+    yield from (("config", finding) for finding in files.unused(path, CONFIG))
     library = Library(config, projects)
     first = {"paths": files.paths, "watcher": machine.watcher, "clipboard": machine.clipboard, "tmux": machine.tmux}
     last = {"store": files.store, "index": files.index, "transcripts": files.transcripts}
