@@ -196,3 +196,9 @@ def test_a_command_that_the_person_ran_counts_as_work(session, fold):
     folded = fold(session)
     assert ([check.outcome for check in folded.checks], folded.uncommitted) == (["passed", "unknown"], ())
     assert folded.messages == ()
+
+
+def test_a_message_that_was_delivered_is_not_taken_for_a_later_notification(session, heard):
+    session.queue("enqueue", "<task-notification>a</task-notification>").queue("enqueue", "keep the header")
+    session.queue("remove").reply().queue("dequeue").prompt("A job ended.", origin={"kind": "task-notification"})
+    assert heard() == ["keep the header"]

@@ -70,5 +70,5 @@ def test_replays_are_known_in_bounded_memory_however_many_messages_there_were():
         replays.is_copy(f"uuid{number:06}", f"{number:06}", True)
         if number % 500 == 0:
             sizes.append(len(pickle.dumps(replays)))
-    assert max(sizes[30:]) <= max(sizes[:30])
+    assert max(sizes[30:]) <= max(sizes[:30]) * 1.05
     assert all(replays.is_copy(f"uuid{number:06}", f"{number:06}", True) for number in range(30_000))

@@ -104,7 +104,9 @@ class Writer:
         return self.record("user", message={"role": "user", "content": content}, **fields)
 
     def queue(self, operation: str, content: str = "") -> Self:
-        return self.note("queue-operation", operation=operation, **({"content": content} if content else {}))
+        self.clock += self.pace
+        given = {"content": content} if content else {}
+        return self.note("queue-operation", operation=operation, timestamp=iso(self.clock), **given)
 
     def reply(self, content: str | list[dict[str, Any]] = "Done.", *, tokens: int | None = None) -> Self:
         self.tokens = tokens or self.tokens + 500

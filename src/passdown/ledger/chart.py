@@ -14,24 +14,23 @@ class Sample:
 
 
 class Chart:
-    """The context over the whole session. When it is full, every two samples become one."""
+    """Samples are a number of the transcript's lines apart. When it is full, every two become one."""
 
     def __init__(self) -> None:
         self.samples: list[Sample] = []
-        self._stride, self._skipped, self._compacted = 1, 0, False
+        self._stride, self._due, self._compacted = 0, 0, False
 
-    def add(self, tokens: int) -> None:
-        self._skipped += 1
-        if self._skipped < self._stride and not self._compacted:
+    def add(self, tokens: int, line: int) -> None:
+        if line < self._due and not self._compacted:
             return
         self.samples.append(Sample(tokens, self._compacted))
-        self._skipped, self._compacted = 0, False
         if len(self.samples) == _MOST_SAMPLES:
             pairs = zip(self.samples[::2], self.samples[1::2], strict=True)
             self.samples = [first if first.compacted else second for first, second in pairs]
-            self._stride *= 2
+            self._stride = line // len(self.samples)
+        self._due, self._compacted = line + self._stride, False
 
-    def compact(self, tokens: int | None) -> None:
+    def compact(self, tokens: int | None, line: int) -> None:
         self._compacted = True
         if tokens:
-            self.add(tokens)
+            self.add(tokens, line)

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from passdown.ledger.actions import Action
 from passdown.ledger.checks import Check
 from passdown.ledger.rules import Rule, Waiver, least_needed
-from passdown.ledger.standing import Decision, check_standing, decisions_in_force
+from passdown.ledger.standing import Decision, check_standing, decisions_in_force, may_have_standing
 from passdown.ledger.tasks import Task
 from passdown.ledger.work import Work
 from passdown.transcript.events import (
@@ -32,13 +32,18 @@ _MOST_RULINGS = 120
 
 
 class Retention(NamedTuple):
-    """How many of each the ledger keeps. `segments` is the number of last handoffs that it can answer for."""
+    """How many of each the ledger keeps. `segments` is the number of last handoffs that it can answer for.
+
+    What the agent said and did counts for `reach` lines. `margin` more are read in full, for the sake of the segments.
+    """
 
     segments: int = 3
     messages: int = 1000
     replies: int = 200
     work: int = 1500
     checks: int = 100
+    reach: int = 12_000
+    margin: int = 4000
 
 
 class Run(Generic[_T]):
@@ -114,6 +119,12 @@ class History:
                 later.append(entries.pop())
             entries.extend(entry for entry in reversed(later) if entry.at.line >= end)
 
+    def age(self, line: int) -> None:
+        """Let go of what the agent said and did before that line."""
+        for entries in (self.replies, self.work, self.runs, self.commits, self.calls, self.delegations):
+            while entries and entries[0].at.line < line:
+                entries.popleft()
+
     def all_messages(self) -> tuple[UserMessage, ...]:
         oldest = self.messages[0].at.line if self.messages else float("inf")
         older = {said.at: said for said in (*self.opening, *self.long_messages) if said.at.line < oldest}
@@ -129,6 +140,8 @@ class History:
 
     def add_standing(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> tuple[str, ...]:
         """Take in its Standing section. Returns the quotations there that nobody typed."""
+        if not may_have_standing(summary):
+            return ()
         # A rule may be older than every message that is kept.
         ruled = [UserMessage(rule.at, rule.text) for rule in self.rulings if isinstance(rule, Rule) and not rule.pasted]
         found = check_standing(summary, (*ruled, *self.inherited, *self.all_messages()), whole)

@@ -53,6 +53,7 @@ class Ledger:
         self._last: Place | None = None
         self._tokens: int | None = None
         self._model = ""
+        self._gap = 0
         self._rewinds, self._chart = Rewinds(), Chart()
         self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
@@ -69,7 +70,7 @@ class Ledger:
             match event:
                 case Measured():
                     self._tokens, self._model, self._last = event.tokens, event.model, event.at
-                    self._chart.add(event.tokens)
+                    self._chart.add(event.tokens, event.at.line)
                 case Replied():
                     long = len(event.text) > _LONGEST_TEXT
                     history.replies.append(event._replace(text=both_ends(event.text, _LONGEST_TEXT)) if long else event)
@@ -101,9 +102,19 @@ class Ledger:
                 case Summarized(sidechain=False):
                     self._close(event, whole)
 
+    def note_gap(self, line: int) -> None:
+        """Before that line, the events hold only a part of what the agent said and did."""
+        self._gap = line
+
+    @property
+    def is_whole(self) -> bool:
+        """False when `now` would reach into the gap, as after a very long replay."""
+        return not self._gap or (self._last is not None and self._last.line - self._keep.reach >= self._gap)
+
     def now(self) -> Session:
         """After this the ledger holds no command's output, and may be stored."""
-        for _, _, history, _ in self._closed:
+        for _, latest, history, _ in self._closed:
+            history.age(self._floor(latest))
             history.settle(self._keep.checks)
         return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
 
@@ -123,7 +134,11 @@ class Ledger:
     def _measured(self) -> Session:
         return replace(self._latest, last=self._last, tokens=self._tokens, model=self._model)
 
+    def _floor(self, latest: Session) -> int:
+        return latest.last.line - self._keep.reach if latest.last else 0
+
     def _session(self, latest: Session, history: History) -> Session:
+        history.age(self._floor(latest))
         rules, lifted = standing(history.rulings)
         work = history.work_in(latest.cwd, latest.branch)
         messages, replies, edits = history.all_messages(), tuple(history.replies), work.edits
@@ -177,13 +192,15 @@ class Ledger:
             history.opening.append(said)
 
     def _close(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> None:
-        unmatched, before = self._history.add_standing(summary, whole), self._history.copy()
-        for line in summary.queued:
-            before.forget(line, line + 1)
-        self._closed.append((summary, self._measured(), before, unmatched))
+        unmatched = self._history.add_standing(summary, whole)
+        if self.is_whole:
+            before = self._history.copy()
+            for line in summary.queued:
+                before.forget(line, line + 1)
+            self._closed.append((summary, self._measured(), before, unmatched))
         self._history.summaries.append(summary)
         self._tokens, self._last = summary.post_tokens, summary.at
-        self._chart.compact(summary.post_tokens)
+        self._chart.compact(summary.post_tokens, summary.at.line)
 
     def _clear(self, event: Cleared) -> None:
         """What a brief carried in has line 0. A rewind keeps it, as the client keeps what its hooks gave."""
@@ -193,7 +210,7 @@ class Ledger:
         self._rewinds, self._latest = Rewinds(), replace(self._latest, pull_request=None)
         if not event.rewound:
             self._tokens = None
-            self._chart.compact(None)
+            self._chart.compact(None, event.line)
 
     def _locate(self, event: Located) -> None:
         before, branch = self._latest, "" if event.branch == "HEAD" else event.branch

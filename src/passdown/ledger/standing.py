@@ -46,11 +46,15 @@ class _Source(NamedTuple):
     own: bool
 
 
+def may_have_standing(summary: Summarized) -> bool:
+    return bool(_NAMED.search(summary.text))
+
+
 def check_standing(
     summary: Summarized, messages: Sequence[UserMessage], whole: Callable[[UserMessage], UserMessage]
 ) -> Standing:
     """`whole` reads a clipped message. The newest message that has a quotation is its source."""
-    items = standing_items(body_of(split_sections(summary.text), "standing")) if _NAMED.search(summary.text) else []
+    items = standing_items(body_of(split_sections(summary.text), "standing"))
     if not items:
         return Standing()
     sources = sorted(_sources(map(whole, reversed(messages))), key=lambda source: not source.own)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from passdown.catalog.discovery import session_id_of, signature
 from passdown.errors import Cancelled, PassdownError
@@ -16,10 +16,11 @@ from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.events import Place, Summarized, UserMessage
+from passdown.transcript.events import Event, Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.outline import summary_id
 from passdown.transcript.reader import Reader
+from passdown.transcript.records import Cursor, start_of_last
 
 if TYPE_CHECKING:
     from passdown.restore.inheritance import Inheritance
@@ -31,7 +32,9 @@ _WORTH_A_CHECKPOINT = 4 << 20
 _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
 _END = 1 << 62
-_BROWSING = Retention(segments=40)
+_WORTH_SIFTING = 4 << 20
+_BROWSING = Retention(segments=40, margin=30_000)
+_Read = Callable[[Decoder, BinaryIO, Cursor, int], Iterator[Event]]
 
 
 class _Reading:
@@ -59,12 +62,39 @@ class _Reading:
         with self.reader.open() as (file, size):
             if self.reader.restarted:
                 self._restart()
-            cursor, reached, stopped, end = self.reader.cursor, -1, False, min(until, size)
-            while reached < cursor.offset < end and not (stopped := cancelled()):
-                reached = cursor.offset
-                self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)), self.whole)
-        if stopped:
+            end = min(until, size)
+            done = self._sift(file, end, cancelled) and self._take(Decoder.read, file, end, cancelled)
+            if done and not self.ledger.is_whole:
+                self._restart()
+                self.reader.cursor = Cursor()
+                done = self._take(Decoder.read, file, end, cancelled)
+        if not done:
             raise Cancelled
+
+    def _sift(self, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
+        """The lines that lie beyond the reach of what the ledger keeps of the agent's work."""
+        cursor = self.reader.cursor
+        far = start_of_last(file, self._keep.reach + self._keep.margin, cursor.offset, end)
+        if far - cursor.offset < _WORTH_SIFTING:
+            return True
+        try:
+            from passdown.transcript.sift import sift
+        except ImportError:
+            return True
+        self.ledger.note_gap(_END)
+        done = self._take(sift, file, far, cancelled)
+        self.ledger.note_gap(cursor.line)
+        return done
+
+    def _take(self, read: _Read, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
+        """False if it was cancelled."""
+        cursor, reached = self.reader.cursor, -1
+        while reached < cursor.offset < end:
+            if cancelled():
+                return False
+            reached = cursor.offset
+            self.ledger.take(read(self._decoder, file, cursor, min(reached + _STRIDE, end)), self.whole)
+        return True
 
     def whole(self, message: UserMessage) -> UserMessage:
         return whole_message(self.reader.path, message)

@@ -1,9 +1,9 @@
 """Records to events."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, BinaryIO
 
-from passdown.transcript.chain import NewRoot, Replays
+from passdown.transcript.chain import NewRoot, Replays, names_leaves
 from passdown.transcript.events import (
     Called,
     Event,
@@ -20,14 +20,12 @@ from passdown.transcript.events import (
 )
 from passdown.transcript.fields import blocks, count, mapping, sequence, string, text_of
 from passdown.transcript.prompts import Prompts, invoked_by
-from passdown.transcript.records import Cursor, Record, read_records
+from passdown.transcript.records import Cursor, Record, read_records, records_in
 from passdown.transcript.tools import Tools
 
 LEAD_IN = "This session is being continued from a previous conversation"
 _TITLES = {"custom-title": ("customTitle", 3), "ai-title": ("aiTitle", 2), "summary": ("summary", 1)}
 _TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
-_INVOKERS = ("SlashCommand", "Skill")
-_WITHOUT_REWIND_ROOTS = ("0.", "1.", "2.0.")
 _NONE: Record = {}
 # Half the time of calling the class, whose constructor is a Python function.
 _new = tuple.__new__
@@ -49,6 +47,30 @@ class Decoder:
     @property
     def awaits_summary(self) -> bool:
         return self._boundary is not None
+
+    @property
+    def attentive(self) -> bool:
+        """Whether the next record may matter, of whatever kind it is."""
+        return self._root is not None or not self._cwd
+
+    @property
+    def awaits_reply(self) -> bool:
+        """Whether the agent's next record matters, whatever it holds."""
+        return bool(self._prompts.queue.stirred or self._prompts.invoked or self._boundary is not None)
+
+    @property
+    def awaited(self) -> Container[str]:
+        """The ids of the calls whose results matter."""
+        return self._tools.calls
+
+    def note_gap(self, timestamp: str) -> None:
+        """Records were passed over, up to one of that time."""
+        self._replays.note_gap(timestamp)
+
+    def read_line(self, line: bytes, cursor: Cursor) -> list[Event]:
+        """A whole line that stands at the cursor, which only counts its damage."""
+        records = records_in(line, cursor)
+        return [event for record, start in records for event in self.decode(record, cursor.line, cursor.offset + start)]
 
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
         for record, line, offset in read_records(file, cursor, until=until):
@@ -107,8 +129,7 @@ class Decoder:
         for block in content if type(content) is list else blocks(content):
             kind = block.get("type") if type(block) is dict else None
             if kind == "tool_use":
-                self._tools.called(block, self._cwd)
-                if block.get("name") in _INVOKERS:
+                if self._tools.called(block, self._cwd) == "invoke":
                     prompts.invoked.add(invoked_by(block))
                 if not self._calling:
                     self._calling = True
@@ -135,8 +156,7 @@ class Decoder:
             if returned and len(content) == 1:
                 return
         if not returned and record.get("parentUuid", "") is None and self._conversed:
-            # Older clients write such roots with no rewind.
-            self._root = None if string(record.get("version")).startswith(_WITHOUT_REWIND_ROOTS) else NewRoot(at)
+            self._root = NewRoot(at) if names_leaves(string(record.get("version"))) else None
         # Words beside a tool's result were typed at its prompt. Parallel results share a parent, so it tells no rewind.
         heard = self._prompts.user(record, text_of(content), at, "" if returned else string(record.get("parentUuid")))
         if heard and isinstance(heard[-1], UserMessage | Planned):
@@ -149,10 +169,8 @@ class Decoder:
             if attachment.get("type") == "queued_command":
                 events += self._prompts.attachment(attachment, at)
         elif kind == "queue-operation":
-            # It has no uuid, but no two messages are queued in one millisecond.
-            identity = f"{at.timestamp} {text_of(record.get('content'))[:20]}"
-            dated = record.get("operation") == "enqueue" and at.timestamp
-            if not (self._replays.is_copy(identity, at.timestamp, True) if dated else self._replays.replaying):
+            replays, dated = self._replays, record.get("operation") == "enqueue" and at.timestamp
+            if not (replays.is_queued_again(text_of(record.get("content")), dated) if dated else replays.replaying):
                 events += self._prompts.operation(record, at)
         elif kind == "system":
             events += self._prompts.system(record, at)
@@ -202,7 +220,7 @@ def _is_message(kind: str, record: Record, message: Record) -> bool:
         content = message.get("content")
         return type(content) is not list or any(mapping(block).get("type") != "tool_result" for block in content)
     if kind == "attachment":
-        return mapping(record.get("attachment")).get("type") == "queued_command" or not record.get("parentUuid")
+        return mapping(record.get("attachment")).get("type") == "queued_command"
     return record.get("subtype") in ("compact_boundary", "local_command")
 
 

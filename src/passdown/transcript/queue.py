@@ -9,13 +9,14 @@ _MOST, _COMPARED = 32, 300
 
 @dataclass(slots=True)
 class _Entry:
-    """It is `spoken` while it counts as the person's."""
+    """It is `spoken` while it counts as the person's. One that was there at a `remove` may be the one that went."""
 
     line: int
     start: str
     length: int
     spoken: bool
     delivered: bool = False
+    removed: bool = False
 
 
 class Queue:
@@ -37,14 +38,14 @@ class Queue:
 
     def add(self, text: str, line: int, *, spoken: bool) -> None:
         self._entries = [*self._entries[-_MOST:], _Entry(line, text[:_COMPARED], len(text), spoken)]
-        self.stirred = True
+        self.stirred |= spoken
 
     def take(self, *, mid_turn: bool) -> None:
         """An entry is `remove`d into the running turn, or `dequeue`d to become the next prompt."""
         self._removed += mid_turn
         self._dequeued, self.stirred = self._dequeued or not mid_turn, True
         for entry in self._entries:
-            entry.delivered = mid_turn or (entry.delivered and bool(self._removed))
+            entry.delivered = entry.removed = mid_turn or entry.removed
 
     def take_back(self, text: str) -> list[int]:
         if text:
@@ -63,7 +64,7 @@ class Queue:
             lines = text.split("\n")
             found = [e for e in self._entries if e.start and (e.start in text if e.length > 20 else e.start in lines)]
         if not found and self._dequeued and source not in ("client", "unsaid"):
-            found = self._entries[-1:]
+            found = self._newest()
         if found:
             self._removed, self._dequeued = max(0, self._removed - len(found)), False
         return self._drop(found)
@@ -71,7 +72,7 @@ class Queue:
     def fired(self) -> list[int]:
         """A schedule has just started the turn."""
         dequeued, self._dequeued = self._dequeued, False
-        return self._drop(self._entries[-1:]) if dequeued else []
+        return self._drop(self._newest()) if dequeued else []
 
     def answered(self, *, in_words: bool) -> None:
         """The agent went on, so what was removed and has no record yet will get none."""
@@ -79,7 +80,10 @@ class Queue:
         self._removed, self._dequeued = 0, False
         for entry in self._entries if in_words else ():
             entry.delivered = True
-        self.stirred = not all(entry.delivered for entry in self._entries)
+        self.stirred = bool(self.waiting)
+
+    def _newest(self) -> list[_Entry]:
+        return [entry for entry in self._entries[-1:] if not entry.removed]
 
     def _same(self, text: str) -> list[_Entry]:
         return [entry for entry in self._entries if entry.length == len(text) and text.startswith(entry.start)][-1:]

@@ -25,6 +25,7 @@ _KINDS = {
     **dict.fromkeys(("Bash", "PowerShell", "start_process", "execute_command"), "shell"),
     **dict.fromkeys(("Task", "Agent"), "delegate"),
     **dict.fromkeys(("TaskOutput", "BashOutput"), "collect"),
+    **dict.fromkeys(("SlashCommand", "Skill"), "invoke"),
     "TodoWrite": "todos",
     "TaskCreate": "create",
     "TaskUpdate": "update",
@@ -56,18 +57,20 @@ class Tools:
     """The calls that still wait for a result, and the commands that still run in the background."""
 
     def __init__(self) -> None:
-        self._calls: dict[str, _Call] = {}
+        self.calls: dict[str, _Call] = {}
         self._jobs: dict[str, str] = {}
 
-    def called(self, block: dict[str, Any], cwd: str) -> None:
+    def called(self, block: dict[str, Any], cwd: str) -> str:
+        """Returns the kind of tool."""
         kind = kind_of(string(block.get("name")))
         if kind and (call := _call(kind, mapping(block.get("input")), cwd)):
-            self._calls[string(block.get("id"))] = call
-            if len(self._calls) > _OPEN_CALLS:
-                del self._calls[next(iter(self._calls))]
+            self.calls[string(block.get("id"))] = call
+            if len(self.calls) > _OPEN_CALLS:
+                del self.calls[next(iter(self.calls))]
+        return kind
 
     def returned(self, block: dict[str, Any], details: object, at: Place) -> list[Event]:
-        call = self._calls.pop(string(block.get("tool_use_id")), None)
+        call = self.calls.pop(string(block.get("tool_use_id")), None)
         if not block.get("is_error"):
             if call is None or call.kind == "ask":
                 return [*_answers(call, block, details, at)]
@@ -123,6 +126,12 @@ def kind_of(name: str) -> str:
     return _KINDS.get(name) or ("ask" if _ASKS.match(name) else "")
 
 
+@lru_cache(maxsize=256)
+def is_lasting(name: str) -> bool:
+    """Whether a call of it can still matter long after."""
+    return kind_of(name) in ("todos", "create", "update", "plan", "ask", "invoke")
+
+
 def _answers(call: _Call | None, block: dict[str, Any], details: object, at: Place) -> list[UserMessage]:
     """The client's own tools have a structured result, so what one of them printed is never taken for an answer."""
     if type(details) is dict and "answers" in details:
@@ -136,6 +145,8 @@ def _answers(call: _Call | None, block: dict[str, Any], details: object, at: Pla
 def _call(kind: str, given: dict[str, Any], cwd: str) -> _Call | None:
     if kind == "shell":
         return _Call(kind, string(given.get("command")), cwd=cwd)
+    if kind == "invoke":
+        return None
     if kind == "move":
         paths = [string(given[key]) for key in ("source", "destination", "path", "file_path") if key in given]
         # A file tool that takes a repository works on a server.
