@@ -47,7 +47,7 @@ class Seen:
         return {segment.style for strip in self.app.screen._compositor.render_strips() for segment in strip}
 
     async def until(self, condition, what="the condition"):
-        deadline = time.monotonic() + 20
+        deadline = time.monotonic() + 8
         while not condition():
             assert self.app.is_running, self.app.crash
             assert time.monotonic() < deadline, f"waited in vain for {what}:\n{self.text}"
@@ -68,6 +68,16 @@ class Seen:
     async def press(self, *keys):
         await self.pilot.press(*keys)
         await self.until(lambda: self.app.typeahead.idle)
+
+    async def move_to(self, text):
+        """Take the cursor from the top down to that row."""
+        await self.shows(text)
+        await self.press("g")
+        for _ in range(30):
+            if text in self.selected:
+                return
+            await self.press("j")
+        raise AssertionError(f"the cursor never came to {text!r}:\n{self.text}")
 
     async def type(self, text):
         await self.until(lambda: isinstance(self.app.focused, Input | TextArea), "a text field")

@@ -8,20 +8,10 @@ async def line(screen, copied):
     return copied[-1]
 
 
-async def move_to(screen, text):
-    await screen.shows("What the summary should keep")
-    await screen.press("g")
-    for _ in range(20):
-        if text in screen.selected:
-            return
-        await screen.press("j")
-    raise AssertionError(f"{text} is not among the items:\n{screen.text}")
-
-
 async def test_ticks_change_the_line_and_last_until_the_next_compaction(navigator, exporter, copied):
     async with navigator() as screen:
         await screen.press("c")
-        await move_to(screen, "Document the flags")
+        await screen.move_to("task Document the flags")
         assert "task list · now" in screen.prose
         await screen.press("space")
         await screen.selects("[ ]")
@@ -76,14 +66,14 @@ async def test_an_edit_past_the_limit_is_not_taken(navigator, exporter, copied):
 async def test_an_item_can_be_pinned_for_the_project_and_unpinned(navigator, exporter, projects, cli):
     async with navigator() as screen:
         await screen.press("c")
-        await move_to(screen, "Document the flags")
+        await screen.move_to("task Document the flags")
         await screen.press("p")
         await screen.shows("for the project invoices")
         await screen.press("j", "enter")
         await screen.shows("Pinned for the project invoices", "[x] pin Document the flags")
         sibling = Writer(projects, clock=1e9).prompt("Other work")
         assert "Document the flags" in cli("draft", sibling.path).out
-        await move_to(screen, "[x] pin")
+        await screen.move_to("[x] pin")
         await screen.press("space")
         await screen.shows("A pin is always kept")
         await screen.press("p")

@@ -1,10 +1,11 @@
 import re
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passdown.ui.draw.markdown import markdown
+from passdown.ui.draw.markdown import Marks, markdown
 from passdown.ui.draw.spans import width_of
 
 
@@ -70,3 +71,28 @@ PIECES = st.sampled_from(
 def test_no_letter_is_dropped_and_no_line_is_too_wide(text, width):
     assert re.findall(r"[^\W_]", "".join(plain(text, width))) == re.findall(r"[^\W_]", text)
     assert all(width_of(line) <= width for line in drawn(text, width))
+
+
+@pytest.mark.parametrize("text", ["|" + "a|" * 5000, "`a` " * 5000, "a " * 5000])
+def test_each_span_of_a_long_line_is_looked_at_only_a_few_times(text):
+    """Steps are counted, since a time would depend on the machine."""
+    looks = 0
+
+    def count(frame, event, _):
+        nonlocal looks
+        looks += frame.f_code.co_filename.endswith("spans.py")
+        return count
+
+    blocks = markdown(text, Marks(re.compile("a")))
+    sys.settrace(count)
+    try:
+        lines = [line for block in blocks for line in block.draw(30)]
+    finally:
+        sys.settrace(None)
+    assert sum(part.count("a") for line in lines for part, _ in line) == 5000
+    assert looks < 200 * 5000
+
+
+def test_a_tall_table_is_drawn_a_row_at_a_time():
+    blocks = markdown("\n".join(["| a | b |"] * 5000))
+    assert (len(blocks), len(blocks[-1].draw(30))) == (5000, 1)

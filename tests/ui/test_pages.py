@@ -4,6 +4,7 @@ import pytest
 
 from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
+from passdown.hooks import install
 from passdown.ui import keys
 from tests.tools.hooks import Programs
 
@@ -119,6 +120,29 @@ async def test_hooks_are_offered_shown_and_installed_only_when_asked(navigator, 
         await screen.press("j", "enter")
         await screen.shows("hooks on")
         assert "PreCompact" in json.loads(settings.read_text())["hooks"]
+
+
+async def test_hooks_installed_from_outside_show_at_once(navigator, exporter, home, monkeypatch):
+    Programs(home, monkeypatch)
+    async with navigator() as screen:
+        await screen.shows("hooks off")
+        install.apply(install.plan_install())
+        await screen.shows("hooks on")
+
+
+async def test_the_palette_has_no_movement(navigator, exporter):
+    async with navigator() as screen:
+        titles = [command.title for command in screen.app.get_system_commands(screen.app.screen)]
+        assert "Audit the handoff (a)" in titles
+        assert not [title for title in titles if any(word in title for word in ("Down", "pane before", "Older"))]
+
+
+async def test_the_focus_line_has_its_box_on_the_main_page_and_one_row_elsewhere(navigator, exporter):
+    async with navigator() as screen:
+        await screen.shows("Focus for CSV exporter")
+        await screen.press("d")
+        await screen.lacks("Focus for")
+        assert screen.rows[-2].startswith(" /compact …these open tasks: Write the tests")
 
 
 async def test_the_chosen_theme_is_remembered_until_the_config_changes(navigator, exporter, library):

@@ -175,3 +175,17 @@ def test_a_neighbour_from_another_projects_directory_is_not_followed(tmux, worki
     own = tmux.split("sh", "-c", f"{shlex.quote(PASSDOWN)} draft --projects {other.path}; exec cat")
     tmux.shows("Translate the pricing page", own)
     tmux.shows("Focus for Old work", tmux.split("-l", 60, PASSDOWN, "--projects", home / "copies"))
+
+
+@pytest.mark.parametrize(("size", "typed"), [((60, 2), "\x10"), ((60, 40), "\x10theme")])
+def test_paging_in_a_palette_that_is_not_laid_out_does_no_harm(tmux, working, size, typed):
+    tmux.start("sh", "-c", f"{shlex.quote(PASSDOWN)}; echo status $?; exec cat", size=(60, 40))
+    tmux.shows("/800")
+    tmux.press("-l", typed)
+    tmux.shows("Change the theme" if size[1] > 2 else "Audit the handoff")
+    tmux("resize-window", "-x", size[0], "-y", size[1])
+    tmux.press("-l", "\r" * (size[1] > 2) + "\x1b[6~\x1b[6~\x1b[5~" * 20 + "zzzz")
+    tmux("resize-window", "-x", 60, "-y", 40)
+    tmux.shows("zzzz")
+    tmux.press("C-c")
+    tmux.shows("status 0")

@@ -10,7 +10,7 @@ from passdown.ui.keys import ACTIONS, DIGITS, EVERYWHERE, MOVING, PAGES
 # An action with no key left is bound to a name that no key has, so that the palette still offers it.
 UNBOUND = "unbound_"
 _SHORT = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup", "down": "↓", "up": "↑", "left": "←", "right": "→"}
-_SHORT |= {"slash": "/", "backslash": "\\", "backspace": "bksp"}
+_SHORT |= {"slash": "/", "backslash": "\\", "backspace": "bksp", "plus": "+", "minus": "-"}
 _MODIFIED = re.compile(r"(?:(?:ctrl|alt|shift)\+)*(.+)")
 
 

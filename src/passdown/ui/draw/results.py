@@ -8,12 +8,12 @@ from passdown.host.repos import path_parts
 from passdown.services.search import Excerpt, Match
 from passdown.text.display import one_line
 from passdown.text.times import seconds, when
-from passdown.ui.draw.spans import Line, fit, highlighted, spread
+from passdown.ui.draw.spans import Line, fit, highlighted, spread, wrap
 
 if TYPE_CHECKING:
     from passdown.services.recall import Hit
 
-_BEFORE = 16
+_BEFORE, _MARGIN = 20, 12
 
 
 def match_lines(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] | None, width: int) -> list[Line]:
@@ -29,14 +29,21 @@ def match_lines(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] 
 
 
 def hit_lines(hit: "Hit", pattern: re.Pattern[str] | None, width: int) -> list[Line]:
-    """It says whether the session's last handoff still has the message."""
-    fate = ("", "") if not hit.handoffs else ("kept · ", "muted") if hit.handoffs[-1][1] else ("not kept · ", "warn")
-    first = spread(_name(hit.session), [fate, (when(seconds(hit.at.timestamp), brief=True), "muted")], width)
+    """Beside it stand who said it and when, or that the session's last handoff lacks what the person said."""
     found = pattern and pattern.search(hit.text)
     start = max(0, found.start() - _BEFORE) if found else 0
-    snippet = "…" * bool(start) + one_line(hit.text[start : start + 2 * width])
-    who = ("  You: ", "accent bold") if hit.speaker == "user" else ("  Claude: ", "muted")
-    return [first, fit([who, *highlighted([(snippet, "")], pattern)], width)]
+    start = hit.text.rfind(" ", max(0, start - _BEFORE), start) + 1 or start
+    snippet = "…" * bool(start) + one_line(hit.text[start : start + 3 * width])
+    lines = wrap(highlighted([(snippet, "")], pattern), width - _MARGIN)
+    first, second = lines[0], fit([*lines[1], (" …" * bool(lines[2:]), "")], width - _MARGIN) if lines[1:] else []
+    who = ("You", "accent bold") if hit.speaker == "user" else ("Claude", "muted")
+    lost = hit.speaker == "user" and hit.handoffs and not hit.handoffs[-1][1]
+    under = ("not kept", "warn") if lost else (when(seconds(hit.at.timestamp), brief=True), "muted")
+    return [[*spread([("  ", ""), label], [], _MARGIN), *text] for label, text in ((who, first), (under, second))]
+
+
+def session_line(session: SessionEntry, width: int) -> list[Line]:
+    return [fit(_name(session), width)]
 
 
 def _name(session: SessionEntry) -> Line:

@@ -36,6 +36,7 @@ class Browser(Page):
         self.preview = Preview(state)
         self._snapshot: object = None
         self._touched = self._zoomed = False
+        self._reading = False  # Zoomed straight from the tree, which is then one step back.
         self._opened_on = ""
         self._rested_on: object = None
         self._rest_timers: list[Timer] = []
@@ -124,6 +125,7 @@ class Browser(Page):
 
     def _zoom(self, zoomed: bool, *, tree: bool) -> None:
         self._zoomed, self.panes.zoomed = zoomed, zoomed and not tree
+        self._reading = self._reading and zoomed
         self.sessions.display = self._detail.display = True
         if tree:
             self.set_focus(self.sessions)
@@ -144,8 +146,9 @@ class Browser(Page):
             self.state.complain(_ABSENT.get(digit, f"There is no section {digit} here"))
 
     def action_read_on(self) -> None:
+        """From the tree it zooms, since a section is too long to read through a few rows."""
         if self.in_tree:
-            self._zoomed = False
+            self._zoomed = self._reading = True
             self.action_pane(0)
         elif self.panes.pane:
             self.panes.pane.action_page(1)
@@ -165,7 +168,7 @@ class Browser(Page):
 
     def action_back(self) -> None:
         if self._zoomed or not self.in_tree:
-            self._zoom(False, tree=self.in_tree or not self._zoomed)
+            self._zoom(False, tree=self.in_tree or self._reading or not self._zoomed)
         elif self.preview.pattern or self.preview.raw:
             self.preview.raw = False
         else:

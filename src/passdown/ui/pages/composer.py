@@ -85,7 +85,7 @@ class Composer(Page):
             self.state.complain("This is always asked for: it is how your rules are found and given back")
         elif item.pin:
             self.state.complain(f"A pin is always kept. {self.state.key_for('pin_item')} unpins it")
-        elif ready := self._ready(unedited=True):
+        elif ready := self._changeable(unedited=True):
 
             def toggle(choices: Choices) -> Choices:
                 return replace(choices, ticks={**choices.ticks, item.key: not choices.ticks.get(item.key, item.ticked)})
@@ -96,12 +96,12 @@ class Composer(Page):
         def save(entry: SessionEntry, heading: str) -> None:
             self.state.choose(entry, lambda choices: replace(choices, heading=heading))
 
-        if ready := self._ready(unedited=True):
+        if ready := self._changeable(unedited=True):
             then, heading = partial(save, ready[0]), ready[1].choices.heading
             self.app.push_screen(Ask("Where are you heading next?", then, heading, limit=PASTE_LIMIT // 2))
 
     def action_edit(self) -> None:
-        if not (ready := self._ready()):
+        if not (ready := self._changeable()):
             return
         entry, drafted = ready
         draft, at = drafted.draft, drafted.session.last.line if drafted.session.last else 0
@@ -116,7 +116,7 @@ class Composer(Page):
         self.app.push_screen(Ask("Edit the line", save, draft.line, limit=PASTE_LIMIT, finish=as_command))
 
     def action_reset(self) -> None:
-        if not (ready := self._ready()):
+        if not (ready := self._changeable()):
             return
         entry, made = ready[0], ready[1].choices
 
@@ -140,13 +140,13 @@ class Composer(Page):
             self.actions.pin(entry, item.text)
 
     def action_drop_item(self) -> None:
-        if ready := self._ready():
+        if ready := self._changeable():
             self.actions.drop(ready[0], self._list.key)
 
     def action_copy_clear(self) -> None:
         self.actions.copy("/clear", "/clear")
 
-    def _ready(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
+    def _changeable(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
         """The target and its draft, or a word on why they cannot be changed."""
         if self._overview is None or self.state.target is None:
             self.state.complain(self.state.obstacle(self.state.target) or "The session is still being read")

@@ -82,8 +82,11 @@ class Navigator(Browser):
     def action_diff(self) -> None:
         from passdown.ui.pages.diff import DiffPage
 
-        if handoff := self.handoff():
-            self.app.push_screen(DiffPage(self.state, handoff))
+        if (handoff := self.handoff()) and (entry := self.state.selected):
+            if self.state.snapshot.catalog.handoffs_in(entry)[0].id == handoff.id:
+                self.state.say("This is the session's first handoff: there is none to compare")
+            else:
+                self.app.push_screen(DiffPage(self.state, handoff))
 
     def action_transcript(self) -> None:
         from passdown.ui.pages.transcript import TranscriptPage

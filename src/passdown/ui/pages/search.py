@@ -11,7 +11,7 @@ from textual.widgets import Input
 from passdown.services.search import Excerpt, Match, highlighter, terms
 from passdown.text.display import counted
 from passdown.ui import keys
-from passdown.ui.draw.results import hit_lines, match_lines
+from passdown.ui.draw.results import hit_lines, match_lines, session_line
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
@@ -204,9 +204,11 @@ class SearchPage(Page):
             blocks.append(Block(partial(match_lines, match, self._excerpts.get(n), pattern), key))
         if listed < len(self._matches):
             blocks.append(paragraph((f"▸ {len(self._matches) - listed:,} more", "accent"), key=_MORE))
-        blocks += [BLANK, paragraph(("Messages", "bold"))] if blocks and hits else []
+        blocks += [BLANK, paragraph(("Messages", "accent bold"))] if blocks and hits else []
         for n, hit in enumerate(hits):
             self._rows["hit", n] = hit
+            if not n or hit.session.path != hits[n - 1].session.path:
+                blocks.append(Block(partial(session_line, hit.session)))
             blocks.append(Block(partial(hit_lines, hit, pattern), ("hit", n)))
         if len(hits) == _MOST_HITS:
             blocks.append(note("These are the newest. Add a word to find older ones."))

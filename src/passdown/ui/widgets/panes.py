@@ -122,7 +122,7 @@ class Panes(Widget):
             content = self.contents[index]
             pane.entitle(f"{content.digit} {content.title}{f' · {content.count}' if content.count else ''}".strip())
             if pane.blocks is not content.blocks:
-                pane.replace(content.blocks, self._places.get(_name(content), (content.start, 0)))
+                pane.replace(content.blocks, self._places.get(_identity(content), (content.start, 0)))
         if layout.tabbed:
             self._tabs.show([Block(lambda width: [self._tab_line(width)])])
         if focus:
@@ -145,7 +145,7 @@ class Panes(Widget):
                 (self.pane.action_top if direction > 0 else self.pane.action_bottom)()
 
     def _remember_places(self) -> None:
-        self._places |= {_name(self.contents[index]): pane.top for index, pane in self._shown.items()}
+        self._places |= {_identity(self.contents[index]): pane.top for index, pane in self._shown.items()}
 
     def _lay_out(self) -> Layout:
         tabbed = len(self.sections) > (1 if self.zoomed else len(self.contents))
@@ -190,5 +190,5 @@ class Panes(Widget):
         return fit(line[:-1], width)
 
 
-def _name(content: PaneContent) -> str:
+def _identity(content: PaneContent) -> str:
     return f"{content.digit} {content.title}"

@@ -128,5 +128,7 @@ class Picker(Pager):
             self.post_message(self.Moved())
 
     def _selectable(self, start: int, direction: int) -> int | None:
-        indexes = range(max(0, start), len(self.blocks)) if direction > 0 else range(start, -1, -1)
+        indexes = (
+            range(max(0, start), len(self.blocks)) if direction > 0 else range(min(start, len(self.blocks) - 1), -1, -1)
+        )
         return next((index for index in indexes if self.blocks[index].key is not None), None)

@@ -20,7 +20,7 @@ from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
 _RECENT_SECONDS = 24 * 3600
-_ROOMY, _SHORTEST_BRANCH = 44, 10
+_ROOMY, _SHORTEST_BRANCH = 22, 10
 
 
 class Row(NamedTuple):
@@ -175,6 +175,6 @@ class SessionTree(Picker):
             share = gauge_share(running.gauge, running.near_limit)
             return left, [status(running), (" " * bool(share[0]), ""), share]
         count = len(entry.handoffs) + sum(len(subagent.handoffs) for subagent in entry.subagents)
-        held = counted(count, "handoff") if width >= _ROOMY else f"{count}≡"
+        held = counted(count, "handoff") if width - width_of(left) >= _ROOMY else f"{count}≡"
         marks = "archived " if entry.archived else f"{held} " if count and row.folded else ""
         return left, [(marks, "accent"), (f"{age(entry.updated):>4}", "muted")]

@@ -1,0 +1,81 @@
+import threading
+
+import pytest
+
+from passdown.demo.writer import Writer
+from passdown.services import recall
+
+
+@pytest.fixture
+def said(session):
+    session.title("CSV exporter").prompt("Export invoices as CSV").reply("I will round each line half even.")
+    session.prompt("The zeppelin invoices go round by courier, even in half term").reply()
+    return session.compact(intent="Export invoices.", current="Rounding is half even now.")
+
+
+async def search(screen, words):
+    await screen.press("slash")
+    await screen.type(words)
+
+
+async def test_a_quoted_phrase_is_found_as_a_phrase(navigator, said):
+    async with navigator() as screen:
+        await search(screen, '"half even"')
+        await screen.shows("1 handoff · 1 message ", "Rounding is half even", "Claude I will")
+        assert "zeppelin" not in screen.text
+
+
+async def test_a_message_that_the_handoff_lost_can_be_opened_copied_and_pinned(navigator, said, copied, library):
+    async with navigator() as screen:
+        await search(screen, "zeppelin")
+        await screen.shows("0 handoffs · 1 message ", "not kept", "You The zeppelin")
+        await screen.press("enter")
+        await screen.selects("You")
+        await screen.until(lambda: screen.matches == ["zeppelin"])
+        await screen.press("escape", "down", "Y", "p")
+        await screen.shows("for the session CSV exporter")
+        await screen.press("enter")
+        await screen.until(lambda: copied and library.store.pins())
+        assert copied == [pin.text for pin in library.store.pins()]
+        assert copied[0] == "The zeppelin invoices go round by courier, even in half term"
+
+
+async def test_typing_and_the_handoffs_never_wait_for_the_messages(navigator, said, monkeypatch):
+    started, release, real = threading.Event(), threading.Event(), recall.recall
+
+    def slow(*arguments, **options):
+        started.set()
+        release.wait(30)
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(recall, "recall", slow)
+    async with navigator() as screen:
+        await search(screen, "zeppelin")
+        await screen.until(started.is_set)
+        await screen.press("ctrl+u", *"rounding")
+        await screen.shows("1 handoff · 0 messages…")
+        release.set()
+        await screen.shows("1 handoff · 0 messages ")
+        assert "zeppelin" not in screen.text
+
+
+async def test_many_handoffs_are_folded_so_that_the_messages_are_in_sight(navigator, said, projects):
+    other = Writer(projects, "/home/dev/website", clock=1e9).prompt("Translate the site")
+    for number in range(20):
+        other.compact(current=f"Invoices, part {number}")
+    async with navigator() as screen:
+        await search(screen, "invoices")
+        await screen.shows("▸ 16 more", "Messages", "You The zeppelin")
+        await screen.press(*["down"] * 5, "enter")
+        await screen.shows("part 10")
+
+
+async def test_highlights_go_when_the_cursor_leaves_the_handoff(navigator, said):
+    said.compact(current="Rounding is still half even.")
+    async with navigator() as screen:
+        await search(screen, "rounding")
+        await screen.press("enter")
+        await screen.until(lambda: screen.matches == ["Rounding"])
+        await screen.press("comma")
+        await screen.shows("Handoff 1 of 2", "half even now")
+        assert not screen.matches
