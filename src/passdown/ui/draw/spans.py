@@ -55,8 +55,10 @@ def wrap(
             # A line of CJK can break anywhere, and so can a word that no line would hold.
             if space > start and cell_len(text[end - 1 : end + 1]) < 3 and not _overlong(text, space + 1, room):
                 end, following = space, space + 1
-            elif (slash := text.rfind("/", start + room // 3, end)) > space and text[slash:end].isascii():
-                end = following = slash + 1
+            elif (mark := max(text.rfind(c, start + room // 3, end) for c in "/-")) > space and text[
+                mark:end
+            ].isascii():
+                end = following = mark + 1
         lines.append(prefix + cut(start, end))
         while rest is None and first and text[following : following + 1] == " ":
             following += 1

@@ -6,7 +6,7 @@ from passdown.audit.model import Audit, Finding
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.ui import keys
-from passdown.ui.draw.handoff import verdict_tag
+from passdown.ui.draw.handoff import note_blocks, verdict_tag
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.spans import BLANK, Block, Line, note, paragraph, spread, wrap
 from passdown.ui.draw.status import audit_verdict
@@ -46,6 +46,12 @@ class AuditPage(Page):
         blocks += [paragraph((limit, "warn")) for limit in audit.limits]
         self.update_hints()
         self._list.show(blocks or [note("What it replaced holds nothing to check it against.")])
+        if not self._handoff.restored:
+            self.work(self.state.queues.texts, self.copyable().text, self._show_note, key="note", failed=str)
+
+    def _show_note(self, text: str) -> None:
+        heading = paragraph(("The note", "bold"), (f"  {self.state.key_for('copy_note')} copies it", "muted"))
+        self._list.show([*self._list.blocks, BLANK, heading, *note_blocks(text)], keep_place=True)
 
     def _finding(self) -> Finding | None:
         if self._audit is None or not isinstance(self._list.key, int):

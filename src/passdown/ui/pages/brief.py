@@ -65,7 +65,8 @@ class BriefPage(Page):
         elif self._as_text:
             self._list.show(note_blocks(made.text), keep_place=True)
         else:
-            ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in made.items}
+            by_tick = sorted(made.items, key=lambda item: not item.ticked)
+            ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in by_tick}
             self._list.show_items(
                 sorted(made.items, key=lambda item: ranks[item.key]), [paragraph((self._plan(), "muted")), BLANK]
             )

@@ -25,7 +25,7 @@ class Help(Page):
     HINTS = ("down", "up", "back")
 
     def __init__(self, state: AppState, live: Mapping[str, tuple[list[str], Binding]]) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {"Everywhere": [], "Here": [], "Moving": []}
+        groups: dict[str, list[tuple[str, str]]] = {"Here": [], "Everywhere": [], "Moving": []}
         for name, (labels, binding) in live.items():
             group = "Everywhere" if name in keys.EVERYWHERE else "Moving" if name in keys.MOVING else "Here"
             groups[group].append((" ".join(labels) or "no key", binding.tooltip))

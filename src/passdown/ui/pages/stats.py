@@ -12,6 +12,8 @@ from passdown.ui.pages.page import Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
 
+_WEEKS = 8
+
 
 class StatsPage(Page):
     BINDINGS = keys.bindings(keys.PAGES["stats"])
@@ -20,7 +22,8 @@ class StatsPage(Page):
     def __init__(self, state: AppState, project: Project | None) -> None:
         self._project, self._overall = project, True
         self._pager = Pager(title="Statistics")
-        self._blocks = [note("Counting…")]
+        self._figures = [note("Counting…")]
+        self._weeks: list[Block] = []
         super().__init__(state, self._pager)
 
     def update_body(self) -> None:
@@ -35,7 +38,7 @@ class StatsPage(Page):
         self._draw()
 
     def _draw(self) -> None:
-        """The target's context comes last, as it grew and was compacted."""
+        """The target's context stands between the figures and the weeks."""
         entry, overview, context = self.state.target, self.state.overview(self.state.target), []
         if entry and overview and (samples := overview.drafted.session.samples):
             gauge = overview.gauge
@@ -48,7 +51,7 @@ class StatsPage(Page):
                 context.append(
                     note(f"It should compact at ~{thousands(gauge.limit)}, an estimate from {gauge.source}.")
                 )
-        self._pager.show([*self._blocks, *context], keep_place=True)
+        self._pager.show([*self._figures, *context, *self._weeks], keep_place=True)
 
     def action_scope(self) -> None:
         if self._project is None:
@@ -59,12 +62,10 @@ class StatsPage(Page):
 
     def _show(self, name: str, stats: Stats) -> None:
         self._pager.entitle(f"Statistics for {name}")
-        blocks = [paragraph(value, first=[(f"{label:17}", "muted")]) for label, value in figures(stats)]
-        if stats.weeks:
-            blocks += [BLANK, paragraph(("Share with a focus, by week", "bold"))]
-            blocks.append(paragraph(("█", "good"), (" typed  ", "muted"), ("▒", "accent"), (" a hook's", "muted")))
-            blocks += [Block(partial(_week, week)) for week in reversed(stats.weeks)]
-        self._blocks = blocks
+        self._figures = [paragraph(value, first=[(f"{label:18}", "muted")]) for label, value in figures(stats)]
+        key = [("█", "good"), (" typed  ", "muted"), ("▒", "accent"), (" a hook's", "muted")]
+        weeks = [Block(partial(_week, week)) for week in reversed(stats.weeks[-_WEEKS:])]
+        self._weeks = [BLANK, paragraph(("With a focus, by week  ", "bold"), *key), *weeks] if weeks else []
         self._draw()
 
 
