@@ -1,26 +1,32 @@
 """Make `screenshots/`: the real program, in a private tmux, on the demo's made-up sessions."""
 
+import json
+import os
 import tempfile
 import time
 from pathlib import Path
 
+from passdown.config import Config
 from passdown.demo.stage import set_stage
+from passdown.hooks import install
+from passdown.services.library import Library
 from tests.tools.picture import picture
 from tests.tools.scratch import PASSDOWN, scratch_environment, wait
 from tests.tools.tmux import PrivateTmux
 
 FOLDER = Path(__file__).parents[2] / "screenshots"
-SIZES = {"narrow": (60, 40), "wide": (140, 38)}
-# Each view's keys, and what shows once it is ready.
+NARROW, WIDE = (60, 40), (140, 38)
+WINDOWS = ("export", "remind", "search", "auth")
+# Each picture's size, its keys, and what shows once it is ready.
 VIEWS = {
-    "now": ([], "Open Tasks"),
-    "handoff": (["j"], "contradicted"),
-    "composer": (["c"], "[x]"),
-    "audit": (["a"], "Checked"),
-    "diff": (["d"], "carried"),
-    "transcript": (["j", "t"], "Compaction"),
-    "search": (["/", "round"], "ound"),
-    "stats": (["i"], "by week"),
+    "now-narrow": (NARROW, [], "Standing"),
+    "handoff-wide": (WIDE, ["j"], "all given back"),
+    "restored-wide": ((110, 38), ["j", "+", "z"], "Semicolons"),
+    "composer-narrow": (NARROW, ["c", "j"], "[x]"),
+    "audit-narrow": (NARROW, ["a"], "given back"),
+    "brief-narrow": (NARROW, ["B"], "[x]"),
+    "search-narrow": (NARROW, ["/", "credit", "Down"], "Messages"),
+    "board-wide": ((140, 20), ["b", "j"], "all given back"),
 }
 
 
@@ -33,10 +39,18 @@ def save(tmux, name):
     picture(wait(still)).save(FOLDER / f"{name}.png", optimize=True)
 
 
-def shoot(environment, name, size, keys, ready):
-    with PrivateTmux(environment) as tmux:
-        tmux.start(PASSDOWN, size=size)
-        tmux.shows("/800")
+def shoot(name, size, keys, ready):
+    """Each running session gets a window of its own, for the board to name."""
+    with PrivateTmux(dict(os.environ)) as tmux:
+        own = tmux.start("cat", size=size)
+        entries = sorted(Path(os.environ["CLAUDE_CONFIG_DIR"], "sessions").iterdir())
+        for entry, window in zip(entries, WINDOWS, strict=True):
+            pane = tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "-n", window, "cat").strip()
+            entry.write_text(
+                json.dumps(json.loads(entry.read_text()) | {"pid": tmux.pid(pane), "tmux": f"0:@0.{pane}"})
+            )
+        tmux("respawn-pane", "-k", "-t", own, PASSDOWN)
+        tmux.shows("hooks on")
         for key in keys:
             tmux.press(key)
             time.sleep(0.5)
@@ -47,14 +61,12 @@ def shoot(environment, name, size, keys, ready):
 def main():
     with tempfile.TemporaryDirectory() as home:
         environment = scratch_environment(home)
-        set_stage(Path(environment["CLAUDE_CONFIG_DIR"]))
-        for view, (keys, ready) in VIEWS.items():
-            for shape, size in SIZES.items():
-                shoot(environment, f"{view}-{shape}", size, keys, ready)
-        config = Path(environment["XDG_CONFIG_HOME"], "passdown", "config.toml")
-        config.parent.mkdir(parents=True)
-        config.write_text('theme = "passdown-light"\n')
-        shoot(environment, "handoff-light", SIZES["narrow"], *VIEWS["handoff"])
+        os.environ.clear()
+        os.environ.update(environment, PATH=f"{Path(PASSDOWN).parent}:{environment['PATH']}")
+        set_stage(Path(environment["CLAUDE_CONFIG_DIR"]), Library(Config()))
+        install.apply(install.plan_install())
+        for name, view in VIEWS.items():
+            shoot(name, *view)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from passdown.services import recall
 @pytest.fixture
 def said(session):
     session.title("CSV exporter").prompt("Export invoices as CSV").reply("I will round each line half even.")
-    session.prompt("The zeppelin invoices go round by courier, even in half term").reply()
+    session.prompt("The zeppelin factory pays by cheque, half a year late").reply()
     return session.compact(intent="Export invoices.", current="Rounding is half even now.")
 
 
@@ -37,7 +37,7 @@ async def test_a_message_that_the_handoff_lost_can_be_opened_copied_and_pinned(n
         await screen.press("enter")
         await screen.until(lambda: copied and library.store.pins())
         assert copied == [pin.text for pin in library.store.pins()]
-        assert copied[0] == "The zeppelin invoices go round by courier, even in half term"
+        assert copied[0] == "The zeppelin factory pays by cheque, half a year late"
 
 
 async def test_typing_and_the_handoffs_never_wait_for_the_messages(navigator, said, monkeypatch):

@@ -37,6 +37,7 @@ _FILES = """
           yield Row(invoice.number, cents(line.net))
   ```
 - `invoices/money.py`: `cents()` rounds for output
+- `invoices/views/download.py`: streams the file
 - `tests/test_export.py`: totals and quoting
 """
 _ERRORS = [

@@ -1,11 +1,12 @@
 """The demo's temporary folder, and the thread that keeps one session going."""
 
 import os
+import shutil
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
@@ -14,8 +15,10 @@ from passdown.config import Config
 from passdown.demo.invoices import future, history
 from passdown.demo.others import write_others
 from passdown.demo.writer import Writer
+from passdown.host.processes import process
 from passdown.services.library import Library
 
+_PREFIX = "passdown-demo-"
 _STEP_SECONDS = 4
 _HISTORY_SECONDS, _HISTORY_RECORDS = 5 * 3600, 190
 
@@ -34,7 +37,8 @@ def set_stage(home: Path, library: Library) -> Writer:
 @contextmanager
 def staged(config: Config) -> Iterator[Library]:
     """A library of made-up sessions. Only the theme and the keys of the config apply to it."""
-    with tempfile.TemporaryDirectory(prefix="passdown-demo-") as folder:
+    _remove_abandoned()
+    with tempfile.TemporaryDirectory(prefix=f"{_PREFIX}{os.getpid()}-") as folder:
         home, stopping = Path(folder).resolve(), threading.Event()
         library = Library(
             Config(config.path, theme=config.theme, keys=config.keys), [home / "projects"], sandboxed=True
@@ -46,6 +50,15 @@ def staged(config: Config) -> Iterator[Library]:
         finally:
             stopping.set()
             player.join()
+
+
+def _remove_abandoned() -> None:
+    """A demo that was killed could not remove its folder."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*-*"):
+        with suppress(OSError, ValueError):
+            pid = int(folder.name.removeprefix(_PREFIX).partition("-")[0])
+            if folder.lstat().st_uid == os.getuid() and process(pid) is None:
+                shutil.rmtree(folder)
 
 
 def _play(home: Path, session: Writer, library: Library, stopping: threading.Event) -> None:

@@ -1,12 +1,13 @@
 """A running session on the board: one line where there is room for columns, else two or three."""
 
 from passdown.services.status import SessionStatus
+from passdown.text.display import one_line
 from passdown.text.times import age
 from passdown.ui.draw.spans import Line, Span, fit, joined, spread, width_of
 from passdown.ui.draw.status import gauge_bar, gauge_share, status
 
-_ONE_LINE, _TWO_LINES = 130, 72
-_WINDOW, _STATE, _GAUGE, _OPEN, _LOST = 14, 26, 14, 8, 26
+_ONE_LINE, _TWO_LINES, _TIGHT = 130, 72, 50
+_WINDOW, _STATE, _GAUGE, _OPEN = 14, 26, 14, 9
 
 
 def board_row(row: SessionStatus, windows: int, width: int) -> list[Line]:
@@ -20,20 +21,21 @@ def board_row(row: SessionStatus, windows: int, width: int) -> list[Line]:
     tasks: Span = (f"{row.open_tasks} open" if row.open_tasks else "", "")
     lost: Span = (row.lost, "muted" if row.lost.endswith(("found", "all given back", ", given back")) else "warn")
     if width >= _ONE_LINE:
-        free = width - _STATE - _GAUGE - _OPEN - _LOST
-        cells = [(name, free * 3 // 5), (place, free - free * 3 // 5), (_state(row), _STATE), (gauge, _GAUGE)]
-        return [[span for cell, room in (*cells, ([tasks], _OPEN), ([lost], _LOST)) for span in _cell(cell, room)]]
-    first, margin = spread(name, _state(row), width), ("  ", "")
+        free = width - _STATE - _GAUGE - _OPEN
+        cells = [(name, free * 2 // 5), (place, free // 4), (_state(row, width), _STATE), (gauge, _GAUGE)]
+        last = (one_line(row.question), "") if row.question and not row.lost else lost
+        return [fit([*(span for cell, room in (*cells, ([tasks], _OPEN)) for span in _cell(cell, room)), last], width)]
+    first, margin = spread(name, _state(row, width), width), ("  ", "")
     if width >= _TWO_LINES:
-        return [first, spread([margin, *place], [*joined([tasks, lost]), ("  ", ""), *gauge], width)]
+        return [first, spread([margin, *place], [(" ", ""), *joined([tasks, lost]), ("  ", ""), *gauge], width)]
     work = joined([tasks, lost]) or [("" if row.open_tasks is None else "nothing open", "muted")]
     return [first, spread([margin, *place], gauge, width), fit([margin, *work], width)]
 
 
-def _state(row: SessionStatus) -> Line:
+def _state(row: SessionStatus, width: int) -> Line:
     """What it needs says more than its status, but the gauge already says that it is near compaction."""
     text, role = status(row)
-    if row.status in ("waiting", "asking"):
+    if row.status in ("waiting", "asking") and width >= _TIGHT:
         text, role = f"{text[0]} {row.need}", "warn bold"
     since = age(row.since)
     return [(text, role), (f" {since}" if since and since != "now" else "", "muted")]

@@ -87,7 +87,7 @@ class AuditPage(Page):
 
 def _finding(finding: Finding, width: int) -> list[Line]:
     verdict, role = verdict_tag(finding.verdict)
-    where = f"line {finding.line:,}" if finding.line else ""
+    where = f"line {finding.line:,}" if finding.line and width > 44 else ""
     margin, head = [("  ", "")], [(f"{verdict} {finding.label}", f"{role} bold" if finding.gap else role)]
     return [
         spread([*head, (" · given back" * finding.restored, "good bold")], [(where, "muted")], width),

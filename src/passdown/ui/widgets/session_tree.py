@@ -20,7 +20,7 @@ from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
 _RECENT_SECONDS = 24 * 3600
-_ROOMY, _SHORTEST_BRANCH = 22, 10
+_ROOMY, _SHORTEST_BRANCH = 44, 10
 
 
 class Row(NamedTuple):
@@ -138,14 +138,14 @@ class SessionTree(Picker):
 
     def _draw(self, row: Row, width: int) -> list[Line]:
         arrow = {True: "▸ ", False: "▾ ", None: "  "}[row.folded]
-        left, right = self._session_label(row, width) if row.kind == "session" else self._label(row)
+        left, right = self._session_label(row, width) if row.kind == "session" else self._label(row, width)
         left = [("  " * row.depth + arrow, "muted"), *left]
         branch = row.session.branch if row.kind == "session" and not row.session.subagent else ""
         if branch and width - width_of([*left, *right]) > min(len(branch), _SHORTEST_BRANCH) + 2:
             left.append((f"  {branch}", "muted"))
         return [spread(left, right, width)]
 
-    def _label(self, row: Row) -> tuple[Line, Line]:
+    def _label(self, row: Row, width: int) -> tuple[Line, Line]:
         if row.kind == "project":
             return [(row.project.name, "bold")], [(age(max(s.updated for s in row.project.sessions)), "muted")]
         if row.kind == "origin":
@@ -155,7 +155,7 @@ class SessionTree(Picker):
             return [("Now", ""), (f" · {count} open" if count else "", "muted")], []
         number = row.session.handoffs.index(handoff) + 1
         role = "good" if handoff.focus or handoff.hook_focus else ""
-        marks = " · given back" * bool(handoff.restored) + " · subagent" * (
+        marks = " · given back" * bool(handoff.restored and width >= _ROOMY) + " · subagent" * (
             handoff.subagent and not row.session.subagent
         )
         marks += " · archived" * (handoff.archived and not row.session.archived)
@@ -175,6 +175,6 @@ class SessionTree(Picker):
             share = gauge_share(running.gauge, running.near_limit)
             return left, [status(running), (" " * bool(share[0]), ""), share]
         count = len(entry.handoffs) + sum(len(subagent.handoffs) for subagent in entry.subagents)
-        held = counted(count, "handoff") if width - width_of(left) >= _ROOMY else f"{count}≡"
+        held = counted(count, "handoff") if width >= _ROOMY else f"{count}≡"
         marks = "archived " if entry.archived else f"{held} " if count and row.folded else ""
         return left, [(marks, "accent"), (f"{age(entry.updated):>4}", "muted")]

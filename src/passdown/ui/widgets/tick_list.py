@@ -12,7 +12,7 @@ from passdown.ui.widgets.picker import Picker
 if TYPE_CHECKING:
     from passdown.restore.model import NoteItem
 
-_LABEL = 9
+_LABEL, _NARROW = 9, 50
 _MOST_LINES = 4
 
 
@@ -36,7 +36,9 @@ def _caption(item: "Item | NoteItem") -> str:
 def _draw(item: "Item | NoteItem", width: int) -> list[Line]:
     box = ("[x] ", "good") if item.included else ("[-] ", "warn") if item.ticked else ("[ ] ", "muted")
     text = " ".join(item.text[: 2 * width * _MOST_LINES].split())
-    lines = wrap([(text, "" if item.ticked else "muted")], width, [box, (f"{item.kind:{_LABEL}}", "accent")])
+    label = [box, (f"{item.kind:{_LABEL}}" if width >= _NARROW else f"{item.kind} ", "accent")]
+    spans = [(text, "" if item.ticked else "muted")]
+    lines = wrap(spans, width, label) if width >= _NARROW else wrap([label[1], *spans], width, [box])
     if lines[_MOST_LINES:]:
         lines[_MOST_LINES - 1 :] = [fit([*lines[_MOST_LINES - 1], (" …", "muted")], width)]
     return lines
