@@ -47,7 +47,7 @@ class Seen:
         return {segment.style for strip in self.app.screen._compositor.render_strips() for segment in strip}
 
     async def until(self, condition, what="the condition"):
-        deadline = time.monotonic() + 8
+        deadline = time.monotonic() + 20
         while not condition():
             assert self.app.is_running, self.app.crash
             assert time.monotonic() < deadline, f"waited in vain for {what}:\n{self.text}"

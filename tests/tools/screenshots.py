@@ -21,7 +21,7 @@ WINDOWS = ("export", "remind", "search", "auth")
 VIEWS = {
     "now-narrow": (NARROW, [], "Standing"),
     "handoff-wide": (WIDE, ["j"], "all given back"),
-    "restored-wide": ((110, 38), ["j", "+", "z"], "Semicolons"),
+    "restored-wide": ((120, 34), ["j", "+", "z"], "Semicolons"),
     "composer-narrow": (NARROW, ["c", "j"], "[x]"),
     "audit-narrow": (NARROW, ["a"], "given back"),
     "brief-narrow": (NARROW, ["B"], "[x]"),

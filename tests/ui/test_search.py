@@ -65,7 +65,7 @@ async def test_many_handoffs_are_folded_so_that_the_messages_are_in_sight(naviga
         other.compact(current=f"Invoices, part {number}")
     async with navigator() as screen:
         await search(screen, "invoices")
-        await screen.shows("▸ 16 more", "Messages", "You The zeppelin")
+        await screen.shows("▸ 16 more", "Messages", "You Export invoices")
         await screen.press(*["down"] * 5, "enter")
         await screen.shows("part 10")
 

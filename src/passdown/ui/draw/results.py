@@ -31,7 +31,7 @@ def match_lines(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] 
 def hit_lines(hit: "Hit", pattern: re.Pattern[str] | None, width: int) -> list[Line]:
     """Beside it stand who said it and when, or that the session's last handoff lacks what the person said."""
     found = pattern and pattern.search(hit.text)
-    start = max(0, found.start() - _BEFORE) if found else 0
+    start = found.start() - _BEFORE if found and found.start() > 2 * _BEFORE else 0
     start = hit.text.rfind(" ", max(0, start - _BEFORE), start) + 1 or start
     snippet = "…" * bool(start) + one_line(hit.text[start : start + 3 * width])
     lines = wrap(highlighted([(snippet, "")], pattern), width - _MARGIN)

@@ -76,7 +76,7 @@ class BriefPage(Page):
         if not self._is_live:
             return f"It is not running, so {key} offers a fresh start from these."
         if self.state.hooks.carries:
-            return f"{key} sends /clear, and the new session begins with these."
+            return f"{key} sends /clear. The new session begins with these."
         return f"Without the hooks, {key} copies these, to paste after /clear."
 
     def on_picker_clicked(self, message: Picker.Clicked) -> None:
