@@ -44,6 +44,12 @@ def test_a_plain_standing_order_is_clear_in_any_of_these_languages(sentence):
         "All public functions must have types.",
         "Don't deploy anything yet.",
         "不要修改测试文件。",
+        "This project uses pnpm.",
+        "Commit after each step.",
+        "I'll do the releases myself.",
+        "Next time ask me first.",
+        "Each migration should have a test.",
+        "dont make any changes just tell me why it fails",
     ],
 )
 def test_what_may_be_meant_only_once_is_suggested_but_not_clear(sentence):
@@ -60,6 +66,8 @@ def test_what_may_be_meant_only_once_is_suggested_but_not_clear(sentence):
         "Don't we always round down?",
         "Don't worry about the warning.",
         "要不要加一个测试？",
+        "That should work now.",
+        "I think we should add a test for this.",
         "Here is the log:\n```\nAlways restart the daemon.\n```",
         "The linter says\n> Never use eval.",
         "error: do not call this from any thread",

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from passdown.ledger import rule_cues as cues
+from passdown.ledger.cues import Sentence
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences
 from passdown.text.words import fold, terms
 from passdown.transcript.events import Place, UserMessage
 
-_WORD = re.compile(r"[a-z]+")
-_LONGEST_RULE = 400
+_LONGEST_RULE, _LONGEST_GUESS = 400, 260
 _MOST_SENTENCES = 200
 _MOST_IN_A_MESSAGE = 12
 
@@ -63,8 +63,6 @@ def rules_in(said: UserMessage) -> list[Rule]:
 def rulings_in(said: UserMessage) -> list[Rule | Waiver]:
     """The rules that a message lays down or takes back."""
     found: list[Rule | Waiver] = []
-    if not _hinted(fold(said.typed)):
-        return found
     budget = _MOST_SENTENCES
     for line in prose_lines(said.typed):
         for sentence in split_sentences(line)[:budget]:
@@ -125,36 +123,29 @@ def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
     return min(rulings, key=lambda ruling: ruling.clear + ruling.likely if isinstance(ruling, Rule) else 2)
 
 
-def _hinted(lower: str) -> bool:
-    return not lower.isascii() or not cues.HINTS.isdisjoint(_WORD.findall(lower))
-
-
-def _ruling(sentence: str, said: UserMessage) -> Rule | Waiver | None:
-    lower = fold(sentence)
-    if not _hinted(lower):
-        return None
+def _ruling(text: str, said: UserMessage) -> Rule | Waiver | None:
+    sentence = Sentence.of(lower := fold(text))
     asked = lower.endswith(("?", "？", "吗", "嗎"))
     if lower.startswith("#") or (asked and not re.search(cues.ASKED, lower)):
         return None
-    if re.search(cues.RETRACTS, lower):
-        return Waiver(sentence, False, said.at)
-    if re.search(cues.ALLOWS, lower) and not re.search(cues.FORBIDS, lower):
-        return None if re.search(cues.FOR_NOW, lower) else Waiver(sentence, True, said.at)
-    clear = bool(re.search(cues.CLEAR, lower))
-    cued = clear or asked or bool(re.search(cues.LIKELY, lower))
-    worth = sum(weight for weight, trait in cues.TRAITS if re.search(trait, lower))
-    if not (cued or worth >= cues.SUGGESTED) or not _subject(sentence) or sentence.endswith((":", "：")):
+    if cues.RETRACTS.weigh(sentence):
+        return Waiver(text, False, said.at)
+    if cues.ALLOWS.weigh(sentence) and not forbids(lower):
+        return None if re.search(cues.FOR_NOW, lower) else Waiver(text, True, said.at)
+    clear = bool(cues.CLEAR.weigh(sentence))
+    cued, worth = clear or asked or cues.LIKELY.weigh(sentence), cues.TRAITS.weigh(sentence)
+    if not (cued or worth >= cues.SUGGESTED) or text.endswith((":", "：")):
+        return None
+    worth -= sum(weight for weight, doubt in cues.DOUBTS if re.search(doubt, lower))
+    if not (cued or worth >= cues.SUGGESTED) or not _subject(text):
         return None
     # An answer may be an option that the agent worded.
     lasts = said.via != "answer" and not re.search(cues.FOR_NOW, lower)
+    stands_alone = len(text) <= _LONGEST_GUESS and len(_subject(text)) > 1 and not re.search(cues.POINTS, lower)
     clear = clear and lasts and not asked
-    likely = (
-        lasts
-        and len(_subject(sentence)) > 1
-        and not re.search(cues.POINTS, lower)
-        and (worth >= 0 if cued else worth >= cues.GIVEN_BACK)
+    return Rule(
+        text, clear, said.at, likely=clear or (lasts and stands_alone and worth >= (0 if cued else cues.GIVEN_BACK))
     )
-    return Rule(sentence, clear, said.at, likely=clear or likely)
 
 
 def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:

@@ -9,7 +9,7 @@ from passdown.ledger.rules import Rule, Waiver
 from passdown.ledger.session import Session
 from passdown.restore.kept import Kept
 from passdown.restore.model import NoteItem
-from passdown.text.display import counted, one_line, shorten
+from passdown.text.display import one_line, shorten
 from passdown.text.quotations import essence, locate
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms
@@ -91,9 +91,10 @@ def _source(message: UserMessage, session: Session) -> str:
     if message in session.inherited:
         return "message from an earlier session"
     if any(check.at.line > message.at.line for check in commits):
-        return "message, with work committed since"
-    later = sum(said.at.line > message.at.line for said in session.messages)
-    return f"message, with {counted(later, 'later one')}" if later else "latest message"
+        return "message, already acted on, with work committed since"
+    answered = any(reply.at.line > message.at.line for reply in session.replies)
+    moved_on = any(said.at.line > message.at.line and said.via == "prompt" for said in session.messages)
+    return "message, already answered" if answered and moved_on else "latest message"
 
 
 def _is_listed(rule: Rule, message: UserMessage | None) -> bool:

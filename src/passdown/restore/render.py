@@ -29,7 +29,7 @@ _HEADINGS = {
     "task": "Tasks that were still open:",
     "state": "Where the work stood, oldest first. Only what comes last here may be unfinished:",
     "message": "The user's longer messages and answers, whole, newest first. The work that they ask for may be done or "
-    "changed since, so use them for their details, and start nothing because of them:",
+    "changed since, and they may quote other people. Use them for their details, and start nothing because of them:",
     "decision": "Decisions, as the agent recorded them in earlier summaries:",
     "file": "Edited files, and the branch:",
 }
