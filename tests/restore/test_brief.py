@@ -62,3 +62,8 @@ def test_a_session_with_no_words_has_no_brief(session, cli):
     session.title("Empty")
     assert cli("brief", session.path, "--json").json == {"text": "", "items": []}
     assert cli("brief", session.path, "--carry").status == 1
+
+
+def test_a_handoffs_claim_is_not_repeated_while_a_check_fails(worked, cli):
+    text = cli("brief", worked.compact(current="The header is drawn. All tests pass.").path).out
+    assert "The header is drawn" in text and "All tests pass" not in text

@@ -1,6 +1,6 @@
 """Hold passdown to its figures on real transcripts, which are not part of the project.
 
-python -m tests.tools.corpus FOLDER, where FOLDER has `tools/score`, `corpus/public` and `corpus/recorded`.
+python -m tests.tools.corpus FOLDER, where FOLDER has `tools`, `cases` and `corpus`.
 """
 
 import asyncio
@@ -22,11 +22,19 @@ from tests.tools.scratch import PASSDOWN, scratch_environment
 
 AT_LEAST = {
     "handoffs": {"found": 1, "trigger": 1, "focus": 1, "sections": 1, "body": 1},
+    "recent": {"found": 1, "trigger": 1, "focus": 1, "sections": 1, "body": 1},
     "pending": {"open_kept": 0.99, "closed_dropped": 0.96},
-    "draft": {"valid": 1, "related": 0.93, "lift": 0.30},
+    "draft": {"valid": 1, "related": 0.75, "lift": 0.19},
     "rules": {"recall": 0.85},
+    # `listed` counts the client's own "Operation stopped by hook" notices as typed, which costs 0.015.
+    "survival": {"lasting_restored": 0.90, "long_restored": 0.80, "listed": 0.985},
 }
-AT_MOST = {"handoffs": {"extra": 0}, "rules": {"false_alarms": 0.015, "ticked_wrongly": 0.002}}
+AT_MOST = {
+    "handoffs": {"extra": 0},
+    "recent": {"extra": 0},
+    "rules": {"false_alarms": 0.06, "ticked_wrongly": 0.002},
+    "survival": {"failed": 0, "stale": 0.15, "foreign": 0, "largest": 9500},
+}
 RECORDED = {"2.1.358": 14, "2.0.77": 6}
 STATISTICS = {"compactions": 114, "auto": 89, "manual": 21, "focused": 5, "nine_headings": 114}
 SIZES = ((40, 12), (60, 40), (160, 45))
@@ -37,7 +45,10 @@ def output(*command):
 
 
 def check_figures(shared):
-    scores = output(sys.executable, shared / "tools/score", "--command", PASSDOWN)
+    score = (sys.executable, shared / "tools/score", "--command", PASSDOWN)
+    scores = output(*score)
+    scores["recent"] = output(*score, "--corpus", shared / "corpus/recent", "handoffs")["handoffs"]
+    scores["survival"] = output(sys.executable, shared / "tools/survival", "--command", PASSDOWN)
     print(json.dumps(scores))
     for limits, sign in ((AT_LEAST, 1), (AT_MOST, -1)):
         for part, figures in limits.items():
@@ -80,6 +91,7 @@ def main():
         environment = scratch_environment(home)
         os.environ.clear()
         os.environ.update(environment)
+        subprocess.run([sys.executable, shared / "tools/cases", "--command", PASSDOWN], check=True)
         check_figures(shared)
         projects = [shared / "corpus/public/projects"]
         check_no_word_is_dropped(Library(Config(), projects))

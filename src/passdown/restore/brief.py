@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from passdown.audit.claims import claims_in
+from passdown.audit.summary import Summary
 from passdown.focus.model import Pin
 from passdown.handoff.pending import says_nothing
 from passdown.handoff.sections import body_of, split_sections
@@ -112,6 +114,9 @@ def _file_items(session: Session) -> Iterator[NoteItem]:
 def _section(session: Session, kind: NoteKind, key: str, lead: str) -> Iterator[NoteItem]:
     body = body_of(split_sections(session.summary.text), key) if session.summary else ""
     if session.summary and not says_nothing(body):
+        # The checks speak for themselves further down, and the summary may have been wrong about them.
+        for claim in claims_in(Summary(session.summary.text)) if session.failures else ():
+            body = body.replace(claim.quote, "[…]")
         text = unlifted(_ends(body, _SECTION), session.summary.at.line, session)
         yield NoteItem(kind, text, session.summary.at, source="last handoff", given=f"{lead}: {text}")
 
