@@ -300,14 +300,15 @@ def test_waits_for_a_lock_do_not_add_up(library, monkeypatch, hurried, first):
         return real(path, 0)
 
     library.store.add_pin("Use tabs", "global")
-    waits, store = [], Library(Config(), hurried=hurried).store
+    waits, hurrying = [], Library(Config(), hurried=hurried)
     with closing(sqlite3.connect(library.database.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         monkeypatch.setattr(sqlite3, "connect", connect)
         for _ in range(3):
             with pytest.raises(PassdownError, match="locked by another process"):
-                store.pins()
+                hurrying.store.pins()
     assert waits == [first, 0.02, 0.02]
+    assert "is locked" in hurrying.database.trouble
 
 
 def test_damaged_ticks_are_reported_and_the_next_choice_replaces_them(library):

@@ -141,6 +141,7 @@ ORDINARY = [
     "const apiKey = process.env.API_KEY;\ninterface Login { password: string; token?: string }",
     'token.kind = "word"; self.password = user_input; privateKey: Uint8Array; isGitHookInstalledInGitDir(dir)',
     "| Needs auth | **real, ~8** | PASS: 0.3<=chi2, XDP_PASS=2/XDP_DROP=1",
+    "let signing_key = ed25519_dalek::SigningKey::generate(&mut rng);",
     "if password == other or token != last:",
     '{"password": "Enter your password", "token": "identifier", "key": "name"}',
     '<input type="password" name="password" key={item.id}>',

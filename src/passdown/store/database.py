@@ -35,6 +35,8 @@ class Database:
         self._memory: sqlite3.Connection | None = None
         self._memory_lock = threading.Lock()
         self._locked_until = 0.0
+        # The last failure since a write went well, for a command to mention even if it went on without the store.
+        self.trouble = ""
 
     def stamp(self) -> tuple[int, ...]:
         """Changes when any process writes."""
@@ -67,7 +69,7 @@ class Database:
                 if real and not write:
                     connection.rollback()  # A commit would fail if the reader has passed over a damaged row.
             if write and real:
-                self._locked_until = 0
+                self._locked_until, self.trouble = 0, ""
                 self._unfinished().unlink(missing_ok=True)
 
     def rewrite(self) -> None:
@@ -102,7 +104,12 @@ class Database:
                 connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
                 yield connection, real
         except (sqlite3.Error, OSError) as error:
-            raise self._explained(error) from None
+            explained = self._explained(error)
+            self.trouble = str(explained)
+            raise explained from None
+        except StoreError as error:
+            self.trouble = str(error)
+            raise
 
     def _patience(self) -> float:
         if time.monotonic() < self._locked_until:

@@ -42,7 +42,7 @@ _TOLD = (
     r"\s{1,4}| ?(?:是|为|為|は|는|은)[:： ]{0,2})|[`*\"']{0,2} {1,4}\(?|(?<=[^\x00-\u2e7f])"
 )
 _SCHEME = r"(?i)(?:bearer|basic|token|apikey|bot) +"
-_CODE = r"[!&*@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[<][\w.,()\[\]<>=*:+/{}-]*|!)?"
+_CODE = r"[!&*@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[<]&?[\w.,()\[\]<>=*:+/{}-]*|!)?"
 # What a sentence or a declaration says of a password.
 _DESCRIBES = (
     r"(?i)[a-z-]+(?:ed|ing|ly|ble|ive|ful|less|ous|ory|ary|ent|tion|ique)|str(?:ing)?|text|bytes|bool(?:ean)?|int|number|any"
