@@ -30,6 +30,7 @@ def rows(*_, counts=_COUNTS):
             register(SimpleNamespace(path=Path(file.name), id=talk.id, cwd=talk.cwd), pid=client.pid, status="busy")
         screen = stack.enter_context(navigator(folder.parent, environment))
         screen.shows(talks[0].title[:8])
+        screen.press("b").shows("busy")  # The board reads all five.
         written, filled = 0, ()
         for count in counts:
             while written < count:
