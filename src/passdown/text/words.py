@@ -23,6 +23,7 @@ _COMMON = frozenset(
     )
 )
 _PUNCTUATION = ".,;:!?\"'`()“”‘’。，；：！？「」"
+_LONGEST_WORD = 40
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 
 
@@ -51,9 +52,14 @@ def terms(text: str) -> frozenset[str]:
             found.update(word[index : index + 2] for index in range(len(word) - 1))
         elif word[0].isdigit():
             found.add(word)
-        elif len(word) > 2 and (word := fold(word)) not in _COMMON:
-            found.add(_ENDING.sub("", word[:9])[:6])
+        elif len(word) > 2 and (stem := _stem(word[:_LONGEST_WORD])):
+            found.add(stem)
     return frozenset(found)
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return "" if (word := fold(word)) in _COMMON else _ENDING.sub("", word[:9])[:6]
 
 
 def covered(text: str, by: frozenset[str]) -> float:
