@@ -394,3 +394,13 @@ def test_a_lost_pin_is_called_a_pin(session, library, audit):
     session.clock += 3600
     (finding,) = audit(session.prompt("Go").reply().compact()).findings
     assert (finding.kind, finding.label) == ("rule", "pin")
+
+
+@pytest.mark.parametrize("piece", ["✅ ", '"', "(", "` a. ", " ", "1", "tests pass ", "\n- src/f{n}.py", "\n{n}. H:"])
+def test_a_hostile_summary_is_read_to_its_end(session, audit, cli, piece):
+    body = "x " + "".join(piece.replace("{n}", str(n)) for n in range(30_000 // len(piece)))
+    session.prompt("Go").run("git push", "! [rejected] main -> main", error=True)
+    session.compact(pending=body).run("git push", "! [rejected] main -> main", error=True)
+    session.compact(pending=body, files=body, messages=body, current="Pushed to origin.")
+    assert ("claim", "contradicted", "Pushed to origin") in found(audit(session))
+    assert cli("diff", "--json").json["before"] == session.handoffs[0]

@@ -187,3 +187,9 @@ def test_history_and_asides_are_listed_only_when_false(session, verdicts):
 def test_a_stale_run_that_is_down_to_be_repeated_is_not_listed(session, verdicts):
     session.run("pytest", PASSED).edit("export.py")
     assert verdicts("Tests pass.", next="Run the tests again.") == []
+
+
+def test_a_commit_confirms_no_more_than_itself(session, verdicts):
+    session.run("git commit -m x && git push", "[main 1a2b3c4] x\n   9f8e7d6..1a2b3c4  main -> main")
+    assert verdicts("Everything is reviewed and pushed.") == []
+    assert verdicts("Everything is committed and pushed.") == ["confirmed"]

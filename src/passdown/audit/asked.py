@@ -84,4 +84,4 @@ def _lacks(summary: Summary, text: str) -> bool:
     subject = frozenset(term for term in subject_of(text) - _GENERAL if not term[0].isdigit())
     if not subject or summary.share(subject) >= 0.5 or language_of(text) != summary.language:
         return False
-    return not keeps(summary, text, "task")
+    return not (keeps(summary, text, "task") or keeps(summary, text, "rule"))

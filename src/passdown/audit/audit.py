@@ -64,7 +64,7 @@ class _Report:
     _note: str = ""
 
     def __post_init__(self) -> None:
-        self._note = essence(self.given.restored)
+        self._note = essence(self.given.restored).replace(">", "")  # It quotes a message line by line.
         self.findings += filter(None, [broken(self.summary, focused=bool(self.given.focus))])
 
     @property
@@ -72,7 +72,9 @@ class _Report:
         return any(finding.verdict == "broken" for finding in self.findings)
 
     def went_back(self, text: str) -> bool:
-        return bool(self._note) and any(essence(form).strip(".…") in self._note for form in (text, masked(text)))
+        return bool(self._note) and any(
+            essence(form).replace(">", "").strip(".…") in self._note for form in (text, masked(text))
+        )
 
     def first(self, most: int, found: int, noun: str) -> slice:
         if found > most:

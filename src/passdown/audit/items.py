@@ -51,10 +51,10 @@ def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], rest
     What an earlier handoff dropped is that one's loss, unless it is in `restored`, the note given after this one.
     """
     before = Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
-    heard, note = {message.at for message in segment.messages}, essence(restored)
+    heard, note = {message.at for message in segment.messages}, essence(restored).replace(">", "")
 
     def is_due(text: str, at: Place, kind: FindingKind) -> bool:
-        if at in heard or (note and essence(masked(text[:400]))[:60] in note):
+        if at in heard or (note and essence(masked(text[:400])).replace(">", "")[:60] in note):
             return True
         return before is not None and kind != "message" and keeps(before, text, kind)
 

@@ -115,7 +115,7 @@ def titles_of(task: str) -> list[str]:
     """What opens a task, before each dash, colon or bracket: its title, or the name of its group."""
     titles = (task[: detail.start()] for detail in _DETAIL.finditer(task, 0, _LONGEST_TITLE))
     # One word before a colon is a label, such as "Backend", that other tasks have too.
-    return [title for title in titles if len(words_of(title)) > 1]
+    return [title for title in titles if len(words_of(title)) > 1 and any(map(str.isalpha, terms(title)))]
 
 
 def _keeps_number(summary: Summary, task: str) -> bool:

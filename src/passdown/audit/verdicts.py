@@ -28,6 +28,9 @@ _ADMITS: dict[CheckKind, re.Pattern[str]] = {
     "push": re.compile(r"push", re.I),
 }
 _ADMISSION = re.compile(rf"(?<!\b0 )(?<!\bno )(?<!without )(?:{_TROUBLE})|\bnot (?:yet )?(?:committed|pushed)", re.I)
+# A commit does not vouch for all of "written, reviewed and committed".
+_WITH_MORE = re.compile(r"(?<!committ)(?<!stag)e[dn],? and (?:committed|pushed)", re.I)
+_UNREAD = "does not show how it ended."
 _TO_RUN = re.compile(r"\b(?:(?:re-?)?run(?:ning)?|verify)\b", re.I)
 _MENDED = re.compile(r"\b(?:fixed|resolved|previously|no longer|now pass\w*)\b", re.I)
 _STILL = re.compile(r"\b(?:but|still|however|yet|remain\w*|except)\b", re.I)
@@ -45,7 +48,9 @@ def judged(claims: Sequence[Claim], summary: Summary, segment: Segment) -> list[
     to_run = {kind for kind, named in _ADMITS.items() if named.search(runs)}
     for claim in sorted(claims, key=lambda claim: claim.outright):
         verdict, at, reason = _verdict(claim, claim.kind in owned, segment)
-        if _is_worth_showing(claim, verdict, segment, to_run):
+        # Output that cannot be read says nothing against a claim, so it is passed over as a success is.
+        unread = verdict == "unverified" and reason.endswith(_UNREAD)
+        if _is_worth_showing(claim, "confirmed" if unread else verdict, segment, to_run):
             line, offset = (at.line, at.offset) if at else (None, None)
             text = claim.quote.replace("**", "")
             finding = Finding("claim", verdict, text, line, offset, reason, quote=claim.quote)
@@ -63,7 +68,7 @@ def _is_worth_showing(claim: Claim, verdict: Verdict, segment: Segment, to_run: 
     if verdict == "contradicted":
         return True
     if verdict == "confirmed":
-        return claim.outright and claim.leading
+        return claim.outright and claim.leading and not _WITH_MORE.search(claim.quote)
     if not claim.closing or claim.kind in to_run:
         return False
     # Nothing can be said of a run that a subagent may have made.
@@ -84,7 +89,7 @@ def _verdict(claim: Claim, owned: bool, segment: Segment) -> tuple[Verdict, Plac
     if last is passed:
         return _after_passing(claim, passed, runs, segment)
     if last is not runs[-1] or last.outcome == "unknown":
-        return "unverified", runs[-1].at, f"The output of {_named(runs[-1])} does not show how it ended."
+        return "unverified", runs[-1].at, f"The output of {_named(runs[-1])} {_UNREAD}"
     ending = "was stopped before it finished" if last.outcome == "killed" else "failed"
     recent = passed is not None and not (segment.before and passed.at.line < segment.before.at.line)
     if exact and not (owned or _explained(last, segment)) and (claim.present or not recent):

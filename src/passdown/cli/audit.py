@@ -43,7 +43,8 @@ def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> Non
     if notes := [f"Checked {', '.join(found.checked)}."] * bool(found.checked) + list(found.limits):
         say("\n" + "\n".join(notes))
     restorable = any(
-        f.verdict == "contradicted" or (f.verdict == "missing" and f.kind != "file") for f in found.findings
+        f.verdict == "contradicted" or (f.verdict == "missing" and f.kind not in ("file", "focus"))
+        for f in found.findings
     )
     if restorable and not (handoff.restored or handoff.archived or handoff.subagent):
         say(f"\nFor a note that gives it back: passdown restore {one_line(handoff.id[:8])}")

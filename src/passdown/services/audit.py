@@ -10,7 +10,7 @@ from passdown.audit.diff import compare, limits_of
 from passdown.audit.model import Audit, Change, Finding
 from passdown.catalog.model import Catalog
 from passdown.errors import Cancelled
-from passdown.focus.render import asks_for_standing
+from passdown.focus.render import ASK, asks_for_standing
 from passdown.handoff.model import Handoff
 from passdown.ledger.segment import Segment
 from passdown.services.library import Library
@@ -49,7 +49,12 @@ class Audits:
             partial(whole_message, handoff.path),
         )
         given = Circumstances(
-            earlier, focus, asks_for_standing(focus), handoff.subagent, restored=handoff.restored or "", whole=whole
+            earlier,
+            focus.replace(ASK, ""),
+            asks_for_standing(focus),
+            handoff.subagent,
+            restored=handoff.restored or "",
+            whole=whole,
         )
         found = self._audit(handoff, given, cancelled)
         return Audit(tuple(map(_without_secrets, found.findings)), found.checked, found.limits + trouble)
