@@ -95,6 +95,43 @@ def test_the_command_is_only_the_checking_part():
         ("rspec", "9 examples, 1 failure", "9 examples, 0 failures"),
         ("mvn test", "[INFO] BUILD FAILURE", "[INFO] BUILD SUCCESS"),
         ("make test", "make: *** [Makefile:3: test] Error 1", "3 passed"),
+        (
+            "swift test",
+            "✘ Test run with 9 tests in 2 suites failed after 0.1 seconds with 1 issue.",
+            "Executed 0 tests, with 0 failures (0 unexpected)\n✔ Test run with 9 tests passed after 0.1 seconds.",
+        ),
+        ("swift test", "Executed 9 tests, with 1 failure (0 unexpected) in 0.1", "Executed 9 tests, with 0 failures"),
+        (
+            "turbo run typecheck",
+            " Tasks:    1 successful, 2 total\nFailed:    web#typecheck",
+            "Tasks: 2 successful, 2 total",
+        ),
+        (
+            "npx nx run-many -t test",
+            " NX   Running target test for 2 projects failed",
+            " NX   Successfully ran target test",
+        ),
+        (
+            "bazel test //...",
+            "Executed 2 out of 2 tests: 1 test passes and 1 fails locally.",
+            "Executed 2 out of 2 tests: 2 tests pass.",
+        ),
+        (
+            "dotnet test",
+            "Fehler! - Fehler: 2, erfolgreich: 30, gesamt: 32",
+            "Aprovado!  – Com falha:   0, Aprovado:  32",
+        ),
+        ("dotnet build", "  3 Aviso(s)\n  1 Erro(s)", "  3 Warnung(en)\n  0 Fehler\n\nVerstrichene Zeit 00:00:02.45"),
+        ("flutter test", "00:02 +8 -1: Some tests failed.", "00:02 +9: All tests passed!"),
+        ("deno test", "FAILED | 2 passed | 1 failed (9ms)", "ok | 3 passed | 0 failed (9ms)"),
+        ("mvn test", "[ERROR] Tests run: 5, Failures: 0, Errors: 1", "[INFO] Tests run: 5, Failures: 0, Errors: 0"),
+        ("sbt test", "[error] Failed tests:", "[success] Total time: 3 s"),
+        ("lein test", "0 failures, 1 errors.", "0 failures, 0 errors."),
+        ("make test", "[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test", "[  PASSED  ] 3 tests."),
+        ("tox", "  evaluation failed :( (2.1 seconds)", "  congratulations :) (2.1 seconds)"),
+        ("gotestsum", "DONE 9 tests, 1 failure in 0.2s", "DONE 9 tests in 0.2s"),
+        ("pnpm -r test", "packages/a test:  Tests  1 failed (1)", "packages/a test: PASS src/a.test.ts"),
+        ("npx oxlint", "Found 0 warnings and 2 errors.", "Found 1 warning and 0 errors."),
         ("npx tsc", "a.ts(1,2): error TS2345: Wrong", ""),
         ("go build ./...", "./main.go:3:2: undefined: x", "(Bash completed with no output)"),
         ("cargo build", "error[E0308]: mismatched types", "    Finished `dev` profile target(s) in 1s"),
@@ -136,11 +173,21 @@ def test_a_piped_check_is_judged_by_its_output(command, failing, passing):
             "error",
             "commit passed, push failed",
         ),
+        ('./test.sh; echo "exit: $?"', "whatever\nexit: 0", "finished", "test passed"),
+        ('./test.sh > log; echo "exit: $?"', "exit: 2", "finished", "test failed"),
+        ('./test.sh | tail; echo "exit: $?"', "exit: 0", "finished", "test unknown"),
+        ("go vet ./... | head; echo checked", "checked", "finished", "lint passed"),
+        ("git commit -am x && git status", "[main 1a2b3c4] x\nnothing to commit", "finished", "commit passed"),
+        ("git stash && pytest; git stash pop", "1 failed in 1s", "finished", "test unknown"),
         ("pytest; git stash pop; pytest", "1 failed in 1s\n1 passed in 1s", "finished", "test failed, test passed"),
     ],
 )
 def test_the_exit_status_counts_only_where_it_is_the_checks_own(command, output, ending, expected):
     assert outcomes(command, output, ending) == expected
+
+
+def test_a_commit_has_its_subject():
+    assert [check.subject for check in checks("git commit -F msg", "[vat 1a2b3c4] Add VAT\n 1 file")] == ["Add VAT"]
 
 
 def test_the_verdict_is_found_at_the_end_of_a_long_output():

@@ -57,3 +57,8 @@ def test_a_run_with_the_work_stashed_says_whose_the_failure_is(session, failing,
 def test_a_failure_from_before_the_first_edit_is_old_unless_it_is_the_task(session, fold, request_, count):
     session.prompt(request_).run("pytest", LEAP, error=True).edit("export.py").run("pytest", LEAP, error=True)
     assert len(fold(session).failures) == count
+
+
+def test_a_run_between_a_stash_and_its_return_is_without_the_work(session, failing):
+    session.run("git stash").run("pytest tests", LEAP, error=True).run("git stash pop")
+    assert failing() == []

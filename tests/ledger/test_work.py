@@ -57,6 +57,9 @@ def test_a_file_that_is_gone_is_not_in_play(session, fold, command, left):
     [
         ("cd /tmp/copy && rm -rf a.py src", "", False),
         ('cd "$(mktemp -d)" && rm a.py', "", False),
+        ("cd /srv/other && git reset --hard", "", False),
+        ('cd "$COPY" && git reset --hard', "", False),
+        ("cd src && rm a.py; ls", "bash: cd: src: No such file or directory", False),
         ('rm -rf "$OUT/"', "", False),
         ("docker compose rm src", "", False),
         ("ssh box 'rm a.py'", "", False),
@@ -146,6 +149,8 @@ def test_windows_spellings_are_one_path(session, fold):
         (["git add $(git diff --name-only) && git commit -F - <<EOF\nx\nEOF"], ""),
         (["git add -A && git commit -m x", "git reset --soft HEAD~1"], "a.py src/b.py src/new.py"),
         (["git -C ../other commit -am x"], "a.py src/b.py src/new.py"),
+        (["git add a.py src/b … ", "git commit -m x"], ""),
+        (["cd .. && git add invoices/a.py", "git commit -m x"], "src/b.py src/new.py"),
         (["node tools.js commit 'Round'"], ""),
     ],
 )
@@ -201,3 +206,9 @@ def test_any_line_can_be_read(pieces):
     for action in actions_in(Ran(at, " ".join(pieces), "", "finished", "/srv")):
         work.act(action, at)
     assert {edit.path for edit in work.uncommitted} <= {edit.path for edit in work.files}
+
+
+def test_the_file_and_git_tools_of_mcp_servers_count(session, fold):
+    session.edit("a.py", "b.py").tool("mcp__files__move_file", {"source": "a.py", "destination": "my docs/a.py"})
+    session.tool("mcp__files__delete_file", {"path": "b.py"}).tool("mcp__git__git_commit", {"message": "x"})
+    assert (paths(fold(session).files), fold(session).uncommitted) == ("my docs/a.py", ())

@@ -27,6 +27,9 @@ _SWITCHED = re.compile(r"\n(?:Switched to (?:and reset |a new )?branch '|Already
 _CLEANED = re.compile(r"\nRemoving ([^\n]+)")
 _LISTED = re.compile(r"\n(?:[ MADRCU?]{2} |[MADRCU?] |\t(?:[a-z ]{1,20}: +)?)(?:[^\n>]+> )?([^\n]+)")
 _CUT = re.compile(r" … |\n…|truncated|<persisted-output>")
+# Where a transcript was shortened for sharing. The words at the cut are not known.
+_ELIDED = re.compile(r"[\w./-]{0,200} … [\w./-]{0,200}")
+_NO_FOLDER = re.compile(r"\bcd:[^\n]{0,300}[Nn]o such file")
 _PREVIOUS_COMMIT = re.compile(r"(?:HEAD|@)(?:\^|~1?)")
 _BRANCH = re.compile(r"\w[\w./+@-]{0,200}")
 _PLAIN_SEARCH = ("-name", "-iname", "-type", "-print", "-print0", "-depth")
@@ -53,7 +56,12 @@ def actions_in(ran: Ran) -> list[Action]:
     complaints = {"git" if name in ("fatal", "error") else name for name, why in _COMPLAINT.findall(output)
                   if "No such file" not in why or name != "rm"}  # fmt: skip
     made = COMMITTED.search(output)
-    commands = list(commands_of(ran.command, ran.cwd, succeeded=ran.ending == "finished" or bool(made)))
+    line = _ELIDED.sub(" $ELIDED ", ran.command) if " … " in ran.command else ran.command
+    commands = (
+        []
+        if _NO_FOLDER.search(output) and not made
+        else list(commands_of(line, ran.cwd, succeeded=ran.ending == "finished" or bool(made)))
+    )
     actions: list[Action] = []
     updated = False
     for command in commands:
@@ -69,7 +77,7 @@ def actions_in(ran: Ran) -> list[Action]:
         elif command.sure and command.program not in complaints:
             actions += (action for action in _plain(command) if action.paths)
     folder = commands[-1].folder if commands else ""
-    if made and "commit" in ran.command and not any(action.kind == "commit" for action in actions):
+    if made and ("commit" in line or line != ran.command) and not any(action.kind == "commit" for action in actions):
         actions.append(Action("commit", folder))  # By a script.
     committed = next((action.folder for action in reversed(actions) if action.kind == "commit"), None)
     if made and committed is not None and _BRANCH.fullmatch(made[1]):
@@ -214,7 +222,7 @@ def _some(action: Action) -> Iterator[Action]:
 
 
 def _branch(folder: str, word: str) -> Iterator[Action]:
-    if _BRANCH.fullmatch(name := unquoted(word)) and name != "HEAD":
+    if _BRANCH.fullmatch(name := unquoted(word)) and name != "HEAD" and not name.startswith("origin/"):
         yield Action("branch", folder, name=name)
 
 

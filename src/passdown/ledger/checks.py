@@ -1,13 +1,13 @@
 """Commands that test, build, lint, commit or push, and how they came out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from passdown.ledger.runners import CheckKind, kinds_of
 from passdown.ledger.shell import Step, steps_of
-from passdown.ledger.signs import Signs, faults_in, gave_up, never_ran, signs_of, telling_part
+from passdown.ledger.signs import COMMITTED, Signs, faults_in, gave_up, never_ran, signs_of, telling_part
 from passdown.transcript.events import Place, Ran
 
 Outcome = Literal["passed", "failed", "killed", "unknown"]
@@ -15,8 +15,11 @@ Outcome = Literal["passed", "failed", "killed", "unknown"]
 _LONGEST_LINE, _LONGEST_COMMAND = 20_000, 200
 _SETUP = frozenset(("cd", "pushd", "export", "source", ".", "set", "echo", "sleep", "Set-Location"))
 _KEEPS_LINES = frozenset(("head", "tail", "tee", "cat"))
-_BANNER = re.compile(r"\n(?:[$>] .*|\(\w+ completed with no output\)|Shell cwd was reset.*)")
+_BANNER = re.compile(
+    r"\n(?:[$>] .*|\(\w+ completed with no output\)|Shell cwd was reset.*|\[rerun: \w+\]|\[This command modified.*)"
+)
 _REDIRECTED = re.compile(r">(?!&)")
+_SIGNALLED = (124, 130, 137, 143)
 _ASSIGNMENT = re.compile(r"\w+=")
 
 
@@ -25,7 +28,7 @@ class Check:
     """`command` is the part of the shell line that does the checking. No output is kept.
 
     `faults` are checksums of the lines that name what failed. A `baseline` run had the work stashed away, so it says
-    nothing of the work itself.
+    nothing of the work itself. `subject` is that of a commit that git reported.
     """
 
     kind: CheckKind
@@ -34,6 +37,10 @@ class Check:
     at: Place
     faults: frozenset[int] = frozenset()
     baseline: bool = False
+    subject: str = ""
+
+    def as_baseline(self) -> "Check":
+        return self if self.kind in ("commit", "push") else replace(self, outcome="unknown", baseline=True)
 
 
 class _Planned(NamedTuple):
@@ -48,6 +55,7 @@ class _Planned(NamedTuple):
     head: int  # Its output is cut after this many lines, or 0.
     detached: bool
     baseline: bool
+    status_after: str | None  # What the line echoes before its exit status, if it does.
 
 
 def checks_in(ran: Ran) -> list[Check]:
@@ -56,12 +64,13 @@ def checks_in(ran: Ran) -> list[Check]:
     if ran.ending == "refused" or not (plan := _plan(line)):
         return []
     outcomes: list[Outcome | None] = ["unknown"] * len(plan) if ran.ending == "background" else _outcomes(plan, ran)
-    checks = []
+    checks, subjects = [], (made[2] for made in COMMITTED.finditer(f"\n{ran.output}"))
     for planned, outcome in zip(plan, outcomes, strict=True):
         if outcome:
-            faults = faults_in(ran.output) if outcome == "failed" else frozenset()
-            outcome = "unknown" if planned.baseline else outcome
-            checks.append(Check(planned.kind, planned.command, outcome, ran.at, faults, planned.baseline))
+            faults = faults_in(telling_part(ran.output)) if outcome == "failed" else frozenset()
+            subject = next(subjects, "") if planned.kind == "commit" else ""
+            check = Check(planned.kind, planned.command, outcome, ran.at, faults, subject=subject)
+            checks.append(check.as_baseline() if planned.baseline else check)
     return checks
 
 
@@ -80,9 +89,21 @@ def _plan(line: str) -> tuple[_Planned, ...]:
         alone = len(found) == 1 and all(other is step or _is_setup(other) for other in steps)
         unfiltered = all(words[0] in _KEEPS_LINES for words in step.filters) and not _REDIRECTED.search(line)
         command = _command(kind, step)
-        baseline = kind not in ("commit", "push") and _is_stashed(steps, index)
-        plan.append(_Planned(kind, command, chain, decides, alone, unfiltered, _head(step), step.then == "&", baseline))
+        label = _status_label(step, steps[index + 1]) if index + 1 < len(steps) else None
+        baseline = _is_stashed(steps, index)
+        plan.append(
+            _Planned(kind, command, chain, decides, alone, unfiltered, _head(step), step.then == "&", baseline, label)
+        )
     return tuple(plan)
+
+
+def _status_label(step: Step, following: Step) -> str | None:
+    if step.then != ";" or following.words[0] != "echo":
+        return None
+    label, status, _ = (
+        " ".join(following.words[1:]).replace('"', "").partition("${PIPESTATUS[0]}" if step.filters else "$?")
+    )
+    return label if status else None
 
 
 def _is_stashed(steps: list[Step], index: int) -> bool:
@@ -151,7 +172,8 @@ def _outcome(planned: _Planned, signs: Signs, text: str, ran: Ran) -> Outcome:
         return "unknown"
     if ran.ending == "killed":
         return "passed" if signs.passed >= 0 and planned.kind in ("commit", "push") else "killed"
-    succeeded = ran.ending == "finished" and planned.decides
+    status = _echoed_status(planned, text)
+    succeeded = status == 0 or (ran.ending == "finished" and planned.decides)
     if planned.kind == "commit" and signs.passed >= 0:
         return "passed"  # A status after it says that there is nothing to commit.
     if signs.failed >= 0:
@@ -161,10 +183,23 @@ def _outcome(planned: _Planned, signs: Signs, text: str, ran: Ran) -> Outcome:
         return "unknown"
     if succeeded:
         return "passed"
+    if status is not None:
+        return "killed" if status in _SIGNALLED else "failed"
     if planned.alone and ((ran.ending == "error" and planned.decides) or gave_up(text)):
         return "failed"
     if signs.passed >= 0:
         cut_short = planned.kind == "test" and 0 < planned.head <= ran.output.count("\n") + 1
         return "unknown" if cut_short or (planned.kind == "test" and gave_up(text)) else "passed"
-    quiet = planned.kind in ("build", "lint") and planned.unfiltered and not _BANNER.sub("", text).strip()
-    return "passed" if quiet and ran.ending == "finished" else "unknown"
+    quiet = planned.kind in ("build", "lint") and planned.unfiltered and ran.ending == "finished"
+    # What the line itself echoes is no complaint.
+    lines = _BANNER.sub("", text).split("\n") if quiet else ()
+    return "passed" if quiet and all(line.strip() in ran.command for line in lines) else "unknown"
+
+
+def _echoed_status(planned: _Planned, text: str) -> int | None:
+    if planned.status_after is None:
+        return None
+    start = len(planned.status_after)
+    told = [line[start:].strip() for line in text.split("\n") if line.startswith(planned.status_after)]
+    statuses = [int(status) for status in told if status.isdecimal() and len(status) < 4]
+    return statuses[0] if len(statuses) == 1 else None

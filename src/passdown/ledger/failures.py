@@ -18,7 +18,7 @@ _OLD = re.compile(
 _DOUBT = re.compile(r"\b(?:if|whether|not|no longer|rather than|to fix|fix the)\b|n't\b", re.IGNORECASE)
 _ABOUT_CHECKS = re.compile(r"fail|error|test|lint|warning|broken|issue|flak|失败|失敗|测试|測試", re.IGNORECASE)
 _ASKS_TO_MEND = re.compile(r"fix|fail|broke|bug|error|crash|wrong|green|pass|\bred\b|\bci\b|[^\x00-\u2fff]", re.I)
-_MOST = 4
+_MOST, _MOST_EDITS_SINCE, _MOST_RERUNS = 4, 12, 20
 
 
 def failures(
@@ -43,6 +43,8 @@ def failures(
 
 
 def _supersedes(later: Check, check: Check) -> bool:
+    if (later.kind, later.outcome, check.kind) == ("test", "passed", "build"):
+        return True
     return later.kind == check.kind and (later.outcome in ("passed", "failed") or _includes(later, check))
 
 
@@ -55,9 +57,10 @@ def _includes(wide: Check, narrow: Check) -> bool:
 
 
 def _left_behind(check: Check, edits: Sequence[Edited], messages: Sequence[UserMessage]) -> bool:
-    """The agent changed the code after it and ended its turn, so it may be mended."""
-    edited = next((edit.at.line for edit in edits if edit.at.line > check.at.line), None)
-    return edited is not None and any(said.via == "prompt" and said.at.line > edited for said in messages)
+    """The agent changed the code after it, and ended its turn or went on for long. So it may be mended."""
+    since = [edit.at.line for edit in edits if edit.at.line > check.at.line]
+    ended = since and any(said.via == "prompt" and said.at.line > since[0] for said in messages)
+    return bool(ended) or len(since) > _MOST_EDITS_SINCE
 
 
 def _was_there_before(
@@ -73,10 +76,10 @@ def _was_there_before(
     before_the_work = edits and alike[0].at.line < edits[0].at.line < check.at.line
     if before_the_work and not any(_ASKS_TO_MEND.search(said.text) for said in messages):
         return True
-    for run in alike:
-        # What is said of a run is said before the next one of its kind fails in another way.
-        others = (c for c in checks if c.at > run.at and c.kind == run.kind and c.outcome == "failed")
-        end = next((other.at.line for other in others if other not in alike), 1 << 62)
+    failed = [other.at.line for other in checks if other.kind == check.kind and other.outcome == "failed"]
+    for run in alike[-_MOST_RERUNS:]:
+        # What is said of a run is said before the next one of its kind fails.
+        end = next((line for line in failed if line > run.at.line), 1 << 62)
         for spoken in (replies, messages):
             if any(map(_calls_it_old, [said.text for said in spoken if run.at.line < said.at.line < end][:3])):
                 return True

@@ -21,7 +21,7 @@ _SAME = 0.6
 
 
 def shown_finished(session: Session, task: str, since: int) -> bool:
-    """After that line: a task tool completed it, its checks passed, its file was written, or the agent reported it."""
+    """After that line: a task tool completed it, its checks passed, its file was written, or it was reported."""
     task = task[:_LONGEST_TASK]
     words = fold(task).replace("`", "").replace("**", "")
     kinds = [kind for kind in _CHECKS if f" {kind}" in f" {words}"] if re.match(_CHORE, words) else []
@@ -30,6 +30,7 @@ def shown_finished(session: Session, task: str, since: int) -> bool:
     if (created := re.match(_CREATES, words)) and file_edited(session, created[1], since):
         return True
     reports = [terms(other.text) for other in session.tasks if other.status == "completed" and other.at.line > since]
+    reports += (terms(check.subject) for check in between(session.checks, since) if check.subject)
     for reply in between(session.replies, since)[-_REPLIES_READ:]:
         reports += _reported(reply.text)
     return any(covered(task, said) >= _SAME for said in reports)

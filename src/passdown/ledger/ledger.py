@@ -142,7 +142,10 @@ class Ledger:
         rules, lifted = standing(history.rulings)
         work = history.work_in(latest.cwd, latest.branch)
         messages, replies, edits = history.all_messages(), tuple(history.replies), work.edits
-        checks = history.checks(self._keep.checks)
+        checks = tuple(
+            check.as_baseline() if any(check.at.line in lines for lines in work.without_work) else check
+            for check in history.checks(self._keep.checks)
+        )
         return replace(
             latest,
             branch=work.branch,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from passdown.ledger.shell import Step, steps_of
@@ -15,7 +16,7 @@ _CHANGES_FOLDER = ("cd", "pushd", "Set-Location")
 _PREFIXES = ("sudo", "command", "rtk", "env", "time", "export")
 # These seldom fail, so what follows them with && has run.
 _RELIABLE = (*_CHANGES_FOLDER, "echo", "printf", "cat", "mkdir", "rm", "mv", "cp", "sed", "git", "")
-_MOST_STEPS, _MOST_VALUES, _LONGEST_PATH = 60, 64, 1000
+_MOST_STEPS, _MOST_VALUES, _MOST_PATHS, _LONGEST_PATH = 60, 64, 200, 1000
 
 
 class Command(NamedTuple):
@@ -31,7 +32,7 @@ class Command(NamedTuple):
     def paths(self, words: Sequence[str]) -> tuple[str, ...]:
         """Absolute, and possibly patterns. A word whose value is not known gives none."""
         values = (value for word in words for value in _values(word, self.variables))
-        paths = (absolute(self.folder, value) for value in values)
+        paths = (absolute(self.folder, value) for value in islice(values, _MOST_PATHS))
         return tuple(path for path in paths if path.startswith(("/", "~")) or path[1:2] == ":")
 
 

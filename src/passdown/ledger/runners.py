@@ -18,12 +18,12 @@ def _table(**names: str) -> dict[str, CheckKind]:
 
 _TOOLS = _table(
     test="pytest py.test unittest nose2 tox nox jest vitest mocha ava karma rspec phpunit pest ctest bats gotestsum "
-    "ginkgo behave cucumber busted prove",
+    "ginkgo behave cucumber busted prove jasmine Invoke-Pester",
     build="tsc vue-tsc tsgo webpack esbuild rollup tsup ninja msbuild javac rustc gcc g++ clang clang++ sphinx-build",
     lint="ruff flake8 pylint mypy pyright basedpyright ty pyrefly bandit eslint biome oxlint stylelint markdownlint "
     "markdownlint-cli2 commitlint golangci-lint staticcheck rubocop standardrb shellcheck hadolint yamllint actionlint "
     "phpstan psalm phpcs swiftlint ktlint detekt clang-tidy cppcheck tflint luacheck svelte-check pre-commit "
-    "lint-imports",
+    "lint-imports sqlfluff",
 )
 # These rewrite files, and check only when asked to.
 _FORMATTERS = _names("black isort prettier rustfmt clang-format")
@@ -35,7 +35,8 @@ _TASKS = _table(
 )
 _RUNNERS = _names(
     "npm pnpm yarn bun deno make gmake just task mise rake rails mix go cargo dotnet mvn mvnw gradle gradlew sbt swift "
-    "xcodebuild flutter dart zig bazel bazelisk stack cabal lein dune composer turbo nx ng next vite astro nuxt "
+    "xcodebuild flutter dart zig bazel bazelisk stack cabal lein dune composer turbo nx "
+    "lerna moon rush tuist ng next vite astro nuxt "
     "playwright cypress hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker"
 )
 _ONE_TASK = _names("npm pnpm yarn bun deno mise mix go cargo dotnet docker composer swift zig dart flutter")
@@ -148,6 +149,8 @@ def _tasks(runner: str, names: list[str]) -> tuple[CheckKind, ...]:
         return ("build",)
     if (runner, names[0]) in (("cypress", "run"), ("npm", "t")):
         return ("test",)
+    if (runner, names[0]) in (("deno", "check"), ("astro", "check")):
+        return ("lint",)
     if names[0] in ("run", "run-script", "task", "compose") and runner not in ("go", "cargo", "dotnet", "mix", "bazel"):
         names = [] if (runner, names[0]) == ("docker", "run") else names[1:]
     found = (_task(name) for name in (names[:1] if runner in _ONE_TASK else names[:6]))

@@ -49,6 +49,9 @@ class Work:
         self._recorded_branch = branch
         self._roots = {self._home}
         self._stashes: list[dict[str, _File]] = []
+        # The lines between a stash and its return, if nothing was edited meanwhile.
+        self.without_work: list[range] = []
+        self._stashed_at = 0
         self._last_commit: list[tuple[_File, int]] = []
         # The worktrees in which something was staged since their last commit.
         self._staging: set[str] = set()
@@ -78,6 +81,7 @@ class Work:
             if path not in self._files:
                 self._files[path] = _File(created=edit.created)
             self._files[path].edits.append(edit.at)
+            self._stashed_at = 0
             self._active = path if self._root(path) else self._active
 
     def locate(self, event: Located) -> None:
@@ -89,7 +93,10 @@ class Work:
         if action.kind in ("commit", "branch", "worktree") and action.folder:
             if action.kind == "worktree" or not (self._root(action.folder) or is_under(action.folder, self._home)):
                 self._roots.add(action.folder)
-            self._active = action.folder if action.kind == "commit" else self._active
+            if action.kind == "commit" and not is_throwaway(self._home, action.folder):
+                self._active = action.folder
+        if not action.folder and not action.paths and action.kind not in ("stage", "commit"):
+            return  # It may have run in any repository.
         match action.kind:
             case "write" | "create":
                 for path in self._expanded(action.paths):
@@ -100,14 +107,14 @@ class Work:
             case "move":
                 self._move(action)
             case "branch":
-                self._branches[self._root(action.folder) or self._home] = action.name
+                self._branches[self._tree(action.folder)] = action.name
             case "commit":
                 self._commit(action)
             case "uncommit":
                 for file, held in self._last_commit:
                     file.held = min(held, file.held)
             case "stash" | "unstash":
-                self._stash(action)
+                self._stash(action, at)
             case "status":
                 self._status(action)
             case "stage" | "unstage" | "restore" | "reset" | "clean":
@@ -119,7 +126,12 @@ class Work:
 
     def _root(self, path: str) -> str:
         """The worktree that it lies in, if that is known."""
-        return max((linked_worktree(path), *(root for root in self._roots if is_under(root, path))), key=len)
+        root = max((linked_worktree(path), *(root for root in self._roots if is_under(root, path))), key=len)
+        return self._home if root and is_under(root, self._home) else root
+
+    def _tree(self, folder: str) -> str:
+        """The worktree that a git command in this folder works on. The session may have begun below its top."""
+        return self._root(folder) or (self._home if is_under(folder, self._home) else folder)
 
     def _named(self, patterns: Sequence[str], folders: bool = True) -> list[str]:
         return [path for path in self._files if any(matches(pattern, path, folders=folders) for pattern in patterns)]
@@ -129,14 +141,17 @@ class Work:
 
     def _open(self, action: Action) -> dict[str, _File]:
         """The uncommitted files that it is about."""
-        root = self._root(action.folder) or self._home
+        root = self._tree(action.folder)
         paths = () if action.kind == "status" else action.paths
         return {
             path: file
             for path, file in self._files.items()
             if file.open
             and (not paths or any(matches(pattern, path) for pattern in paths))
-            and (self._root(path) == root or (not self._root(path) and (paths or is_under(action.folder, path))))
+            and (
+                self._root(path) == root
+                or (not self._root(path) and (paths or (action.folder and is_under(action.folder, path))))
+            )
         }
 
     def _move(self, action: Action) -> None:
@@ -152,7 +167,7 @@ class Work:
 
     def _index(self, action: Action) -> None:
         if action.kind == "stage":
-            self._staging.add(self._root(action.folder))
+            self._staging.add(self._tree(action.folder))
         for path, file in self._open(action).items():
             if action.kind == "stage":
                 file.staged = len(file.edits) if action.wide or not file.untracked else 0
@@ -169,20 +184,23 @@ class Work:
 
     def _commit(self, action: Action) -> None:
         """Where nothing shows what was staged, it holds everything."""
-        root = self._root(action.folder)
+        root = self._tree(action.folder)
         everything = action.wide or action.paths or root not in self._staging
         self._staging.discard(root)
         self._last_commit = [(file, file.held) for file in self._open(action).values()]
         for file, _ in self._last_commit:
             file.held = file.staged = len(file.edits) if everything else file.staged
 
-    def _stash(self, action: Action) -> None:
+    def _stash(self, action: Action, at: Place) -> None:
         if action.kind == "stash":
             files = {path: file for path, file in self._open(action).items() if action.wide or not file.untracked}
             self._stashes.append({path: replace(file, staged=file.held) for path, file in files.items()})
             for path, file in files.items():
                 self._keep_only(path, file.held)
+            self._stashed_at = at.line
         elif self._stashes:
+            self.without_work += [range(self._stashed_at + 1, at.line)] if self._stashed_at else []
+            self._stashed_at = 0
             stash = self._stashes[-1] if action.name == "apply" else self._stashes.pop()
             for path, file in stash.items() if action.name != "drop" else ():
                 since = self._files[path].edits if path in self._files else []

@@ -26,6 +26,7 @@ _KINDS = {
     **dict.fromkeys(("Task", "Agent"), "delegate"),
     **dict.fromkeys(("TaskOutput", "BashOutput"), "collect"),
     **dict.fromkeys(("SlashCommand", "Skill"), "invoke"),
+    "git_commit": "commit",
     "TodoWrite": "todos",
     "TaskCreate": "create",
     "TaskUpdate": "update",
@@ -145,6 +146,8 @@ def _answers(call: _Call | None, block: dict[str, Any], details: object, at: Pla
 def _call(kind: str, given: dict[str, Any], cwd: str) -> _Call | None:
     if kind == "shell":
         return _Call(kind, string(given.get("command")), cwd=cwd)
+    if kind == "commit":
+        return _Call("shell", "git commit", cwd=string(given.get("repo_path")) or cwd)
     if kind == "invoke":
         return None
     if kind == "move":

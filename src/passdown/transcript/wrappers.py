@@ -17,6 +17,7 @@ _PERSON = re.compile(r"user[-_](?:message|query|request|prompt|memory-input)")
 _CHANNEL = re.compile(r'<channel source="')
 # passdown's focus line, when it went as an ordinary prompt.
 _FOCUS_LINE = re.compile(r"/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]*")
+_MOST_UNCLOSED = 16
 _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
 
 
@@ -66,7 +67,7 @@ def _pieces(text: str, typed: bool) -> Iterator[tuple[str, bool]]:
     for tag in _OPENING.finditer(text):
         name, start = tag[1], tag.start()
         before = text[start - 1 : start]
-        if start < position or before == "`" or name in unclosed:
+        if start < position or before == "`" or name in unclosed or len(unclosed) > _MOST_UNCLOSED:
             continue
         alone = before in ("", "\n") or start == position
         pasted, own = name in _PASTES, alone and _PERSON.fullmatch(name)
