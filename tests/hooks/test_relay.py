@@ -265,12 +265,17 @@ class TestArchiving:
         stop("run the tests", of=Writer(projects)) if " " in later else hook(later)
         assert kept() == session.handoffs
 
-    def test_with_no_later_call_the_summary_that_post_compact_saw_is_kept(self, hook, session, cli, kept):
-        hook("PostCompact", compact_summary=RAW)
+    @pytest.mark.parametrize("relayed", [True, False])
+    def test_with_no_later_call_the_summary_that_the_hooks_saw_is_kept(self, hook, stop, session, cli, kept, relayed):
+        hook(trigger="manual")
+        stop(RAW if relayed else "")
+        hook("SessionStart")
+        hook("PostCompact", trigger="manual", compact_summary=RAW)
         assert cli("list", "--json").json == []
         session.compact(SUMMARY)
         (early,) = kept()
         assert "Export invoices for the auditor." in cli("show", early).out
+        assert cli("show", early, "--json").json["trigger"] == "manual"
 
     def test_and_gives_way_to_the_real_one(self, hook, session, kept):
         hook("PostCompact", compact_summary=RAW)

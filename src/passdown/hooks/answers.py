@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from passdown.catalog.discovery import session_id_of
 from passdown.errors import Cancelled, PassdownError
 from passdown.hooks import wording
-from passdown.hooks.summary import only_summary
 from passdown.host.repos import project_of
 from passdown.store.database import Database
 from passdown.store.store import Store
@@ -75,8 +74,8 @@ def _note(call: "Call") -> Iterator[str]:
     _read(call)
     note, kind = restore_now(library, call.path, None), "unchecked"
     yield note.text
-    if summary := only_summary(call.relay.summaries):
-        note, kind = restore_now(library, call.path, summary), "checked"
+    if call.summary:
+        note, kind = restore_now(library, call.path, call.summary), "checked"
         yield note.text
     call.detail = f"gave back {counted(sum(item.included for item in note.items), 'item')}, {kind}"
     if left_out := sum(item.kind == "pin" and not item.included for item in note.items):

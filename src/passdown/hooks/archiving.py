@@ -26,7 +26,7 @@ def archive_waiting(library: Library, relay: Relay) -> None:
         relay.archived(mark, size)
 
 
-def archive_early(library: Library, path: str, size: int, summary: str, *, manual: bool) -> None:
+def archive_early(library: Library, path: str, size: int, summary: str, trigger: str) -> None:
     """A summary that is not in the transcript yet, in case no hook runs again before the transcript is deleted."""
     if not library.config.archive:
         return
@@ -35,7 +35,7 @@ def archive_early(library: Library, path: str, size: int, summary: str, *, manua
         return
     now = time.time()
     early = Handoff(
-        id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{entry.id} {len(summary)} {size}")),
+        id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{entry.id} {len(summary)} {entry.updated}")),
         session_id=session_id_of(path),
         project=entry.project,
         path=path,
@@ -46,7 +46,7 @@ def archive_early(library: Library, path: str, size: int, summary: str, *, manua
         time=now,
         version=entry.version,
         model=entry.model,
-        trigger="manual" if manual else "auto",
+        trigger="manual" if trigger == "manual" else "auto",
         focus=None,
         pre_tokens=entry.tokens,
         post_tokens=None,

@@ -13,7 +13,7 @@ from passdown.host.folders import relay_dir
 
 # Each kind of file, and for how many seconds it counts.
 _LIFETIMES = {
-    "compacting": 1800,  # The session is compacting. With anything in it, the summary may be kept.
+    "compacting": 1800,  # The session is compacting. Once it holds the trigger, the summary may be kept.
     "subagent": 1800,  # One of its subagents is, so a summary could be either's.
     "summary": 120,
     "cleared": 60,  # The session ended with /clear.
@@ -22,18 +22,19 @@ _LIFETIMES = {
 }
 # The client writes a summary within moments of the last hook.
 _WRITTEN_WITHIN = 60
+_CONCLUDED = "concluded"
 
 
 class Relay:
-    """As one call finds it. After `advance`, `summaries` and `cleared` are what earlier calls left for this one, and
-    it `follows_on` if an earlier hook of the same compaction has run."""
+    """As one call finds it. After `advance`, `summaries`, `trigger` and `cleared` are what earlier calls left for
+    this one, and it `follows_on` if an earlier hook of the same compaction has run."""
 
     def __init__(self, request: Request) -> None:
         self._request, self._folder = request, relay_dir()
         self._session, self._process = _safe(request.session), _safe(request.process)
         self.summaries: list[str] = []
         self.cleared: str | None = None
-        self.follows_on = False
+        self.follows_on, self.trigger = False, request.trigger
 
     def advance(self) -> bool:
         """Take this event's step. Returns whether the event needs anything more."""
@@ -48,8 +49,11 @@ class Relay:
         if request.event == "SessionStart":
             return self._resumed() if request.trigger == "compact" else request.trigger == "clear" and self._began()
         earlier = [*self._own("compacting"), *self._own("summary"), *self._own("answered")]
+        concluded = _CONCLUDED in map(self._read, self._own("answered"))
         self._remove(*earlier)
-        self.follows_on = request.event == "PostCompact" and bool(earlier)
+        if request.event == "PostCompact":
+            self.follows_on = bool(earlier)
+            return not concluded
         if request.event == "PreCompact":
             self._write(self._name("compacting"))
         elif request.event == "SessionEnd":
@@ -60,7 +64,12 @@ class Relay:
 
     def want_summary(self) -> None:
         """Until this is called no text is written, since only the config and the store know whether it may be."""
-        self._write(self._name("compacting"), "keep")
+        self._write(self._name("compacting"), self._request.trigger or "auto")
+
+    def conclude(self) -> None:
+        """Tell PostCompact that nothing is left for it to do."""
+        for name in self._own("answered"):
+            self._write(name, _CONCLUDED)
 
     def cancel(self) -> None:
         self._remove(self._name("compacting"))
@@ -100,7 +109,7 @@ class Relay:
         size = size_of(request.transcript)
         answered = self._name("answered", request.prompt or str(size))
         if self._claim(self._own("compacting"), answered):
-            self.follows_on, names = True, self._own("summary")
+            self.follows_on, self.trigger, names = True, self._read(answered), self._own("summary")
             self.summaries = [self._read(name) for name in names]
             self._remove(*names)
         elif answered in self._own("answered"):

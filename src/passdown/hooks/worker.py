@@ -8,14 +8,14 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from passdown.errors import PassdownError
 from passdown.hooks.relay import Relay
 from passdown.hooks.request import Request, read_before
 
 # Shares of the time: when the child stops reading and saves its place, and when the answer is printed.
-_READING, _ANSWERING = 0.7, 0.85
+_READING, _ANSWERING = 0.78, 0.9
 
 
 def serve(request: Request, relay: Relay, deadline: float, *, needed: bool) -> None:
@@ -73,13 +73,14 @@ def _child(work: Callable[[Callable[[str, bool], None]], None], deadline: float)
     try:
         yield reader
     finally:
-        os.kill(pid, signal.SIGKILL)
         os.close(reader)
-        # One that is stuck on a disk is left behind, but an ended one is collected.
-        for _ in range(200):
-            if os.waitpid(pid, os.WNOHANG)[0]:
-                break
-            time.sleep(0.001)
+        # One that is stuck on a disk cannot be waited for.
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            for _ in range(200):
+                if os.waitpid(pid, os.WNOHANG)[0]:
+                    break
+                time.sleep(0.001)
 
 
 def _messages(pipe: int, deadline: float) -> Iterator[tuple[str, bool]]:
