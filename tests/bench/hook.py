@@ -1,36 +1,76 @@
-"""The PreCompact hook beside `draft`, each as a whole process."""
+"""The hooks' rows. Each call is a whole process, as Claude Code starts it."""
 
 import subprocess
+import sys
 import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
 
 import orjson
 
-from tests.bench.commands import run, scratch_home
+from tests.bench.commands import parse_all, scratch_home
+from tests.bench.prose import handoff_text
 from tests.bench.table import Row
 from tests.tools.scratch import PASSDOWN
 
-# The hook does the same work but for one write, so only noise should tell them apart.
-_NOISE = 1.1
+# What a session grows by between two compactions, and how many idle calls make one run.
+_GROWTH, _IDLE_CALLS = 1_000_000, 15
 
 
-def _hook(environment, path):
-    given = orjson.dumps({"hook_event_name": "PreCompact", "trigger": "auto", "transcript_path": path})
+def _timed(command, environment, given=b""):
     start = time.perf_counter()
-    done = subprocess.run([PASSDOWN, "hook"], input=given, env=environment, stdout=subprocess.PIPE, check=True)
-    assert done.stdout
-    return time.perf_counter() - start
+    done = subprocess.run(command, input=given, env=environment, stdout=subprocess.PIPE, check=True)
+    return time.perf_counter() - start, done.stdout
 
 
-def _draft(environment, path):
-    return run(environment, "draft", path)[0]
+def _hook(environment, path, event, **fields):
+    given = {"hook_event_name": event, "session_id": Path(path).stem, "transcript_path": path, "cwd": "/"} | fields
+    return _timed([PASSDOWN, "hook"], environment | {"CLAUDE_PID": "4242"}, orjson.dumps(given))
+
+
+def _stop(environment, path, message):
+    return _hook(environment, path, "SubagentStop", agent_id="a1", agent_type="", last_assistant_message=message)[0]
+
+
+def _compaction(environment, corpus, talk):
+    """The seconds that its four hooks take together, after the session has grown."""
+    grown = talk.prompt()
+    while len(grown) < _GROWTH:
+        grown += talk.step()
+    corpus.append(grown)
+    summary = f"<summary>{handoff_text(talk.rng, talk.handoffs).partition('Summary:')[2]}</summary>"
+    before, focus = _hook(environment, corpus.large, "PreCompact", trigger="auto")
+    relayed = _stop(environment, corpus.large, summary)
+    start, note = _hook(environment, corpus.large, "SessionStart", source="compact")
+    after, _ = _hook(environment, corpus.large, "PostCompact", trigger="auto", compact_summary=summary)
+    log = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log")
+    assert focus and note and log.read_text().count(" ok ") == 2 and ", checked" in log.read_text(), log.read_text()
+    log.unlink()
+    corpus.append(talk.compact(auto=True))
+    return before + relayed + start + after
 
 
 def rows(corpus, repeats):
-    first, again = {_hook: [], _draft: []}, {_hook: [], _draft: []}
-    for _ in range(repeats):
-        for command in first:
-            with scratch_home() as environment:
-                first[command].append(command(environment, corpus.large))
-                again[command] += [command(environment, corpus.large) for _ in range(3)]
-    for name, times in (("on the 200 MB session, first time", first), ("again", again)):
-        yield Row(f"PreCompact hook {name}", min(times[_hook]), "`draft`", min(times[_draft]), ratio=_NOISE)
+    times, talk = defaultdict(list), corpus.talk()
+    with scratch_home() as environment:
+        first = _compaction(environment, corpus, talk)
+        for _ in range(repeats):
+            times["large"].append(parse_all([corpus.large]))
+            times["compaction"].append(_compaction(environment, corpus, talk))
+        _stop(environment, corpus.large, "")  # This one archives the last handoff.
+        for _ in range(repeats):
+            pairs = [
+                (
+                    _stop(environment, corpus.large, "run the tests"),
+                    _timed([sys.executable, "-c", "pass"], environment)[0],
+                )
+                for _ in range(_IDLE_CALLS)
+            ]
+            times["idle"].append(median(idle for idle, _ in pairs))
+            times["python"].append(median(python for _, python in pairs))
+    corpus.restore()
+    large = ("`orjson.loads` of its lines", times["large"])
+    yield Row("All hooks of a compaction in the 200 MB session, the first time", first, *large)
+    yield Row("All hooks of each later compaction there", times["compaction"], *large, ratio=1.5)
+    yield Row("A hook call with nothing to do", times["idle"], "`python -c pass`", times["python"], ratio=3)

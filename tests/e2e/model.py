@@ -47,6 +47,8 @@ def _understood(body):
         purpose = "compaction"
     elif "SUGGESTION MODE" in newest:
         purpose = "suggestion"
+    elif messages and Model.SUBAGENT in _text(messages[0]) and body.get("tools"):
+        purpose = "subagent"
     else:
         purpose = "turn" if body.get("tools") and not newest.endswith("Warmup") else "chore"
     return Asked(purpose, newest, "\n".join(map(_text, messages)))
@@ -54,10 +56,12 @@ def _understood(body):
 
 class Model:
     SUGGESTION = "run the linter"
+    # A conversation that opens with this is a subagent's.
+    SUBAGENT = "As a subagent:"
 
     def __init__(self):
-        """`script` holds the next turns' replies, and `handoffs` the next summaries."""
-        self.script, self.handoffs, self._asked = [], [], []
+        """`script` holds the next turns' replies, `for_subagent` a subagent's, and `handoffs` the next summaries."""
+        self.script, self.for_subagent, self.handoffs, self._asked = [], [], [], []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Endpoint)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -73,11 +77,17 @@ class Model:
     def asked(self, purpose):
         return [request for request in self._asked if request.purpose == purpose]
 
+    def after(self, purpose):
+        """The first turn that followed the last such request."""
+        last = max(index for index, request in enumerate(self._asked) if request.purpose == purpose)
+        return next(request for request in self._asked[last:] if request.purpose == "turn")
+
     def turn_for(self, body):
         request = _understood(body)
         self._asked.append(request)
-        if request.purpose == "turn":
-            return self.script.pop(0) if self.script else Turn()
+        if request.purpose in ("turn", "subagent"):
+            script = self.script if request.purpose == "turn" else self.for_subagent
+            return script.pop(0) if script else Turn()
         if request.purpose == "compaction":
             return Turn(raw_summary(self.handoffs.pop(0) if self.handoffs else HANDOFF))
         return Turn(

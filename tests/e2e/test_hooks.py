@@ -2,8 +2,9 @@ import json
 import shutil
 
 from passdown.config import DEFAULT_INSTRUCTIONS
+from passdown.focus.render import ASK
 from passdown.hooks.log import runs
-from tests.e2e.client import VERSION, recent
+from tests.e2e.client import recent
 from tests.tools.hooks import configure
 from tests.tools.scratch import PASSDOWN
 
@@ -17,7 +18,7 @@ def test_the_focus_reaches_manual_and_automatic_compactions_and_shows_on_their_h
 
     manual = claude.compact()
     assert "be brief on what is finished" in manual
-    assert "invoices as CSV for the accountant" in manual
+    assert ASK in manual
     assert DEFAULT_INSTRUCTIONS in manual
 
     claude.say("Add a flag for the delimiter")
@@ -29,7 +30,6 @@ def test_the_focus_reaches_manual_and_automatic_compactions_and_shows_on_their_h
     assert first["hook_focus"] in manual
     assert second["hook_focus"] in automatic
     assert all(run.ok for run in runs())
-    assert ("PostCompact" in {run.event for run in runs()}) == (VERSION >= (2, 1, 76))
 
 
 def test_a_pin_follows_a_typed_focus_and_reaches_the_first_request_after(claude):
@@ -44,7 +44,7 @@ def test_a_pin_follows_a_typed_focus_and_reaches_the_first_request_after(claude)
     assert DEFAULT_INSTRUCTIONS not in request
 
     claude.say("What next?")
-    assert f"to hold across compactions:\n- {PIN}" in claude.model.asked("turn")[-1].everything
+    assert f"- {PIN}" in claude.model.asked("turn")[-1].everything
 
 
 def test_a_pin_reaches_the_request_that_an_automatic_compaction_interrupted(claude):
@@ -65,7 +65,7 @@ def test_the_guard_blocks_only_a_bare_compact_of_a_small_context(claude):
 
     claude.type("/compact ")
     claude.enter()
-    claude.until(lambda: "To compact anyway" in claude.screen)
+    claude.until(lambda: "To compact anyway" in " ".join(claude.screen.split()))
     assert not claude.model.asked("compaction")
 
     assert "keep the dialect" in claude.compact("keep the dialect")

@@ -57,6 +57,16 @@ def test_values_that_cost_the_file_one_hook_or_nothing(claude, values):
     agree(claude, values | {"hooks": ours() | values.get("hooks", {})})
 
 
+@recent
+@pytest.mark.parametrize("key", ["async", "asyncRewake"])
+def test_the_focus_of_a_hook_that_is_not_waited_for_is_lost(claude, key):
+    (claude.folder / "settings.json").write_text(json.dumps({"hooks": ours(**{key: True})}))
+    claude.start()
+    claude.work()
+    assert MARK not in claude.compact()
+    assert json.loads(claude.passdown("hooks", "status", "--json"))["state"] == "broken"
+
+
 @pytest.mark.skipif(VERSION < (2, 1), reason="this client keeps its plugins elsewhere")
 def test_a_plugin_that_the_client_installed(claude, home):
     shop = {"name": "shop", "owner": {"name": "Dev"}, "plugins": [{"name": "notes", "source": "./notes"}]}
