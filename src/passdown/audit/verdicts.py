@@ -16,7 +16,7 @@ from passdown.text.sentences import split_sentences
 from passdown.transcript.events import Place
 
 _NARROW = re.compile(
-    r" (?:-k|-t|-g|-run|--grep|--test\w*|--lf|--only)\b|::|[\w-]\.(?:py|[jt]sx?|exs|rb|go|php)\b"
+    r" (?:-k|-t|-g|-run|--grep|--test\w*|--lf|--only|--filter)\b|::|[\w-]\.(?:py|[jt]sx?|exs|rb|go|php)\b"
     r"|go test (?!(?:\S+ )*\./\.\.\.)"
 )
 _TROUBLE = r"fail|error|broken|timed? ?out|killed|hang|hung|interrupt|reject|blocked|warning|失败|失敗"
