@@ -6,13 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from passdown.services.now import present_of
 
 from passdown.config import Config
 from passdown.demo.writer import Writer
 from passdown.host.processes import HAS_PROC
 from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
+from passdown.services.overview import overview_of
 from tests.tools.registry import register
 
 LARGE, SMALL = "claude-opus-5-6", "claude-sonnet-4-5-20250929"
@@ -102,7 +102,7 @@ def test_a_running_client_is_read_itself_and_gives_one_answer_everywhere(project
         monkeypatch.setenv("DISABLE_COMPACT", "1")
         catalog = library.scanner.scan()
         limits = [
-            present_of(library, catalog.session(session.id), catalog).gauge.limit,
+            overview_of(library, catalog.session(session.id), catalog).gauge.limit,
             gauge_of(library, library.sessions.load(str(session.path)), catalog.handoffs).limit,
             cli("status", "--json").json[0]["limit"],
         ]
