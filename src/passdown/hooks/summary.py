@@ -10,17 +10,13 @@ def as_stored(reply: str) -> str | None:
 
     What only the analysis mentions is lost, so it must not count as kept.
     """
-    text = reply.strip()
-    tagged = text.startswith(("<analysis>", "<summary>"))
-    before, opened, rest = text.partition("<analysis>")
-    if opened and "<summary>" not in before:
-        text = before + rest.partition("</analysis>")[2]
-    before, opened, rest = text.partition("<summary>")
-    if opened and (tagged or not any(section.key != "other" for section in split_sections(before))):
-        text = rest.rpartition("</summary>")[0] or rest
-    text = f"Summary:\n{text.strip()}"
+    before, _, rest = reply.partition("<analysis>")
+    text = reply if "<summary>" in before else before + rest.partition("</analysis>")[2]
+    tagged = text.lstrip().startswith("<summary>")
+    # What the model wrote outside the tags is kept too.
+    text = text.replace("<summary>", "Summary:\n", 1).replace("</summary>", "", 1).strip()
     known = sum(section.key != "other" for section in split_sections(text))
-    return text if known >= _SECTIONS or (tagged and opened and text != "Summary:\n") else None
+    return text if known >= _SECTIONS or (tagged and text != "Summary:") else None
 
 
 def only_summary(replies: list[str]) -> str | None:
