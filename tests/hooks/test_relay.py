@@ -72,6 +72,15 @@ def test_the_note_leaves_out_what_the_summary_kept_and_shows_on_the_handoff(hook
     assert [handoff["restored"] for handoff in cli("list", "--json").json] == [given]
 
 
+def test_a_large_session_is_read_once_for_both_hooks(hook, note, session, monkeypatch):
+    monkeypatch.setattr("passdown.services.sessions._WORTH_A_CHECKPOINT", session.path.stat().st_size)
+    hook()
+    session.prompt("Carry on").reply()
+    hook()
+    monkeypatch.delattr("passdown.ledger.ledger.Ledger.take")
+    assert note() == "unchecked"
+
+
 def test_with_no_summary_seen_the_note_is_unchecked(hook, note):
     hook()
     assert note() == "unchecked"
@@ -95,8 +104,9 @@ def test_a_suggestion_or_a_side_answer_is_no_summary_and_spoils_none(hook, stop,
 
 
 def test_a_summary_counts_with_or_without_its_tags_and_in_any_language():
-    assert as_stored(RAW) == as_stored(RAW.partition("<summary>")[2].removesuffix("</summary>"))
-    assert as_stored("<summary>\n請求書をCSVで出力する。\n</summary>") == "Summary:\n請求書をCSVで出力する。"
+    assert as_stored(RAW.partition("<summary>")[2].removesuffix("</summary>")) in as_stored(RAW)
+    assert as_stored(f"Here it is.\n{RAW}\n\nStanding:\n- {LOST}").endswith(LOST)
+    assert as_stored("<summary>\n請求書をCSVで出力する。\n</summary>") == "Summary:\n\n請求書をCSVで出力する。"
     assert as_stored("See <details><summary>the log</summary></details>") is None
 
 

@@ -64,6 +64,7 @@ def _focus(call: "Call") -> Iterator[str]:
     if left_out:
         call.troubles.append(wording.shortfall(left_out))
     yield text
+    library.sessions.save(call.path)
 
 
 def _note(call: "Call") -> Iterator[str]:

@@ -139,6 +139,12 @@ class Sessions:
             session = replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
         return self._less_dropped(session)
 
+    def save(self, path: str) -> None:
+        """Checkpoint a large transcript as far as it has been read, for a process that is about to follow."""
+        with self._current(path, bool) as reading:
+            if (read := reading.reader.cursor.offset) >= _WORTH_A_CHECKPOINT and read > reading.saved_at:
+                self._save(path, reading)
+
     def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Segment | None:
         """None when its transcript no longer holds it. An old one takes a second reading, which keeps more."""
         found = None if handoff.archived else self._segment(handoff, cancelled)
