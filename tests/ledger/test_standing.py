@@ -78,3 +78,8 @@ def test_a_later_decision_overturns_an_earlier_one(session, fold):
         "Rejected: pandas, for its start-up",
         "Decided: SQLite instead of Redis, because it must last",
     ]
+
+
+def test_a_very_long_standing_section_is_read_whole(session, fold):
+    compact(session.prompt(f"And {QUIET}.").reply(), *(f'"invented words {n}"' for n in range(500)), f'"{QUIET}"')
+    assert clear(fold(session)) == [QUIET]

@@ -67,3 +67,10 @@ def test_a_session_with_no_words_has_no_brief(session, cli):
 def test_a_handoffs_claim_is_not_repeated_while_a_check_fails(worked, cli):
     text = cli("brief", worked.compact(current="The header is drawn. All tests pass.").path).out
     assert "The header is drawn" in text and "All tests pass" not in text
+
+
+def test_a_brief_that_lacks_its_pins_says_so(worked, library, cli):
+    library.store.add_pin("Amounts are cents", "global")
+    library.database.path.write_bytes(b"not a database, though long enough to be taken for one" * 9)
+    result = cli("brief", worked.path)
+    assert "totals row" in result.out and result.err.count("damaged") == 1

@@ -9,9 +9,9 @@ from passdown.audit import quotes
 from passdown.audit.asked import with_focus
 from passdown.audit.claims import claims_in
 from passdown.audit.files import dropped_files, files_at_stake
-from passdown.audit.items import Item, items_of, pinned
+from passdown.audit.items import Item, items_of, pinned, task_items
 from passdown.audit.language import language_among, language_of
-from passdown.audit.losses import keeps, sentences_of, size_of, subject_of
+from passdown.audit.losses import keeps, sentences_of, subject_of
 from passdown.audit.model import Audit, Finding
 from passdown.audit.soundness import broken
 from passdown.audit.summary import Summary
@@ -22,7 +22,7 @@ from passdown.ledger.segment import Segment
 from passdown.text.display import counted, one_line, shorten
 from passdown.text.quotations import essence
 from passdown.text.secrets import masked
-from passdown.text.words import words_of
+from passdown.text.words import length_of, words_of
 from passdown.transcript.events import UserMessage
 
 _WORST_FIRST = (
@@ -98,8 +98,7 @@ class _Report:
 
 
 def audit(segment: Segment, given: Circumstances) -> Audit:
-    typed = (message.text for message in segment.messages if len(words_of(message.text[:200])) > 3)
-    report = _Report(summary := Summary(segment.summary.text), given, {language_of(text[:1000]) for text in typed})
+    report = _Report(summary := Summary(segment.summary.text), given, _languages(segment))
     items = items_of(segment, given.whole, given.restored)
     if given.subagent:
         items = [item for item in items if item.kind == "task"]
@@ -131,6 +130,21 @@ def audit(segment: Segment, given: Circumstances) -> Audit:
     if len(segment.messages) >= (most := Retention().messages):
         report.limits.append(f"Only your last {most:,} messages were looked for.")
     return report.audit()
+
+
+def corrections(segment: Segment) -> tuple[Finding, ...]:
+    """Only the findings on tasks and claims, which is all that a restore note takes from the audit."""
+    report = _Report(summary := Summary(segment.summary.text), Circumstances())
+    if tasks := list(task_items(segment)):
+        report.spoken = _languages(segment)
+        _check_items(report, tasks)
+    if segment.session.checks:
+        report.findings += judged(claims_in(summary)[:_MOST_CLAIMS], summary, segment)
+    return report.audit().findings
+
+
+def _languages(segment: Segment) -> set[str]:
+    return {language_of(said.text[:1000]) for said in segment.messages if len(words_of(said.text[:200])) > 3}
 
 
 def without_evidence(text: str, given: Circumstances, why: str) -> Audit:
@@ -165,10 +179,10 @@ def _may_be_translated(item: Item, summary: Summary, spoken: set[str]) -> bool:
         return language_among(item.text, spoken) != summary.language
     # Its parts may be in different languages. And no translation fits in a third of the room.
     lost = [sentence.text for sentence in sentences_of(summary, item.text) if not sentence.kept]
-    own = size_of(text for text in lost if language_of(text) == summary.language)
+    own = length_of(*(text for text in lost if language_of(text) == summary.language))
     if own >= LONG or language_of(" ".join(lost)) == summary.language:
         return False
-    return size_of(lost) < 3 * size_of(summary.lines_of("intent", "messages", "pending", "standing", "other"))
+    return length_of(*lost) < 3 * length_of(*summary.lines_of("intent", "messages", "pending", "standing", "other"))
 
 
 def _lost(report: _Report, item: Item) -> Finding:

@@ -50,7 +50,7 @@ def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], rest
 
     What an earlier handoff dropped is that one's loss, unless it is in `restored`, the note given after this one.
     """
-    before = Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
+    before = _before(segment)
     heard, note = {message.at for message in segment.messages}, essence(restored).replace(">", "")
 
     def is_due(text: str, at: Place, kind: FindingKind) -> bool:
@@ -60,7 +60,7 @@ def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], rest
 
     rules = [rule for rule in segment.session.rules if rule.clear and is_due(rule.text, rule.at, "rule")]
     items = [Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction") for rule in rules]
-    items += _tasks(segment, before)
+    items += task_items(segment)
     long = [whole(m) for m in long_messages(segment.session) if is_due(m.text, m.at, "message")]
     items += [Item("long message", "message", m.text, m.at, "You wrote this") for m in long if not _is_a_report(m)]
     told = {item.at for item in items}
@@ -75,15 +75,20 @@ def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], rest
     return list({(i.kind, i.text): i for i in items if not (i.at and i.at.record in kept)}.values())
 
 
-def _tasks(segment: Segment, before: Summary | None) -> Iterator[Item]:
+def _before(segment: Segment) -> Summary | None:
+    return Summary(segment.before.text) if segment.before and segment.summary.direction != "from" else None
+
+
+def task_items(segment: Segment) -> Iterator[Item]:
     """The ledger says which are open. They are taken as the tool had them, with their numbers and details."""
     sure = [task for task in open_tasks(segment.session) if task.source == "task list"]
     touched = max((task.at.line for task in segment.session.tasks), default=0)
-    inherited = before if segment.before and touched < segment.before.at.line else None
+    inherited = _before(segment) if segment.before and touched < segment.before.at.line else None
     for task in segment.session.tasks:
         own = terms(task.text)
         is_open = task.open and len(own) > 1 and any(o.at == task.at and covered(o.text, own) >= 0.8 for o in sure)
-        if is_open and (inherited is None or keeps(inherited, task.text, "task")):
+        stays = task.at.record in segment.summary.preserved
+        if is_open and not stays and (inherited is None or keeps(inherited, task.text, "task")):
             yield Item("open task", "task", task.text, task.at, "Still open in the task list")
 
 

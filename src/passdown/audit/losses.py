@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from passdown.audit.model import FindingKind
@@ -11,7 +10,7 @@ from passdown.handoff.pending import is_done
 from passdown.ledger.messages import LEFT_OUT, is_long, without_output
 from passdown.text.fences import lines_and_fences
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.text.words import terms, words_of
+from passdown.text.words import length_of, terms, words_of
 
 # The words that a paraphrase swaps first.
 _INTERCHANGEABLE = terms(
@@ -97,14 +96,9 @@ def _keeps_long(summary: Summary, text: str) -> bool:
     listed = [sentence for sentence in sentences if sentence.listed and not is_done(sentence.text)]
     if sum(not item.kept for item in listed) >= max(_FEWEST_ITEMS, len(listed) * 0.6) and _is_absent(summary, listed):
         return False
-    lost, whole = (size_of(s.text for s in part) for part in ([s for s in sentences if not s.kept], sentences))
+    lost, whole = length_of(*(s.text for s in sentences if not s.kept)), length_of(*(s.text for s in sentences))
     much = any(lost >= max(least, share * whole) for least, share in _MUCH)
     return not (much and _is_absent(summary, sentences))
-
-
-def size_of(texts: Iterable[str]) -> int:
-    """About their length in English: a character of CJK says as much as three letters."""
-    return sum(len(text.encode(errors="replace")) for text in texts)
 
 
 def _is_absent(summary: Summary, sentences: list[Sentence]) -> bool:

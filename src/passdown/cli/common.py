@@ -1,6 +1,7 @@
 """What the commands share: options, the library, and output."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from passdown.catalog.model import Catalog
     from passdown.services.library import Library
 
+_WARNED = "passdown.warned"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 projects_option = click.option(
@@ -41,7 +43,16 @@ def open_library(projects: Sequence[str], *, must_exist: bool = True) -> "Librar
             raise PassdownError(f"{path} does not exist. --projects takes a projects directory or one transcript")
         if not (os.path.isdir(path) or os.path.isfile(path)) or not os.access(path, os.R_OK):
             raise PassdownError(f"{path} is not a folder or a file that can be read")
-    return Library(load_config(config_file()), projects)
+    library, context = Library(load_config(config_file()), projects), click.get_current_context()
+
+    def report_the_store() -> None:
+        """A command goes on without a store that it cannot use, and must not do so in silence."""
+        told = any(library.database.trouble in message for message in context.meta.get(_WARNED, ()))
+        if library.database.trouble and not told and sys.exception() is None:
+            warn(library.database.trouble)
+
+    context.call_on_close(report_the_store)
+    return library
 
 
 def scan(library: "Library") -> "Catalog":
@@ -62,6 +73,8 @@ def say(text: str) -> None:
 
 
 def warn(message: str) -> None:
+    if context := click.get_current_context(silent=True):
+        context.meta.setdefault(_WARNED, []).append(message)
     click.echo(f"passdown: {one_line(message)}", err=True)
 
 

@@ -32,7 +32,6 @@ _QUOTED = re.compile(
     r'"((?:[^"\\]|\\.)++)"|“([^“”]++)”|「([^「」]++)」|«([^«»]++)»|„([^„“]++)“|‘((?:[^‘’]|’(?=\w))++)’'
     r"|^'(.+)'(?!\w)"
 )
-_MOST_ITEMS, _LONGEST = 120, 2000
 
 
 class StandingItem(NamedTuple):
@@ -46,13 +45,13 @@ class StandingItem(NamedTuple):
 
 def standing_items(body: str) -> list[StandingItem]:
     """Models label each line, or group lines under labels, or mark a lifted one after it."""
-    return list(_items(list_entries(body), "instruction"))[:_MOST_ITEMS]
+    return list(_items(list_entries(body), "instruction"))
 
 
 def _items(entries: Sequence[Entry], outer: StandingKind) -> Iterator[StandingItem]:
     group = outer
     for entry in entries:
-        text = entry.text[:_LONGEST].replace("**", "").lstrip("#> ").strip()
+        text = entry.text.replace("**", "").lstrip("#> ").strip()
         label = _LABEL.match(text)
         named = _kind(label[1] or label[2]) if label else None
         rest = text[label.end() :] if label and named else text
@@ -65,7 +64,7 @@ def _items(entries: Sequence[Entry], outer: StandingKind) -> Iterator[StandingIt
         elif not _NONE.match(rest):
             kind = named or group
             reasons = entry.details if kind in ("decided", "rejected") else ()
-            yield _item(kind, " ".join([rest, *reasons])[:_LONGEST], " ".join(entry.details)[:_LONGEST])
+            yield _item(kind, " ".join([rest, *reasons]), " ".join(entry.details))
 
 
 def _kind(label: str) -> StandingKind | None:

@@ -135,8 +135,8 @@ class History:
         for ruling in rulings:
             if ruling not in self.rulings:
                 insort(self.rulings, ruling, key=lambda other: other.at.line)
-        while len(self.rulings) > _MOST_RULINGS:
-            self.rulings.remove(least_needed(self.rulings))
+            if len(self.rulings) > _MOST_RULINGS:
+                self.rulings.remove(least_needed(self.rulings))
 
     def add_standing(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> tuple[str, ...]:
         """Take in its Standing section. Returns the quotations there that nobody typed."""

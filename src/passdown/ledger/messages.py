@@ -9,6 +9,7 @@ from typing import NamedTuple
 from passdown.ledger.session import Session
 from passdown.text.fences import Fence, lines_and_fences
 from passdown.text.prose import prose_lines
+from passdown.text.words import length_of
 from passdown.transcript.events import UserMessage
 
 # The least that a long message has, in characters. Without a list it takes twice that.
@@ -43,7 +44,7 @@ def long_messages(session: Session) -> list[UserMessage]:
 
 
 def is_long(text: str) -> bool:
-    if _weight(text) < LONG:
+    if length_of(text) < LONG:
         return False
     prose = [line for block in _blocks(text) if block.is_prose for line in block.text.split("\n")]
     listed = sum(bool(_ITEM.match(line[:_LONGEST_LINE]) or _ADDRESS.fullmatch(line)) for line in prose) >= 3
@@ -51,13 +52,13 @@ def is_long(text: str) -> bool:
 
 
 def prose_length(text: str) -> int:
-    return sum(_weight(block.text) for block in _blocks(text) if block.is_prose)
+    return sum(length_of(block.text) for block in _blocks(text) if block.is_prose)
 
 
 def without_output(text: str) -> str:
     """The text as it is, but for each long run of output or code, which gives way to a mark."""
     prose = prose_length(text)
-    if _weight(text) - prose <= max(_EXAMPLE, prose // 2) and prose:
+    if length_of(text) - prose <= max(_EXAMPLE, prose // 2) and prose:
         return text
     runs = (
         (is_prose, "\n".join(b.text for b in run)) for is_prose, run in groupby(_blocks(text), lambda b: b.is_prose)
@@ -120,8 +121,3 @@ def _is_terminal(line: str) -> bool:
 
 def _is_prose(line: str) -> bool:
     return bool(_ADDRESS.fullmatch(line) or _ITEM.match(line[:_LONGEST_LINE]) or any(prose_lines(line.strip())))
-
-
-def _weight(text: str) -> int:
-    """About its length in English: a character of CJK says as much as three letters."""
-    return len(text.encode(errors="replace"))

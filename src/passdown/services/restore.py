@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from passdown.audit.audit import Circumstances, audit
+from passdown.audit.audit import corrections
 from passdown.catalog.discovery import holds, session_id_of
 from passdown.errors import PassdownError
 from passdown.focus.model import Item, Pin
@@ -73,9 +73,7 @@ def recall_for(library: Library, path: str) -> Recall:
 
 def _note(library: Library, path: str, segment: Segment, *, checked: bool) -> Note:
     segment = replace(segment, session=as_ticked(library, segment.session))
-    findings = None
-    if checked:
-        findings = audit(segment, Circumstances(begins_midway=True)).findings if segment.has_conversation else ()
+    findings = corrections(segment) if checked else None
     pins = pins_of(library, session_id_of(path), segment.session.cwd)
     return restore_note(segment, pins, findings, partial(whole_message, path), recall_for(library, path))
 

@@ -66,3 +66,8 @@ def covered(text: str, by: frozenset[str]) -> float:
     """The share of the text's terms that are among these."""
     own = terms(text)
     return len(own & by) / len(own) if own else 0.0
+
+
+def length_of(*texts: str) -> int:
+    """About their length in English: a character of CJK says as much as three letters."""
+    return sum(len(text.encode(errors="replace")) for text in texts)
