@@ -11,8 +11,7 @@ from tests.bench.table import Row
 from tests.bench.talk import Talk
 from tests.tools.registry import register
 
-# By the first count every buffer of fixed size is full.
-_COUNTS = (200_000, 800_000, 2_000_000)
+_COUNTS = (200_000, 400_000, 800_000, 2_000_000)
 _STEPS_AT_ONCE = 40
 # The tree's new rows, and the allocator's slack.
 _GROWTH = 1.05

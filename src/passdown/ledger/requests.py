@@ -67,7 +67,7 @@ class Reading:
 _NUDGE = Reading("nudge", adds=True)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def read(message: UserMessage) -> Reading:
     text = fold(own_words(message.text, message.pastes, message.typed)[:_READ])
     words = re.findall(r"\w+", text) if len(text) <= _SHORT else None
