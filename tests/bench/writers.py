@@ -1,15 +1,13 @@
 """The navigator's memory while five running sessions write two million records."""
 
-import subprocess
 from contextlib import ExitStack
 from pathlib import Path
-from types import SimpleNamespace
 
+from tests.bench.board import running
 from tests.bench.commands import scratch_home
 from tests.bench.navigator import navigator
 from tests.bench.table import Row
 from tests.bench.talk import Talk
-from tests.tools.registry import register
 
 _COUNTS = (200_000, 400_000, 800_000, 2_000_000)
 _STEPS_AT_ONCE = 40
@@ -25,8 +23,7 @@ def rows(*_, counts=_COUNTS):
         files = [stack.enter_context(open(folder / f"{talk.id}.jsonl", "ab", 0)) for talk in talks]
         for talk, file in zip(talks, files, strict=True):
             file.write(talk.opening())
-            client = stack.enter_context(subprocess.Popen(["cat"], stdin=subprocess.PIPE))
-            register(SimpleNamespace(path=Path(file.name), id=talk.id, cwd=talk.cwd), pid=client.pid, status="busy")
+        stack.enter_context(running([Path(file.name) for file in files], "busy"))
         screen = stack.enter_context(navigator(folder.parent, environment))
         screen.shows(talks[0].title[:8])
         screen.press("b").shows("busy")  # The board reads all five.

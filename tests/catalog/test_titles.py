@@ -58,6 +58,19 @@ def test_the_first_handoff_names_a_session_that_its_prompt_does_not(session, pro
     assert title(session.note("custom-title", customTitle="work").path.parents[1]) == "work"
 
 
+@pytest.mark.parametrize(
+    ("intent", "expected"),
+    [
+        ('The user ran `/work 3` for Task 3: "Refund rules", in the shop.', "Refund rules"),
+        ('The session had one request:\n- **"go on"**: Paginate the orders', "Paginate the orders"),
+        ("None", "/work 3"),
+    ],
+)
+def test_a_title_from_a_handoff_is_the_work_and_not_the_account_of_it(session, projects, intent, expected):
+    session.command("work", "3").reply().compact(intent=intent)
+    assert title(projects) == expected
+
+
 def test_an_old_style_title_counts_once_its_record_is_in_this_file(session, projects, library):
     other = Writer(projects, clock=1e9).prompt("Tune the cache").reply()
     session.note("summary", summary="Cache tuning", leafUuid=other.last)

@@ -66,7 +66,7 @@ def without_output(text: str) -> str:
     return "\n".join(run if is_prose or (prose and len(run) <= _EXAMPLE // 2) else LEFT_OUT for is_prose, run in runs)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _blocks(text: str) -> tuple[_Block, ...]:
     """Older clients do not mark a paste. From a terminal's first line on, only what a person would say is prose."""
     blocks: list[_Block] = []

@@ -24,10 +24,13 @@ _LEAD_IN = re.compile(
 _NARRATION = re.compile(
     r"(?:(?:the )?user(?:['’]s)?(?: \([^()]{1,60}\))? "
     r"(?:\w+ly |then |has )?(?:(?:\w+ ){0,2}(?:request|goal|intent)s? )?"
-    r"(?:asked|wan(?:ts|ted)|requested|ran|invoked|executed|initiated|triggered|reported|is|was|were)"
-    r"(?: working on| me| the assistant)?(?: /\S+(?: \S+)?(?= to))?(?: to| for| that)?|(?:initial(?:ly)?|first):) ",
+    r"(?:wants|ran|drove|\w+ed|is|was|were)"
+    r"(?: working on| me| the assistant)?(?: /\S+(?: \S+)?(?= to))?(?: to| for| that)?"
+    r'|(?:initial(?:ly)?|first):|"[^"]{1,80}"(?::| —)) ',
     re.IGNORECASE,
 )
+# Task 3: "Refunds", or an epic titled "Refunds".
+_NAMED_WORK = re.compile(r'(?:\btitled|\d[:：]?) \(?[*"“「]{1,3}([^"”」*\n]{4,100})["”」]')
 # Who the agent is to be, and how the summary is laid out.
 _PREAMBLE = re.compile(
     r"you(?: are|['’]re) (?:an?|the|my) |act as |(?:the|this) (?:session|conversation) |none\b|the user.{0,80}:$",
@@ -56,7 +59,8 @@ def title_of(titles: Mapping[int, str], openings: Sequence[UserMessage | Planned
     worded = [(text, tells) for text, tells in prompts if tells or " " in text]
     if worded and worded[0][1]:
         return shorten(worded[0][0], _LENGTH)
-    best = [_from_subject(_sentences(intent), _NARRATION)]
+    named = (found[1] for found in _NAMED_WORK.finditer(intent) if _tells(found[1]))
+    best = [next(named, "").rstrip("."), _from_subject(_sentences(intent), _NARRATION)]
     best += [text for text, tells in worded if tells]
     best += [text for _, text in recorded] + [text for text, _ in worded + prompts]
     return shorten(next(filter(None, best), ""), _LENGTH)
