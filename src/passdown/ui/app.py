@@ -49,6 +49,14 @@ class PassdownApp(DiscreetApp):
         self.register_theme(LIGHT)
         theme = recall_theme(library)
         self.theme = self._first_theme = TERMINAL if colourless else theme
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_as = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style a second time for the first theme, which is a tenth of starting."""
+        if self._styled_as != self.theme:
+            self._styled_as = self.theme
+            super().refresh_css(animate)
 
     def get_default_screen(self) -> Screen[None]:
         return self.navigator

@@ -28,6 +28,8 @@ def first_key(keymap: dict[str, str], name: str) -> str:
 
 def keymap(config: Config) -> dict[str, str]:
     """The config's keys, checked: a key that does not exist, or that two actions share, would silently do nothing."""
+    if not config.keys:
+        return {}
     chosen = {name: [key.strip() for key in keys.split(",")] for name, keys in config.keys.items()}
     for name, keys in chosen.items():
         if name not in ACTIONS:

@@ -27,6 +27,7 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     items, tasks, standing = overview.drafted.draft.items, overview.open_items, overview.standing
     decisions = [one_line(masked(decision.labelled)) for decision in overview.drafted.session.decisions]
     story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
+    story.sort(key=lambda item: item.at.line if item.at and item.kind in ("latest", "state") else 0)
     files = [item for item in items if item.kind == "file"][:_MOST_FILES]
     open_blocks = list(map(task_block, tasks))
     if overview.advice.clear:

@@ -8,7 +8,6 @@ from passdown.catalog.model import Project, SessionEntry
 from passdown.host.paths import tilde
 from passdown.text.display import counted
 from passdown.text.times import age
-from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, spread, width_of
 
 
@@ -27,7 +26,12 @@ class PaneContent:
 
 
 def message_pane(title: str, *paragraphs: str) -> PaneContent:
-    return PaneContent("", title, title, markdown("\n\n".join(paragraphs)))
+    def draw(width: int) -> list[Line]:
+        from passdown.ui.draw.markdown import markdown  # The first screen is painted without it.
+
+        return [line for block in markdown("\n\n".join(paragraphs)) for line in block.draw(width)]
+
+    return PaneContent("", title, title, [Block(draw)])
 
 
 def project_panes(project: Project) -> list[PaneContent]:

@@ -15,6 +15,7 @@ from passdown.ui.draw.spans import shown
 class Dialog(ModalScreen[None], inherit_bindings=False):
     """Enter accepts it, and Escape cancels."""
 
+    CSS_PATH = "dialog.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "accept", priority=True),
         Binding("escape", "close", priority=True),

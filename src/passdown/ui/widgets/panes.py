@@ -25,8 +25,8 @@ class Pane(Picker):
         self._leave, self.display = leave, False
 
     def replace(self, blocks: Sequence[Block], top: Position) -> None:
+        self.top, self._view = top, []  # What was in view is no guide to where other blocks go.
         self.show(blocks, keep_place=True)
-        self.go(top)
 
     def render_line(self, y: int) -> Strip:
         if self.has_focus or y >= len(self.view):
