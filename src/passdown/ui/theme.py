@@ -41,6 +41,7 @@ LIGHT = Theme(
 )
 # It uses the terminal's own colours, so with NO_COLOR it has none.
 TERMINAL = "ansi-dark"
+_VARIABLES = ("background", "foreground", "primary", "secondary", "accent", "success", "warning", "error")
 _NAMES = sorted([DARK.name, LIGHT.name, *BUILTIN_THEMES])
 
 
@@ -92,13 +93,14 @@ class RoleStyles:
         return Style.chain(base, *(self._styles[role] for role in roles.split() if role in self._styles))
 
 
-_by_theme: dict[str, RoleStyles] = {}
-
-
 def role_styles(app: App[Any]) -> RoleStyles:
-    if app.theme not in _by_theme:
-        _by_theme[app.theme] = RoleStyles(app.get_css_variables())
-    return _by_theme[app.theme]
+    """Those of the theme in use."""
+    return _styles_for(*map(app.theme_variables.__getitem__, _VARIABLES))
+
+
+@cache
+def _styles_for(*colours: str) -> RoleStyles:
+    return RoleStyles(dict(zip(_VARIABLES, colours, strict=True)))
 
 
 def _legible(colour: Color, ground: Color) -> Color:
