@@ -1,9 +1,13 @@
 """Several sessions at once: the board, the target, and sends that wait."""
 
+import os
+
 import pytest
 from rich.cells import cell_len
 
 from passdown.demo.writer import Writer
+from passdown.hooks import install
+from tests.tools.hooks import Programs
 from tests.tools.neighbour import Neighbour
 from tests.tools.registry import register
 
@@ -112,10 +116,51 @@ async def test_the_same_key_cancels_a_send_wherever_the_cursor_has_gone(navigato
         assert claude.received() == ""
 
 
+async def test_quitting_first_says_that_a_send_still_waits(navigator, exporter, claude):
+    claude.becomes("busy")
+    async with navigator() as screen:
+        await screen.press("s")
+        await screen.shows("s cancels")
+        await screen.press("q")
+        await screen.shows("A send still waits")
+        await screen.pilot.press("q")
+        await screen.until(lambda: screen.app.return_code == 0)
+
+
+async def test_the_cursor_goes_to_a_neighbour_that_starts_while_another_session_runs(
+    navigator, projects, exporter, tmux, monkeypatch, tmp_path
+):
+    run(exporter, 1)
+    other = Writer(projects, clock=exporter.clock - 600).title("Next door").prompt("Redo the landing page")
+    async with navigator() as screen:
+        await screen.shows("Focus for CSV exporter")
+        Neighbour(tmux, other, monkeypatch, tmp_path / "received", "").becomes("busy")
+        await screen.shows("Focus for Next door")
+
+
+async def test_the_brief_is_carried_only_when_its_clear_is_sent(
+    navigator, exporter, claude, library, home, monkeypatch
+):
+    Programs(home, monkeypatch)
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{claude.tmux.environment['PATH']}")
+    install.apply(install.plan_install())
+    claude.becomes("busy")
+    async with navigator() as screen:
+        await screen.shows("hooks on")
+        await screen.press("B", "enter")
+        await screen.shows("/clear waits", "Sessions")
+        assert library.store.take_carried(exporter.id, "too early") is None
+        exporter.todos("Add a date range")
+        claude.becomes("idle")
+        await screen.shows("Sent /clear")
+        assert "/clear" in claude.received()
+        assert "Add a date range" in library.store.take_carried(exporter.id, "next").text
+
+
 async def test_capital_s_sends_what_capital_y_copies(navigator, exporter, claude, copied):
     async with navigator() as screen:
         await screen.press("1", "Y", "S")
-        await screen.shows("Sent Open")
+        await screen.shows("Sent “Open”")
         assert copied == ["- Write the tests\n- Document the flags"]
         assert "- Document the flags" in claude.received() and claude.has_focus
 

@@ -17,7 +17,7 @@ async def test_capital_y_copies_the_handoff_from_the_tree_and_the_section_from_a
         await screen.shows("Copied the handoff", "Handoff 2 of 2")
         assert "## 7. Pending Tasks" in copied[0] and "Rounding is half even" in copied[0]
         await screen.press("7", "Y")
-        await screen.shows("Copied Pending Tasks")
+        await screen.shows("Copied “Pending Tasks”")
         assert copied[1] == "- Write the tests\n- Document the flags"
 
 

@@ -43,7 +43,7 @@ async def test_a_loss_that_went_back_is_announced_shown_and_marked(navigator, to
         await screen.press("j")
         await screen.shows("Handoff 1 of 1", "1 lost, given back")
         await screen.press("plus", "Y")
-        await screen.shows(RULE, "Copied Given back")
+        await screen.shows(RULE, "Copied “Given back”")
         assert copied == [note]
         await screen.press("a")
         await screen.selects("missing rule · given back")

@@ -42,6 +42,7 @@ class PassdownApp(DiscreetApp):
         self.typeahead = Typeahead(self)
         self._announcer = Announcer(self.state)
         self._latest: Snapshot | None = None
+        self._warned_of: object = None
         self._heard = threading.Event()
         self.animation_level = "none"
         self.set_keymap(self.state.keymap)
@@ -85,8 +86,11 @@ class PassdownApp(DiscreetApp):
 
     def action_leave(self, patience: float = _QUIT_SECONDS) -> None:
         """Quit, once a copy or a send that was asked for has been made."""
-        queues = self.state.queues
-        if patience > 0 and (queues.target.owed or queues.texts.owed or queues.outside.owed):
+        queues, waiting = self.state.queues, list(self.state.waiting.values())
+        if waiting and waiting[-1] is not self._warned_of:
+            self._warned_of = waiting[-1]
+            self.state.complain(f"A send still waits. {self.state.key_for('quit')} again gives it up and quits")
+        elif patience > 0 and (queues.target.owed or queues.texts.owed or queues.outside.owed):
             self.set_timer(0.02, partial(self.action_leave, patience - 0.02))
         else:
             self.exit()

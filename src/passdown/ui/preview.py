@@ -44,6 +44,7 @@ class _Wanted(NamedTuple):
 class Preview:
     def __init__(self, state: AppState) -> None:
         self._state = state
+        self._writes = 0
         self.raw = False
         self.pattern: re.Pattern[str] | None = None
         self._audits: LRUCache[Handoff, Audit] = LRUCache(_REMEMBERED)
@@ -53,6 +54,9 @@ class Preview:
 
     def of(self, row: Row | None) -> Shown | None:
         """None while a handoff is being read, which is too brief to be worth clearing the panes for."""
+        if self._writes != self._state.writes:  # A pin or a dropped rule changes what counts as lost.
+            self._writes = self._state.writes
+            self._audits.clear()
         if row is None:
             return Shown(None, _heading(""), self._cached(("none", self._state.snapshot.indexed), self._nothing))
         if row.kind == "project":

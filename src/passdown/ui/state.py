@@ -59,6 +59,7 @@ class AppState:
         self.following: Following | None = None
         self.handoff: Handoff | None = None
         self.hooks = Hooks()
+        self.writes = 0
         self.keymap = keymap(library.config)
         self.sender: Sender | None = None  # Made at the first send.
         self._retry: Timer | None = None
@@ -203,6 +204,7 @@ class AppState:
 
     def write(self, change: Callable[[], object], then: Callable[[], object] = lambda: None) -> None:
         """Change the store. Quitting waits for this queue."""
+        self.writes += 1
         self.queues.target.submit(change, lambda _: then())
         self.reload()
 

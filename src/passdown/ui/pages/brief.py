@@ -107,6 +107,7 @@ class BriefPage(Page):
             later(self._made(brief), partial(self.actions.copy, what="the brief", then=". Run /clear, then paste it"))
         elif send:
             self.actions.send(self._entry, _CLEAR, lambda: carried() and _CLEAR, command=True)
+            self.action_back()
         else:
             later(
                 carried,

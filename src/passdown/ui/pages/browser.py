@@ -95,14 +95,16 @@ class Browser(Page):
     def _open_on_current(self) -> None:
         """Until the person moves it, the cursor rests on the current session."""
         state = self.state
-        current = state.target if state.following else state.snapshot.newest
+        current = (
+            state.snapshot.catalog.session(state.following.session_id) if state.following else state.snapshot.newest
+        )
         if current and not self._touched and current.id != self._opened_on:
             self._opened_on = current.id
             self.sessions.open_on(current)
 
     def _rest(self) -> None:
         row, index = self.sessions.row, self.sessions.cursor or 0
-        if row is None or (here := (row.key, row.session.handoffs)) == self._rested_on:
+        if row is None or (here := (row.key, row.session.handoffs, self.state.writes)) == self._rested_on:
             return
         self._rested_on = here
         for timer in self._rest_timers:

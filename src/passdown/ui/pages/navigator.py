@@ -42,7 +42,9 @@ class Navigator(Browser):
 
         content, library = self.panes.content, self.state.library
         if not self.in_tree:
-            return Copyable(content.title, lambda: content.text) if content and content.text else super().copyable()
+            return (
+                Copyable(f"“{content.title}”", lambda: content.text) if content and content.text else super().copyable()
+            )
         handoff = self.handoff()
         return handoff and Copyable("the handoff", lambda: handoff_markdown(handoff, library.text(handoff)))
 

@@ -194,7 +194,8 @@ class Page(Screen[None], inherit_bindings=False):
 
             if note := restore(self.state.library, handoff).text:
                 return note
-            raise PassdownError("That handoff lost nothing that could be given back, so it has no note")
+            why = "is a subagent's" if handoff.subagent else "lost nothing that could be given back"
+            raise PassdownError(f"That handoff {why}, so it has no note")
 
         return Copyable("the note", text)
 

@@ -73,12 +73,13 @@ class WaitingSends(Lines):
 
     def take(self, state: AppState) -> None:
         target = state.target
-        rows = [
-            (f"◌ {send.what.capitalize()} waits", f": {send.reason}", f"{state.cancel_key(send)} cancels")
-            if target and target.id == session_id
-            else (f"◌ {send.what.capitalize()} waits", f" for {send.entry.title}", "")
-            for session_id, send in state.waiting.items()
-        ][-_MOST_WAITING:]
+        rows = []
+        for session_id, send in list(state.waiting.items())[-_MOST_WAITING:]:
+            what = f"◌ {send.what[:1].upper()}{send.what[1:]} waits"
+            if target and target.id == session_id:
+                rows.append((what, f": {send.reason}", f"{state.cancel_key(send)} cancels"))
+            else:
+                rows.append((what, f" for {send.entry.title}", ""))
 
         def draw(width: int) -> list[Line]:
             return [spread([(what, "warn bold"), (why, "warn")], [(key, "muted")], width) for what, why, key in rows]
