@@ -1,6 +1,6 @@
 import pytest
 
-from passdown.ledger.rules import rules_in
+from passdown.ledger.rules import may_be_sure, rules_in
 from passdown.transcript.events import Place, UserMessage
 
 
@@ -27,6 +27,7 @@ def heard(text, via="prompt"):
 )
 def test_a_plain_standing_order_is_clear_in_any_of_these_languages(sentence):
     assert heard(sentence) == [(sentence, True)]
+    assert may_be_sure(UserMessage(Place(1, 0, "", ""), f"Two things:\n1. The export is slow. {sentence}"))
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from passdown.demo.writer import pasted
+from passdown.ledger import ledger
 from passdown.ledger.history import Retention
 from passdown.services import sessions
 from passdown.transcript.decoder import Decoder
@@ -80,6 +81,13 @@ def test_a_replay_at_or_near_the_end_changes_nothing(session, read, steps_after)
     work(converse(session), 50)
     work(session.write(session.path.read_bytes()), steps_after)
     assert facts(read(20)[0]) == facts(read(10_000)[0])
+
+
+def test_past_the_first_messages_a_gap_still_gives_clear_rules_and_their_end(session, read, monkeypatch):
+    monkeypatch.setattr(ledger, "_ALWAYS_GUESSED", 1)
+    session.prompt("Prefer small functions.").reply().prompt("Never push.").reply().prompt("Never use floats.").reply()
+    work(session.prompt("You can push now."), 100)
+    assert [rule.text for rule in read(20)[0].ledger.now().rules] == ["Prefer small functions.", "Never use floats."]
 
 
 def test_a_cancelled_reading_goes_on_where_it_stopped(session, read, monkeypatch):

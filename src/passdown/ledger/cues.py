@@ -1,12 +1,15 @@
 """A set of patterns, each tried only on a sentence that has one of its words."""
 
 import re
+import string
+from functools import cache
 from typing import NamedTuple
 
 # Stands among a sentence's words when it is not ASCII.
 FOREIGN = "*"
 
-_WORD = re.compile(r"[a-z]+")
+# Splitting translated bytes is several times as fast as a pattern.
+_LETTERS = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 
 
 class Cue(NamedTuple):
@@ -25,7 +28,8 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, folded: str) -> "Sentence":
-        return cls(folded, frozenset(_WORD.findall(folded) + [FOREIGN] * (not folded.isascii())))
+        words = folded.encode(errors="replace").translate(_LETTERS).decode().split()
+        return cls(folded, frozenset(words if folded.isascii() else [*words, FOREIGN]))
 
 
 class Cues:
@@ -43,3 +47,12 @@ class Cues:
             return 0
         tried = {cue for word in words for cue in self._by_word[word]}
         return sum(cue.weight for cue in tried if re.search(cue.pattern, sentence.text))
+
+    def by_line(self, words: frozenset[str]) -> set[re.Pattern[str]]:
+        """The patterns that these words call for, to search many sentences at once, one a line."""
+        return {_by_line(cue.pattern) for word in self._words & words for cue in self._by_word[word]}
+
+
+@cache
+def _by_line(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from passdown.ledger.actions import Action
@@ -42,8 +43,8 @@ class Retention(NamedTuple):
     replies: int = 200
     work: int = 1500
     checks: int = 100
-    reach: int = 12_000
-    margin: int = 4000
+    reach: int = 10_000
+    margin: int = 3000
 
 
 class Run(Generic[_T]):
@@ -114,6 +115,8 @@ class History:
     def forget(self, start: int, end: int) -> None:
         """Take out what stands on these lines."""
         for entries in self._all():
+            if not entries or entries[-1].at.line < start:
+                continue
             later = []
             while entries and entries[-1].at.line >= start:
                 later.append(entries.pop())
@@ -180,4 +183,7 @@ class History:
                 entry.found()
 
     def _all(self) -> Iterable[deque[Any]]:
-        return (getattr(self, field.name) for field in fields(self))
+        return _ALL(self)
+
+
+_ALL: Callable[[History], Iterable[deque[Any]]] = attrgetter(*(field.name for field in fields(History)))

@@ -11,7 +11,7 @@ from passdown.ledger.failures import failures
 from passdown.ledger.history import History, Retention, Run, TaskList
 from passdown.ledger.messages import LONG
 from passdown.ledger.rewinds import Rewinds
-from passdown.ledger.rules import Rule, rulings_in, standing
+from passdown.ledger.rules import Rule, may_be_sure, rulings_in, standing
 from passdown.ledger.runners import cue_words, may_check
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
@@ -39,7 +39,7 @@ from passdown.transcript.events import (
 )
 
 _LONGEST_TEXT, _LONGEST_PLAN, _LONGEST_OUTPUT = 6000, 30_000, 8000
-_MOST_PASTES, _OPENING_MESSAGES = 8, 4
+_MOST_PASTES, _OPENING_MESSAGES, _ALWAYS_GUESSED = 8, 4, 300
 
 
 class Ledger:
@@ -53,7 +53,7 @@ class Ledger:
         self._last: Place | None = None
         self._tokens: int | None = None
         self._model = ""
-        self._gap = 0
+        self._gap = self._heard = 0
         self._rewinds, self._chart = Rewinds(), Chart()
         self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
@@ -97,7 +97,7 @@ class Ledger:
                     self._locate(event)
                 case Cleared():
                     self._clear(event)
-                case Linked():
+                case Linked() if event.pull_request != self._latest.pull_request:
                     self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
                     self._close(event, whole)
@@ -184,7 +184,10 @@ class Ledger:
         history = self._history
         if (line := self._rewinds.abandoned_from(said)) is not None:
             self._history.forget(line, said.at.line)
-        history.add_rulings(rulings_in(said))
+        self._heard += 1
+        # Guessing at rules would take longer than all the rest of a gap, and few guesses are kept for that long.
+        if said.at.line >= self._gap or self._heard <= _ALWAYS_GUESSED or may_be_sure(said):
+            history.add_rulings(rulings_in(said))
         if len(said.text) > _LONGEST_TEXT:
             said = _clipped(said)
         history.messages.append(said)

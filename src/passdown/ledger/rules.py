@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from passdown.ledger import rule_cues as cues
-from passdown.ledger.cues import Sentence
+from passdown.ledger.cues import Cues, Sentence
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences
@@ -15,6 +15,9 @@ from passdown.text.words import fold, terms
 from passdown.transcript.events import Place, UserMessage
 
 _LONGEST_RULE, _LONGEST_GUESS = 400, 260
+_SURE = Cues(*cues.CLEAR.all, *cues.RETRACTS.all, *cues.ALLOWS.all)
+_BULLET = re.compile(r"\n[\s*+•\d.)、-]++")
+_LONGEST_TESTED = 20_000
 _MOST_SENTENCES = 200
 _MOST_IN_A_MESSAGE = 12
 
@@ -58,6 +61,19 @@ class Waiver:
 
 def rules_in(said: UserMessage) -> list[Rule]:
     return [found for found in rulings_in(said) if isinstance(found, Rule)]
+
+
+def may_be_sure(said: UserMessage) -> bool:
+    """A quick test for a clear rule or a waiver, which most messages fail."""
+    if len(said.typed) > _LONGEST_TESTED:
+        return True
+    text, words = Sentence.of(fold(said.typed))
+    if not (patterns := _SURE.by_line(words)):
+        return False
+    text = _BULLET.sub(
+        "\n", "\n" + text.replace(". ", "\n").replace("! ", "\n").replace("? ", "\n").replace("。", "\n")
+    )
+    return any(pattern.search(text) for pattern in patterns)
 
 
 def rulings_in(said: UserMessage) -> list[Rule | Waiver]:

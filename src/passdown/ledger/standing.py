@@ -12,7 +12,6 @@ from passdown.text.quotations import essence, locate, pieces_of
 from passdown.text.words import terms, words_of
 from passdown.transcript.events import Place, Summarized, UserMessage
 
-_NAMED = re.compile(r"tanding|TANDING")
 _CLAUSE_START = re.compile(r".*(?:[.!?;,]\s|[\n。！？；，])", re.DOTALL)
 _REASON = re.compile(r",? (?:because|since|as|for|due to|so that|to avoid)\b|\s[—–-]\s|[:;(]")
 _ALTERNATIVE = re.compile(r" (?:instead of|rather than|over|not) ")
@@ -47,7 +46,7 @@ class _Source(NamedTuple):
 
 
 def may_have_standing(summary: Summarized) -> bool:
-    return bool(_NAMED.search(summary.text))
+    return "tanding" in summary.text or "TANDING" in summary.text
 
 
 def check_standing(

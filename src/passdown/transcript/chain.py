@@ -60,7 +60,9 @@ class Replays:
 
     def note_gap(self, timestamp: str) -> None:
         """Records were passed over, up to one of that time. So not even the recent ones are all known."""
-        self._gap, self._newest = True, max(self._newest, timestamp and f"{timestamp}+")
+        self._gap = True
+        if timestamp > self._newest:
+            self._newest = f"{timestamp}+"  # Just after it.
 
     def _keep(self, uuid: str, timestamp: str) -> None:
         if len(self._first) < _FIRST:

@@ -20,7 +20,7 @@ from passdown.transcript.events import (
 )
 from passdown.transcript.fields import blocks, count, mapping, sequence, string, text_of
 from passdown.transcript.prompts import Prompts, invoked_by
-from passdown.transcript.records import Cursor, Record, read_records, records_in
+from passdown.transcript.records import Cursor, Record, read_records
 from passdown.transcript.tools import Tools
 
 LEAD_IN = "This session is being continued from a previous conversation"
@@ -66,11 +66,6 @@ class Decoder:
     def note_gap(self, timestamp: str) -> None:
         """Records were passed over, up to one of that time."""
         self._replays.note_gap(timestamp)
-
-    def read_line(self, line: bytes, cursor: Cursor) -> list[Event]:
-        """A whole line that stands at the cursor, which only counts its damage."""
-        records = records_in(line, cursor)
-        return [event for record, start in records for event in self.decode(record, cursor.line, cursor.offset + start)]
 
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
         for record, line, offset in read_records(file, cursor, until=until):

@@ -5,6 +5,7 @@ import os
 
 from passdown.transcript.fields import blocks, mapping, string
 from passdown.transcript.records import Cursor, line_starts, open_transcript, read_records
+from passdown.transcript.tools import kind_of
 
 _FARTHEST = 2 << 20
 
@@ -31,6 +32,9 @@ def delegating_version(path: str) -> str:
                 reply = reply or string(message.get("id")) or string(record.get("uuid"))
                 if reply not in (message.get("id"), record.get("uuid")):
                     return ""
-                if any(b.get("name") in ("Task", "Agent") and string(b.get("id")) not in answered for b in content):
+                if any(
+                    kind_of(string(b.get("name"))) == "delegate" and string(b.get("id")) not in answered
+                    for b in content
+                ):
                     return string(record.get("version"))
     return ""

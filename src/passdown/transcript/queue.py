@@ -7,7 +7,7 @@ from passdown.transcript.speech import Source, command_in
 _MOST, _COMPARED = 32, 300
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Entry:
     """It is `spoken` while it counts as the person's. One that was there at a `remove` may be the one that went."""
 
@@ -57,8 +57,9 @@ class Queue:
         if not self._entries:
             return []
         text = text.strip()
-        command = command_in(text)
-        found = self._same(f"/{command[0]} {command[1]}".strip() if command else text) or self._same(text)
+        found = self._same(text)
+        if not found and (command := command_in(text)):
+            found = self._same(f"/{command[0]} {command[1]}".strip())
         if not found and (self._dequeued or self._removed):
             # A word or two may stand in any text.
             lines = text.split("\n")
@@ -86,8 +87,10 @@ class Queue:
         return [entry for entry in self._entries[-1:] if not entry.removed]
 
     def _same(self, text: str) -> list[_Entry]:
-        return [entry for entry in self._entries if entry.length == len(text) and text.startswith(entry.start)][-1:]
+        length = len(text)
+        return [entry for entry in self._entries if entry.length == length and text.startswith(entry.start)][-1:]
 
     def _drop(self, entries: list[_Entry]) -> list[int]:
-        self._entries = [entry for entry in self._entries if entry not in entries]
+        for entry in entries:
+            self._entries.remove(entry)
         return [entry.line for entry in entries if entry.spoken]

@@ -15,11 +15,11 @@ from msgspec import DecodeError, Raw, Struct, json  # type: ignore[import-not-fo
 from passdown.transcript.answers import ANSWERED, REFUSALS
 from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Event
-from passdown.transcript.records import Cursor
+from passdown.transcript.records import Cursor, records_in
 from passdown.transcript.tools import is_lasting
 
 # Small enough to stay in the processor's cache between the passes over it.
-_BLOCK = 1 << 19
+_BLOCK = 1 << 17
 # One reply in so many lines is read for the size of the context.
 _SAMPLED = 256
 # A result that passes on the person's words says so in its first bytes.
@@ -64,27 +64,25 @@ def sift(decoder: Decoder, file: BinaryIO, cursor: Cursor, until: int) -> Iterat
         lines = io.BytesIO(os.pread(file.fileno(), min(_BLOCK, until - start), start)).readlines()
         if lines and not lines[-1].endswith(b"\n"):
             lines.pop()
-        first, offsets = cursor.line, list(accumulate(map(len, lines), initial=start))
-        for index in _telling(decoder, lines, first):
-            cursor.offset, cursor.line = offsets[index], first + index
-            yield from decoder.read_line(lines[index], cursor)
-        cursor.offset, cursor.line = offsets[-1], first + len(lines)
-        if not lines:  # One that is longer than a block.
+        if lines:
+            yield from _sifted(decoder, lines, cursor)
+        else:  # One that is longer than a block.
             yield from decoder.read(file, cursor, start + 1)
             if cursor.offset == start:
                 return
 
 
-def _telling(decoder: Decoder, lines: list[bytes], first: int) -> Iterator[int]:
-    """The indexes of the lines to decode. Each must be decoded before the next is asked for."""
-    try:
-        heads: list[_Head | None] = list(map(_head_of, lines))
-    except (DecodeError, ValueError, RecursionError):
-        heads = list(map(_head_or_none, lines))
-    attentive, awaits_reply = decoder.attentive, decoder.awaits_reply
-    awaited, sample = decoder.awaited, -first % _SAMPLED
-    passed = ""
-    for index, head in enumerate(heads):
+def _sifted(decoder: Decoder, lines: list[bytes], cursor: Cursor) -> list[Event]:
+    """One loop with no call of ours in it, since it runs for every line of the file."""
+    events: list[Event] = []
+    attentive, awaits_reply, awaited = decoder.attentive, decoder.awaits_reply, decoder.awaited
+    first, offsets, passed = cursor.line, list(accumulate(map(len, lines), initial=cursor.offset)), ""
+    sample = -first % _SAMPLED
+    for index, line in enumerate(lines):
+        try:
+            head = _head_of(line)
+        except (DecodeError, ValueError, RecursionError):
+            head = None
         if attentive or head is None:
             tells = True
         elif (kind := head.type) != "assistant" and kind != "user":
@@ -104,15 +102,12 @@ def _telling(decoder: Decoder, lines: list[bytes], first: int) -> Iterator[int]:
             tells = bool(_RELAYED.search(memoryview(block.content), 0, _OPENING))
         if tells:
             decoder.note_gap(passed)
-            yield index
+            cursor.offset, cursor.line = offsets[index], first + index
+            for record, start in records_in(line, cursor):
+                events += decoder.decode(record, cursor.line, cursor.offset + start)
             attentive, awaits_reply = decoder.attentive, decoder.awaits_reply
         elif head:
             passed = head.timestamp or passed
     decoder.note_gap(passed)
-
-
-def _head_or_none(line: bytes) -> _Head | None:
-    try:
-        return _head_of(line)  # type: ignore[no-any-return, unused-ignore]
-    except (DecodeError, ValueError, RecursionError):
-        return None
+    cursor.offset, cursor.line = offsets[-1], first + len(lines)
+    return events

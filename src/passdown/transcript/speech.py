@@ -83,6 +83,8 @@ def hear(text: str, at: Place, source: Source = "unsaid", parent: str = "") -> E
         return None
     if source == "other":
         return Delegated(at, text) if _NOTIFICATION.search(text, 0, 1000) or is_from_peer(text) else None
+    if source != "typed" and _NOTIFICATION.match(text):
+        return Delegated(at, text)
     if source == "channel" or (source == "unsaid" and text.startswith("<channel ")):
         text = from_channel(text) or text
     elif interruption := _INTERRUPTED.match(text):
