@@ -74,3 +74,10 @@ def test_a_brief_that_lacks_its_pins_says_so(worked, library, cli):
     library.database.path.write_bytes(b"not a database, though long enough to be taken for one" * 9)
     result = cli("brief", worked.path)
     assert "totals row" in result.out and result.err.count("damaged") == 1
+
+
+def test_an_unfinished_turn_shows_its_last_calls_without_their_output(worked, cli):
+    worked.prompt("Check the dependencies").reply("Scanning:").run("vulnscan ./...", "CVE-1 found", error=True)
+    text = cli("brief", worked.path).out
+    assert "Bash vulnscan ./... (failed)" in text and "CVE-1" not in text
+    assert 'not yet reported back on: "Check the dependencies"' in text

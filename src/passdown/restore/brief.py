@@ -1,6 +1,6 @@
 """The brief: the same note for a reader who has no summary at all."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from passdown.audit.claims import claims_in
@@ -8,9 +8,10 @@ from passdown.audit.summary import Summary
 from passdown.focus.model import Pin
 from passdown.handoff.pending import says_nothing
 from passdown.handoff.sections import body_of, split_sections
-from passdown.ledger.goal import goal_of, open_requests
+from passdown.ledger.goal import goal_of, is_delivered, open_requests
 from passdown.ledger.open_work import listed_tasks
 from passdown.ledger.session import Session
+from passdown.ledger.worktree import inside
 from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
 from passdown.restore.kept import Kept
 from passdown.restore.model import Note, NoteItem, NoteKind
@@ -19,23 +20,31 @@ from passdown.text.display import shorten
 from passdown.text.fences import both_ends
 from passdown.text.notes import BRIEF_OPENING
 from passdown.text.secrets import masked
+from passdown.transcript.conversation import Turn
 from passdown.transcript.events import Replied, UserMessage
 
 # In characters. The last words say most about what comes next.
 _LAST_REPLY, _REPLY, _LAST_MESSAGE, _MESSAGE, _SECTION, _PLAN = 1800, 500, 1200, 400, 900, 3500
-_EXCHANGES, _MOST_STEPS, _MOST_FILES = 3, 6, 12
+_EXCHANGES, _MOST_STEPS, _STEP, _MOST_FILES = 3, 6, 160, 12
 # After this many replies, a handoff no longer tells where the work stands.
 _HANDOFF_LASTS = 8
 
 
-def brief_of(session: Session, pins: Iterable[Pin], ticks: Mapping[str, bool], whole: Whole, recall: Recall) -> Note:
-    """`ticks` are the person's, by each item's key."""
+def brief_of(
+    session: Session,
+    calls: Sequence[Turn],
+    pins: Iterable[Pin],
+    ticks: Mapping[str, bool],
+    whole: Whole,
+    recall: Recall,
+) -> Note:
+    """`calls` are the tool calls of a turn that has not ended. `ticks` are the person's, by each item's key."""
     nothing = Kept("")
     items = [
         *pin_items(pins),
         *_goal_items(session),
         *(NoteItem("task", task.text, task.at, task.sure, source=task.source) for task in listed_tasks(session)),
-        *_state_items(session),
+        *_state_items(session, calls),
         *rule_items(session, nothing, lambda _: False),
         *decision_items(session, nothing),
         *_file_items(session),
@@ -49,23 +58,25 @@ def _goal_items(session: Session) -> Iterator[NoteItem]:
     if goal and session.plan and goal.at == session.plan.at:
         given = f"The plan that the user approved, which may be partly done:\n{_ends(session.plan.text, _PLAN)}"
         yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=given)
-    elif goal:
-        lead = "The user asked" if goal.sure else "Earlier the user asked, though the work may have moved on"
+    elif goal and (goal.sure or not is_delivered(session, goal.at.line)):
+        lead = "The user asked" if goal.sure else "This began with an earlier request, which may be done"
         yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=f'{lead}: "{goal.text}"')
     if not (goal and goal.sure):
         yield from _section(session, "goal", "intent", "The request, as the agent's last summary put it")
 
 
-def _state_items(session: Session) -> Iterator[NoteItem]:
+def _state_items(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
     if session.summary and sum(reply.at > session.summary.at for reply in session.replies) < _HANDOFF_LASTS:
         yield from _section(session, "state", "current", "The work, as the agent's last summary put it")
         yield from _section(session, "state", "next", "The next step at that time")
     turns = _last_turns(session)
     last_message = next((turn for turn in reversed(turns) if isinstance(turn, UserMessage)), None)
-    last_reply = next((turn for turn in reversed(turns) if isinstance(turn, Replied)), None)
+    closing = [turn for turn in turns[-2:] if isinstance(turn, Replied)] or [
+        t for t in turns if isinstance(t, Replied)
+    ][-1:]
     for turn in turns:
         if isinstance(turn, Replied):
-            lead, text = "The agent said", _ends(turn.text, _LAST_REPLY if turn is last_reply else _REPLY)
+            lead, text = "The agent said", _ends(turn.text, _LAST_REPLY if turn in closing else _REPLY)
         else:
             lead = (
                 f'Asked "{shorten(turn.about, _MESSAGE)}", the user said' if turn.via == "answer" else "The user said"
@@ -74,16 +85,14 @@ def _state_items(session: Session) -> Iterator[NoteItem]:
                 unlifted(as_given(turn), turn.at.line, session), _LAST_MESSAGE if turn is last_message else _MESSAGE
             )
         yield NoteItem("state", text, turn.at, source=lead.rpartition(", ")[2].lower(), given=f"{lead}: {text}")
-    yield from _since(session, turns[-1].at.line if turns else 0)
+    yield from _since(session, calls)
 
 
-def _since(session: Session, line: int) -> Iterator[NoteItem]:
-    """What the tools show after the last words, and what that leaves open."""
-    done = [(edit.at, f"edited {edit.path}") for edit in session.files if edit.at.line > line]
-    done += [(run.at, f"ran {run.command} ({run.outcome})") for run in session.checks if run.at.line > line]
-    if done:
-        steps = "; ".join(step for _, step in sorted(done)[-_MOST_STEPS:])
-        yield NoteItem("state", f"After that the agent {steps}", source="last steps")
+def _since(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
+    """What the agent did last, with none of the output, and what that leaves open."""
+    steps = (f"{shorten(masked(call.title), _STEP)}{' (failed)' * call.failed}" for call in calls[-_MOST_STEPS:])
+    if text := "\n".join(steps).replace(f"{session.cwd}/" if session.cwd else "\0", ""):
+        yield NoteItem("state", f"The agent's last tool calls, already made:\n{text}", source="last steps")
     for check in session.failures:
         yield NoteItem("state", f"Failing when last run: {check.command}", check.at, source=f"failed {check.kind}")
     for request in open_requests(session):
@@ -97,17 +106,20 @@ def _last_turns(session: Session) -> list[UserMessage | Replied]:
     turns: list[UserMessage | Replied] = []
     for said, end in zip(messages, [*(later.at.line for later in messages[1:]), 0], strict=False):
         replies = [reply for reply in session.replies if said.at.line < reply.at.line < (end or 1 << 62)]
-        turns += [said, *replies[-1 if end else -3 :]]
+        # A turn's report is its last long reply: a hook can draw a short one after it.
+        report = [max(replies[-2:], key=lambda reply: len(reply.text))] if replies else []
+        turns += [said, *(report if end else replies[-3:])]
     return turns or list(session.replies[-3:])
 
 
 def _file_items(session: Session) -> Iterator[NoteItem]:
     uncommitted = {edit.path for edit in session.uncommitted}
     for edit in session.files[-_MOST_FILES:]:
-        given = edit.path if edit.path in uncommitted else f"{edit.path} (committed)"
+        committed = edit.path not in uncommitted and inside(session.cwd, edit.path)
+        given = f"{edit.path} (committed)" if committed else edit.path
         yield NoteItem("file", edit.path, edit.at, source="edited", given=given)
-    request = f"pull request #{session.pull_request}" if session.pull_request else ""
-    if where := ", ".join(filter(None, (session.branch and f"branch {session.branch}", request))):
+    request = f"the last pull request opened was #{session.pull_request}" if session.pull_request else ""
+    if where := "; ".join(filter(None, (session.branch and f"branch {session.branch}", request))):
         yield NoteItem("file", where, ticked=bool(session.messages or session.summary), source="git")
 
 
