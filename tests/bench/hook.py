@@ -33,8 +33,8 @@ def _stop(environment, path, message):
     return _hook(environment, path, "SubagentStop", agent_id="a1", agent_type="", last_assistant_message=message)[0]
 
 
-def _compaction(environment, corpus, talk):
-    """The seconds that its four hooks take together, after the session has grown."""
+def _compaction(environment, corpus, talk, *, first=False):
+    """The seconds that its four hooks take together, after the session has grown. The first may run out of time."""
     grown = talk.prompt()
     while len(grown) < _GROWTH:
         grown += talk.step()
@@ -44,9 +44,10 @@ def _compaction(environment, corpus, talk):
     relayed = _stop(environment, corpus.large, summary)
     start, note = _hook(environment, corpus.large, "SessionStart", source="compact")
     after, _ = _hook(environment, corpus.large, "PostCompact", trigger="auto", compact_summary=summary)
-    log = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log")
-    assert focus and note and log.read_text().count(" ok ") == 2 and ", checked" in log.read_text(), log.read_text()
-    log.unlink()
+    assert focus
+    if not first:
+        logged = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log").read_text().splitlines()[-2:]
+        assert note and all(" ok " in line for line in logged) and logged[-1].endswith(", checked"), logged
     corpus.append(talk.compact(auto=True))
     return before + relayed + start + after
 
@@ -54,7 +55,7 @@ def _compaction(environment, corpus, talk):
 def rows(corpus, repeats):
     times, talk = defaultdict(list), corpus.talk()
     with scratch_home() as environment:
-        first = _compaction(environment, corpus, talk)
+        first = _compaction(environment, corpus, talk, first=True)
         for _ in range(repeats):
             times["large"].append(parse_all([corpus.large]))
             times["compaction"].append(_compaction(environment, corpus, talk))

@@ -4,7 +4,6 @@ import time
 import uuid
 
 from passdown.catalog.discovery import session_id_of
-from passdown.catalog.scanner import Scanner
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
 from passdown.hooks.relay import Relay
@@ -28,14 +27,11 @@ def archive_waiting(library: Library, relay: Relay) -> None:
 
 def archive_early(library: Library, path: str, size: int, summary: str, trigger: str) -> None:
     """A summary that is not in the transcript yet, in case no hook runs again before the transcript is deleted."""
-    if not library.config.archive:
-        return
-    entry = Scanner([path], library.index, library.database, archiving=False).scan(glance=True).sessions.get(path)
-    if entry is None:
+    if not library.config.archive or not (entry := library.glance(path)):
         return
     now = time.time()
     early = Handoff(
-        id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{entry.id} {len(summary)} {entry.updated}")),
+        id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{entry.id} {summary!a}")),
         session_id=session_id_of(path),
         project=entry.project,
         path=path,

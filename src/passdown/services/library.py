@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from passdown.catalog.files import read_text
+from passdown.catalog.files import TranscriptFile, read_text
 from passdown.catalog.index import Index
+from passdown.catalog.model import SessionEntry
 from passdown.catalog.scanner import Scanner
 from passdown.config import Config
 from passdown.errors import PassdownError
@@ -69,6 +70,13 @@ class Library:
             raise PassdownError(f"Handoff {handoff.id[:8]} is no longer in {paths.tilde(handoff.path)} or the archive")
         return text
 
+    def glance(self, path: str) -> SessionEntry | None:
+        """A transcript's title and project, from the index and the file's two ends. It may lack handoffs."""
+        file: TranscriptFile = self.index.get("outline", [path]).get(path) or TranscriptFile(path)
+        with suppress(OSError):
+            file.update(glance=True)
+        return file.entry({})
+
     def _may_store(self, session: "Session") -> bool:
         try:
             # A subagent's ledger does not know whose it is.
@@ -83,8 +91,10 @@ class Library:
         """For the store: the session's project and, if asked for, its handoffs."""
         if not (path := self.named.get(session_id) or self._transcript(session_id)):
             return "", ()
-        catalog = Scanner([path], self.index, self.database, archiving=False).scan(glance=not with_handoffs)
-        entry = catalog.sessions.get(path)
+        if with_handoffs:
+            entry = Scanner([path], self.index, self.database, archiving=False).scan().sessions.get(path)
+        else:
+            entry = self.glance(path)
         return (entry.project, entry.handoffs) if entry else ("", ())
 
     def _transcript(self, session_id: str) -> str | None:
