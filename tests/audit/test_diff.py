@@ -125,3 +125,10 @@ def test_a_long_task_that_is_all_over_the_account_of_the_work_is_finished(sessio
     session.edit("upload.py").compact(files="- `upload.py`\n  - quota check\n  - daily limit of 5 GB")
     changes = cli("diff", "--json").json["changes"]
     assert [change["verdict"] for change in changes if change["section"] == "pending"] == ["vanished", "finished"]
+
+
+def test_a_commits_subject_shows_a_task_finished(session, cli):
+    session.prompt("Finish the exporter").compact(pending=["Add a VAT column"])
+    session.edit("export.py").run("git commit -aF message", "[main 1a2b3c4] Add the VAT column").compact()
+    changes = cli("diff", session.handoffs[-1], "--json").json["changes"]
+    assert [change["verdict"] for change in changes if "VAT" in change["text"]] == ["finished"]

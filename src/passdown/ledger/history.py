@@ -94,7 +94,7 @@ class History:
         return cls(
             messages=deque(maxlen=keep.messages),
             opening=deque(),
-            long_messages=deque(maxlen=100),
+            long_messages=deque(maxlen=30),
             inherited=deque(),
             rulings=deque(),
             decisions=deque(maxlen=60),

@@ -13,7 +13,7 @@ _OTHER_LANGUAGES = (
     "passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|hasło|şifre|mật khẩu|пароль|токен|ключ"
     "|密码|密碼|口令|密钥|令牌|パスワード|トークン|비밀번호|암호|토큰"
 )
-_STEM = rf"(?i)({_OTHER_LANGUAGES})|pass|pw|secret|token|key|cred|auth|bearer|cookie|sig|salt|login|identified by"
+_STEM = rf"{_OTHER_LANGUAGES}|pass|pw|secret|token|key|cred|auth|bearer|cookie|sig|salt|login|identified by"
 _PASSWORD = r"\w*pass(?:word|wd|phrase|code)\d*|(?:db|my)?(?:pass|pwd?)|sshpass|psk|requirepass"
 _TOKEN = r"\w*(?:secret|token|apikey|accesskey|secretkey|privatekey)\d*"
 _VAGUE = r"key|secrets|credentials?|creds|auth|authorization|bearer|cookie|sig|signature|salt|login"
@@ -63,12 +63,14 @@ _COOKIE = r"[\w.-]{1,60}=([^\s;:\"'`]{0,4096})(; ?)?"
 
 def named_values(text: str) -> Iterator[Span]:
     done = 0
-    for stem in re.finditer(_STEM, text):
+    # Ignoring case makes a search several times slower. Only the dotted I grows longer in lower case.
+    for stem in re.finditer(_STEM, text.replace("İ", "i").lower()):
         if stem.start() < done:
             continue
-        start, end = stem.span() if stem[1] or " " in stem[0] else _name_around(text, stem.start(), stem.end())
+        foreign = f"|{stem[0]}|" in f"|{_OTHER_LANGUAGES}|"
+        start, end = stem.span() if foreign or " " in stem[0] else _name_around(text, stem.start(), stem.end())
         done, name = end, text[start:end]
-        if kind := "password" if stem[1] or " " in name else _kind(name, text[max(0, start - 12) : start]):
+        if kind := "password" if foreign or " " in name else _kind(name, text[max(0, start - 12) : start]):
             for span in _values(text, start, end, kind):
                 done = max(done, span[1])
                 yield span

@@ -5,7 +5,7 @@ import re
 from passdown.transcript.events import Cleared, Place
 from passdown.transcript.records import Record
 
-_FIRST, _RECENT, _MESSAGES, _TIPS = 16, 1024, 4096, 256
+_FIRST, _RECENT, _MESSAGES, _TIPS = 16, 1024, 1536, 256
 
 
 class Replays:
