@@ -152,7 +152,7 @@ def _is_code(value: Value) -> bool:
     if re.match(r"[^(\[<]*[a-z_A-Z](?:\d{0,3}[(\[<]|(?:\??\.|::|->)[a-zA-Z_]+(?:$|\W))", value.text):
         return True
     return not re.search(r"\d", value.text) and bool(
-        re.search(_STEM, value.text) or re.fullmatch(r"[A-Z]+_[A-Z_]+", value.text)
+        re.search(_STEM, value.text.lower()) or re.fullmatch(r"[A-Z]+_[A-Z_]+", value.text)
     )
 
 
@@ -200,7 +200,7 @@ def _is_assigned(text: str, name: str, kind: _Kind, pair: re.Match[str], value: 
         return (
             name.lower() != "token"
             and "%s" not in word
-            and not (re.search(_STEM, word) and (" " in word or word.istitle() or "_" in word))
+            and not (re.search(_STEM, word.lower()) and (" " in word or word.istitle() or "_" in word))
         )
     if re.fullmatch(_DESCRIBES, word) or name.lower() == "token" or not re.fullmatch(r"(?:[^\W_]|[!?-]){4,}", word):
         return False
