@@ -39,6 +39,16 @@ def test_a_copy_stands_in_for_a_transcript_that_is_gone(session, projects, cli, 
     assert [(row["session_id"], row["archived"]) for row in cli("list", "--json").json] == [(session.id, True)]
 
 
+def test_forgetting_a_copys_id_forgets_the_handoff(session, projects, cli):
+    copy = copied(compacted(session), projects, "sdk")
+    cli("list")
+    assert cli("forget", copy.handoffs[0]).status == 0
+    cli("list")
+    for writer in (session, copy):
+        writer.path.unlink()
+    assert cli("list", "--json").json == []
+
+
 def test_forks_of_forks_are_one_handoff_even_without_the_one_between(session, projects):
     between = copied(compacted(session), projects, "sdk")
     last = copied(between, projects, "sdk").prompt("Try tabs instead").reply().compact()

@@ -30,7 +30,10 @@ _NARRATION = re.compile(
     re.IGNORECASE,
 )
 # Task 3: "Refunds", or an epic titled "Refunds".
-_NAMED_WORK = re.compile(r'(?:\btitled|\d[:：]?) \(?[*"“「]{1,3}([^"”」*\n]{4,100})["”」]')
+_NAMED_WORK = re.compile(
+    r'\b(?:titled|(?:task|issue|epic|story|phase) \S{0,12}\d[:：]?) \(?[*"“「]{1,3}([^"”」*\n]{4,100})["”」]',
+    re.IGNORECASE,
+)
 # Who the agent is to be, and how the summary is laid out.
 _PREAMBLE = re.compile(
     r"you(?: are|['’]re) (?:an?|the|my) |act as |(?:the|this) (?:session|conversation) |none\b|the user.{0,80}:$",
