@@ -188,6 +188,13 @@ def test_bad_input_is_named(session, cli, arguments, message):
     assert message in result.err and not result.out
 
 
+def test_a_damaged_line_with_the_words_is_reported_and_hides_no_other(session, cli):
+    session.write(b'{"type":"user","message":{"content":"otter torn\n').prompt("otter größe")
+    result = cli("recall", "otter", "--json")
+    assert [hit["line"] for hit in result.json] == [2] and "Skipped 1 damaged line in" in result.err
+    assert "otter größe" in cli("recall", "größe".encode().decode("ascii", "surrogateescape")).out
+
+
 def test_it_can_be_cancelled(session, library):
     session.prompt(RULE)
     with pytest.raises(Cancelled):

@@ -48,6 +48,11 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
     return row
 
 
+def query_of(words: tuple[str, ...]) -> str:
+    """In an ASCII locale, Python leaves the bytes of other letters undecoded."""
+    return " ".join(words).encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _row(handoff: Handoff, names: dict[str, str]) -> str:
     stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
     marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
@@ -137,7 +142,7 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
     """
     from passdown.services.search import Search
 
-    library, query = open_library(projects), " ".join(words)
+    library, query = open_library(projects), query_of(words)
     catalog, finder = scan(library), Search(library.text)
     matches = list(finder.matches(catalog, query))
     found = [(match.handoff, finder.excerpt(match, query).snippet) for match in matches if match.handoff]

@@ -9,6 +9,7 @@ import click
 
 from passdown.catalog.discovery import discover, storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
+from passdown.cli.handoffs import query_of
 from passdown.host.repos import path_parts
 from passdown.services.hits import Hit
 from passdown.services.lookup import find_project, is_path, lineage, nothing_found
@@ -53,7 +54,7 @@ def recall(
     """
     if session is not None and project is not None:
         raise click.UsageError("Give only one of --session and --project.")
-    library, query = open_library(projects), " ".join(words)
+    library, query = open_library(projects), query_of(words)
     paths = catalog = None
     if session is not None:
         paths = lineage(library, session)

@@ -17,7 +17,7 @@ from passdown.transcript.events import Withdrawn
 from passdown.transcript.finding import Message, find_messages, last_timestamp
 from passdown.transcript.needles import Needles
 from passdown.transcript.reader import Signature, is_subagent
-from passdown.transcript.records import open_transcript
+from passdown.transcript.records import Cursor, open_transcript, skipped_lines
 
 # By this many seconds a record's time may be later than its file's.
 _CLOCK_SKEW = 60
@@ -58,13 +58,15 @@ def recall(
     waiting: list[list[Found]] = []
     given: set[str] = set()
     while unread and limit > 0:
-        path = unread.pop()
+        path, cursor = unread.pop(), Cursor()
         try:
-            if found := _newest_in(path, written[path], limit, needles, matches, cancelled):
+            if found := _newest_in(path, cursor, written[path], limit, needles, matches, cancelled):
                 waiting = _grouped([*found, *(one for copies in waiting for one in copies)])[-limit - _SPARE :]
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
                 warn(f"Skipped {tilde(path)} ({error.strerror})")
+        if skipped := skipped_lines(cursor.damaged, cursor.oversized):
+            warn(f"Skipped {skipped} in {tilde(path)}")
         newer_than, now = written[unread[-1]] + _CLOCK_SKEW if unread else 0, time.time()
         ready: list[list[Found]] = []
         while waiting and len(ready) < limit and (not unread or newer_than < waiting[-1][0].time < now):
@@ -85,6 +87,7 @@ def _written(path: str, file: Signature) -> float:
 
 def _newest_in(
     path: str,
+    cursor: Cursor,
     written: float,
     limit: int,
     needles: Needles,
@@ -93,7 +96,7 @@ def _newest_in(
 ) -> list[Found]:
     found: dict[tuple[str, str, str], Found] = {}
     with open_transcript(path, skipping=True) as file:
-        for event in find_messages(file, needles, matches, cancelled):
+        for event in find_messages(file, cursor, needles, matches, cancelled):
             if isinstance(event, Withdrawn):
                 found = {key: one for key, one in found.items() if one.message.at.line != event.line}
                 continue

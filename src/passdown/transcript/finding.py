@@ -34,10 +34,10 @@ class Message(NamedTuple):
 
 
 def find_messages(
-    file: BinaryIO, needles: Needles, matches: Callable[[Message], bool], cancelled: Callable[[], bool]
+    file: BinaryIO, cursor: Cursor, needles: Needles, matches: Callable[[Message], bool], cancelled: Callable[[], bool]
 ) -> Iterator[Message | Withdrawn]:
     """Those that pass the needles and match, in file order. A `Withdrawn` takes back one on an earlier line."""
-    decoder, cursor, queued = Decoder(), Cursor(), False
+    decoder, queued = Decoder(), False
     for start, marked in _marked_lines(file, needles, cancelled):
         # What becomes of a queued message is told by records that may not repeat it.
         if not (needles.in_line(marked) or (queued and _QUEUE in marked)):
