@@ -125,7 +125,7 @@ def test_the_needles_pass_every_line_that_has_the_words(text, escaped):
 @pytest.mark.parametrize("shift", range(-8, 1))
 def test_a_word_that_lies_across_two_blocks(session, said, shift):
     head = b'{"type":"user","message":{"content":"'
-    session.write(b"\n" * (BLOCK + shift - len(head)) + head + b'quokka"}}')
+    session.write(b" " * (BLOCK + shift - len(head)) + head + b'quokka"}}')
     assert said("quokka") == ["quokka"]
 
 
