@@ -133,7 +133,8 @@ def test_nowhere_to_write(session, home):
 def with_fault(module, name, fault, given):
     """The modules are loaded first, so that a slow machine does not use up the time."""
     imports = "re, passdown.hooks.call, passdown.hooks.answers, passdown.services.draft, passdown.services.restore"
-    with python(f"import {imports}\npassdown.services.{module}.{name} = {fault}\nrun(2)") as hook:
+    target = f"passdown.services.{module}.{name}"
+    with python(f"import {imports}\nassert {target}\n{target} = {fault}\nrun(2)") as hook:
         output = hook.communicate(given)[0].decode()
     assert hook.returncode == 0
     return output
@@ -149,7 +150,7 @@ def test_stuck_in_a_pattern_it_still_asks_for_standing_and_the_pins(session, lib
 def test_stuck_in_the_check_it_gives_and_records_the_unchecked_note(session, library):
     call_hook(event(session))
     call_hook(event(session, "SubagentStop", last_assistant_message=raw_summary(summary(messages=RULE))))
-    note = with_fault("restore", "audit", STUCK, event(session, "SessionStart"))
+    note = with_fault("restore", "corrections", STUCK, event(session, "SessionStart"))
     assert RULE in note
     assert library.store.given()[session.id][-1][1] == note.strip()
 
