@@ -16,8 +16,12 @@ CONVERSATION = (
     ),
     (
         "Never change the stored amounts. Round only when writing the file.",
-        "Rounding now happens in the writer, and the totals match the PDF.\n\n"
-        "Next steps:\n- Export credit notes as negative rows\n- Add a date range to the command",
+        "Rounding now happens in the writer, and the totals match the PDF.",
+        210_000,
+    ),
+    (
+        "Export credit notes as negative rows, then add a date range to the command",
+        "Credit notes are negative rows now. Should the date range take a quarter too?",
         298_000,
     ),
 )
@@ -37,7 +41,7 @@ def test_the_line_is_sent_to_the_pane_next_door(claude):
             claude.type(prompt)
             claude.enter()
             claude.until(lambda reply=reply: reply[:30] in claude.screen and claude.running.status == "idle")
-        claude.tmux.shows("Add a date range", pane)
+        claude.tmux.shows("take a quarter", pane)
         claude.tmux.press("s", pane=pane)
         claude.tmux.shows("Sent", pane)
         save(outer, "beside-claude-code")

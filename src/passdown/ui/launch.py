@@ -12,16 +12,22 @@ from passdown.services.library import Library
 
 # A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
 _SWITCH_SECONDS = 0.0005
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap of its own, which under the GIL costs 10 MB and gains nothing."""
+def _keep_heap_small() -> None:
+    """glibc gives each thread a heap of its own, which under the GIL costs 10 MB and gains nothing.
+
+    It also learns to keep large buffers on the heap, where the checkpoints of busy sessions would fragment it.
+    """
     if sys.platform == "linux":
         with suppress(ImportError, OSError, AttributeError):
             import ctypes
 
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+            mallopt = ctypes.CDLL(None).mallopt
+            mallopt(_M_ARENA_MAX, 1)
+            mallopt(_M_MMAP_THRESHOLD, 1 << 19)
+            mallopt(_M_TRIM_THRESHOLD, 1 << 20)
 
 
 def launch(library: Library) -> None:
@@ -30,7 +36,7 @@ def launch(library: Library) -> None:
     os.environ.setdefault("ESCDELAY", "30")
     from passdown.ui.app import PassdownApp
 
-    _share_one_heap()
+    _keep_heap_small()
     app = PassdownApp(library)
     # What start-up made lives on. From here, garbage has to be collected as it comes.
     gc.freeze()

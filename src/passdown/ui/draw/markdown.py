@@ -26,7 +26,8 @@ _INLINE = re.compile(
 )
 _RULE = re.compile(r" *(?:-{3,}|\*{3,}|_{3,}) *")
 _TABLE_RULE = re.compile(r"[ |:-]+")
-_LONGEST_ALIGNED = 20_000
+# A wider table is drawn as plain text, and a longer one without aligning its columns.
+_MOST_COLUMNS, _LONGEST_ALIGNED = 100, 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ def inline(text: str, role: str = "") -> Line:
 
 
 def _is_row(line: str | Fence) -> bool:
-    return isinstance(line, str) and line.lstrip().startswith("|") and line.count("|") > 2
+    return isinstance(line, str) and line.lstrip().startswith("|") and 2 < line.count("|") <= _MOST_COLUMNS
 
 
 def _margin(depth: int, width: int) -> str:

@@ -1,6 +1,7 @@
 """What goes in the panes for a session as it stands now."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from passdown.catalog.model import SessionEntry
@@ -27,6 +28,8 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     items, tasks, standing = overview.drafted.draft.items, overview.open_items, overview.standing
     decisions = [one_line(masked(decision.labelled)) for decision in overview.drafted.session.decisions]
     story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
+    if not any(item.kind in ("goal", "latest") for item in story):
+        story += [replace(item, kind="latest") for item in items if item.kind == "goal"]
     story.sort(key=lambda item: item.at.line if item.at and item.kind in ("latest", "state") else 0)
     files = [item for item in items if item.kind == "file"][:_MOST_FILES]
     open_blocks = list(map(task_block, tasks))

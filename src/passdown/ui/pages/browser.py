@@ -55,6 +55,7 @@ class Browser(Page):
         self.sessions.display, self._detail.display = whole or not self._zoomed, not whole
         self.sessions.styles.width = max(32, min(48, width // 4)) if wide and not whole else "1fr"
         self.sessions.styles.height = "1fr" if wide or whole else max(3, min(12, height // 4 + (height > 20)))
+        self.sessions.fit(snug=not (wide or whole))
 
     def update_body(self) -> None:
         state, tree = self.state, self.sessions

@@ -47,6 +47,7 @@ class SessionTree(Picker):
     def __init__(self) -> None:
         super().__init__(id="tree", title="Sessions")
         self.rows: list[Row] = []
+        self._snug = False
         self.open_tasks: Mapping[str, int] = {}
         self._snapshot = Snapshot()
         self._statuses: Mapping[str, SessionStatus] = {}
@@ -68,7 +69,13 @@ class SessionTree(Picker):
             # A copied transcript has its original's id.
             self.rows.append(row._replace(key=(row.kind, row.session.path)) if row.key in seen else row)
             seen.add(row.key)
+        self.fit(snug=self._snug)
         self.show([Block(partial(self._draw, row), row.key) for row in self.rows], keep_place=True)
+
+    def fit(self, *, snug: bool) -> None:
+        """A `snug` tree takes no more height than its rows need."""
+        self._snug = snug
+        self.styles.max_height = max(1, len(self.rows)) + 2 if snug else None
 
     def reveal(self, entry: SessionEntry, handoff: Handoff | None = None) -> None:
         """Unfold down to a handoff, or to a session's Now, and put the cursor there."""
