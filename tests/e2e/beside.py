@@ -17,7 +17,7 @@ CONVERSATION = (
     (
         "Never change the stored amounts. Round only when writing the file.",
         "Rounding now happens in the writer, and the totals match the PDF.",
-        210_000,
+        150_000,
     ),
     (
         "Export credit notes as negative rows, then add a date range to the command",

@@ -26,7 +26,7 @@ VIEWS = {
     "audit-narrow": (NARROW, ["a"], "given back"),
     "brief-narrow": (NARROW, ["B"], "[x]"),
     "search-narrow": (NARROW, ["/", "credit", "Down"], "Messages"),
-    "board-wide": ((140, 20), ["b", "j"], "all given back"),
+    "board-wide": ((160, 22), ["b", "j"], "all given back"),
 }
 
 

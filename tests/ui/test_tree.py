@@ -195,3 +195,12 @@ async def test_the_mouse_selects_folds_and_presses_keys(navigator, exporter, cop
         await screen.lacks("2 auto")
         await screen.click("y copy")
         await screen.until(lambda: copied)
+
+
+async def test_now_has_the_last_exchange_once_and_no_pane_for_what_is_empty(navigator, session):
+    session.prompt("Export invoices as CSV for the accountant").reply("The rows are there. Should it take a quarter?")
+    async with navigator((80, 40)) as screen:
+        await screen.shows("1 Open 2 Standing 3 Recent", "The rows are there.")
+        recent = screen.prose.partition("─ 3 Recent")[2].partition("Focus for")[0]
+        assert (recent.count("Export invoices"), recent.count("take a quarter")) == (1, 1)
+        assert "─ 1 Open" not in screen.text and screen.app.navigator.sessions.outer_size.height == 5

@@ -30,6 +30,8 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
     if not any(item.kind in ("goal", "latest") for item in story):
         story += [replace(item, kind="latest") for item in items if item.kind == "goal"]
+    # The agent's open question is also the end of its last words.
+    story = [a for a in story if not any(a.at == b.at and a.text in b.text and a.text != b.text for b in story)]
     story.sort(key=lambda item: item.at.line if item.at and item.kind in ("latest", "state") else 0)
     files = [item for item in items if item.kind == "file"][:_MOST_FILES]
     open_blocks = list(map(task_block, tasks))
