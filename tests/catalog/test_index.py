@@ -134,8 +134,7 @@ def test_a_scan_shared_among_processes_gives_the_same_listing(projects, monkeypa
         Writer(projects).prompt(f"Export the invoices of {number}").reply().compact(focus="keep tests").reply()
     alone, fork, children = catalog_of(projects, archive=False), os.fork, []
     monkeypatch.setattr(parallel, "_LEAST_SHARE", 1)
-    monkeypatch.setattr(parallel.threading, "active_count", lambda: 1)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 3)
     monkeypatch.setattr(os, "fork", lambda: children.append(child := fork()) or child)
     if children_fail:
         monkeypatch.setattr(parallel, "_scanned", lambda _: os._exit(1))

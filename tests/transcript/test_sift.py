@@ -1,6 +1,7 @@
 """The early part of a long transcript is sifted. That must change nothing but the time that it takes."""
 
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -11,7 +12,7 @@ from passdown.services import sessions
 from passdown.transcript.decoder import Decoder
 from tests.tools.catalogs import handoffs_of
 
-pytest.importorskip("msgspec")
+sift = pytest.importorskip("passdown.transcript.sift", exc_type=ImportError)
 
 
 def work(session, steps):
@@ -66,6 +67,19 @@ def test_sifting_gives_the_same_facts_and_the_same_count_of_damage(session, read
     (sifted, few), (plain, many) = read(20), read(10_000)
     assert facts(sifted) == facts(plain) and few < many / 2
     assert (len(sifted.ledger.now().messages), sifted.reader.cursor.damaged) == (12, 3)
+
+
+@pytest.mark.parametrize("steps", [0, 1, 99])
+def test_a_child_may_do_any_part_of_the_sifting(session, read, monkeypatch, steps):
+    work(converse(session), 100)
+    plain, alone = read(10_000)[0], read(20)[1]
+    in_steps = sift.sift_in_steps
+    monkeypatch.setattr(sift, "sift_in_steps", lambda *given: islice(in_steps(*given), steps))
+    monkeypatch.setattr(sift, "_STEP", 100_000)
+    monkeypatch.setattr(sessions, "_WORTH_A_CHILD", 1)
+    monkeypatch.setattr(sessions, "usable_cores", lambda: 2)
+    shared, decoded = read(20)
+    assert facts(shared) == facts(plain) and (decoded < alone) == bool(steps)
 
 
 def test_a_segment_is_the_same_or_is_left_to_another_reading(session, projects, read):

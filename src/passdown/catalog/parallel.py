@@ -1,14 +1,10 @@
 """Sharing a large first scan with child processes, since threads would wait for the interpreter's lock."""
 
-import os
-import pickle
-import signal
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO
 
 from passdown.catalog.files import TranscriptFile
+from passdown.host.children import in_child, usable_cores
 
 # A file costs about as much as reading this many more bytes. Less work than a share is not worth a process.
 _FILE_COST, _LEAST_SHARE = 1 << 20, 48 << 20
@@ -19,17 +15,15 @@ _MOST_PROCESSES = 4
 def shared_scan(sizes: Mapping[str, int]) -> Iterator[tuple[set[str], Iterator[TranscriptFile]]]:
     """The paths that children have begun to scan, which leaves the caller a share, and an iterator that waits for
     their files. It lacks any that a child could not read."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     work = sum(sizes.values()) + _FILE_COST * len(sizes)
-    # A child of a process with threads could find a lock held for ever.
-    wanted = min(cores, _MOST_PROCESSES, work // _LEAST_SHARE, len(sizes)) if threading.active_count() == 1 else 1
+    wanted = min(usable_cores(), _MOST_PROCESSES, work // _LEAST_SHARE, len(sizes))
     with ExitStack() as stack:
-        taken, pipes = set(), []
+        taken, children = set(), []
         with suppress(OSError):
             for share in _shares(sizes, max(1, wanted))[1:]:
-                pipes.append(stack.enter_context(_child(share)))
+                children.append(stack.enter_context(in_child(_all_scanned(share))))
                 taken.update(share)
-        yield taken, (file for pipe in pipes for file in _received(pipe))
+        yield taken, (file for child in children for files in child for file in files)
 
 
 def _shares(sizes: Mapping[str, int], number: int) -> list[list[str]]:
@@ -42,24 +36,9 @@ def _shares(sizes: Mapping[str, int], number: int) -> list[list[str]]:
     return shares
 
 
-@contextmanager
-def _child(paths: list[str]) -> Iterator[BinaryIO]:
-    reading, writing = os.pipe()
-    with open(reading, "rb") as received, open(writing, "wb") as sent:
-        if (child := os.fork()) == 0:
-            try:
-                received.close()
-                pickle.dump([file for path in paths if (file := _scanned(path))], sent, pickle.HIGHEST_PROTOCOL)
-                sent.flush()
-            finally:
-                os._exit(0)
-        sent.close()
-        try:
-            yield received
-        finally:
-            with suppress(OSError):
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+def _all_scanned(paths: list[str]) -> Iterator[list[TranscriptFile]]:
+    """In one piece, since the parent is busy with its own share and a full pipe would hold the child up."""
+    yield [file for path in paths if (file := _scanned(path))]
 
 
 def _scanned(path: str) -> TranscriptFile | None:
@@ -69,11 +48,3 @@ def _scanned(path: str) -> TranscriptFile | None:
             file.update()
         return file
     return None
-
-
-def _received(pipe: BinaryIO) -> list[TranscriptFile]:
-    try:
-        files: list[TranscriptFile] = pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
-        return []
-    return files

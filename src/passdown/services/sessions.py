@@ -1,7 +1,8 @@
 """Each transcript's ledger: read on demand, and after that only as far as the file has grown."""
 
+import pickle
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from passdown.catalog.discovery import session_id_of, signature
 from passdown.errors import Cancelled, PassdownError
 from passdown.handoff.model import Handoff
+from passdown.host.children import in_child, usable_cores
 from passdown.host.paths import tilde
 from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
@@ -32,7 +34,7 @@ _WORTH_A_CHECKPOINT = 4 << 20
 _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
 _END = 1 << 62
-_WORTH_SIFTING = 4 << 20
+_WORTH_SIFTING, _WORTH_A_CHILD = 4 << 20, 32 << 20
 _BROWSING = Retention(segments=40, margin=30_000)
 _Read = Callable[[Decoder, BinaryIO, Cursor, int], Iterator[Event]]
 
@@ -78,13 +80,29 @@ class _Reading:
         if far - cursor.offset < _WORTH_SIFTING:
             return True
         try:
-            from passdown.transcript.sift import sift
+            from passdown.transcript.sift import sift, sift_in_steps
         except ImportError:
             return True
         self.ledger.note_gap(_END)
+        if far - cursor.offset >= _WORTH_A_CHILD and usable_cores() > 1:
+            self._take_from_child(sift_in_steps(self._decoder, self.reader.path, cursor, far), cancelled)
         done = self._take(sift, file, far, cancelled)
-        self.ledger.note_gap(cursor.line)
+        self.ledger.note_gap(self.reader.cursor.line)
         return done
+
+    def _take_from_child(
+        self, steps: Iterable[tuple[list[Event], Cursor, bytes]], cancelled: Callable[[], bool]
+    ) -> None:
+        """It decodes while the ledger takes in. Whatever it leaves undone is still to be read."""
+        decoder = b""
+        with suppress(OSError), in_child(steps) as received:
+            for events, cursor, state in received:
+                self.ledger.take(events, self.whole)
+                self.reader.cursor, decoder = cursor, state
+                if cancelled():
+                    break
+        if decoder:
+            self._decoder = pickle.loads(decoder)
 
     def _take(self, read: _Read, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
         """False if it was cancelled."""

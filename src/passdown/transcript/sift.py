@@ -5,6 +5,7 @@ Every line is checked as JSON, but of most only the few fields are built that sh
 
 import io
 import os
+import pickle
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -15,11 +16,12 @@ from msgspec import DecodeError, Raw, Struct, json  # type: ignore[import-not-fo
 from passdown.transcript.answers import ANSWERED, REFUSALS
 from passdown.transcript.decoder import Decoder
 from passdown.transcript.events import Event
-from passdown.transcript.records import Cursor, records_in
+from passdown.transcript.records import Cursor, open_transcript, records_in
 from passdown.transcript.tools import is_lasting
 
 # Small enough to stay in the processor's cache between the passes over it.
 _BLOCK = 1 << 17
+_STEP = 8 << 20
 # One reply in so many lines is read for the size of the context.
 _SAMPLED = 256
 # A result that passes on the person's words says so in its first bytes.
@@ -70,6 +72,18 @@ def sift(decoder: Decoder, file: BinaryIO, cursor: Cursor, until: int) -> Iterat
             yield from decoder.read(file, cursor, start + 1)
             if cursor.offset == start:
                 return
+
+
+def sift_in_steps(
+    decoder: Decoder, path: str, cursor: Cursor, until: int
+) -> Iterator[tuple[list[Event], Cursor, bytes]]:
+    """For a child process. Each step has the pickled decoder, so that its parent can go on from there by itself."""
+    with open_transcript(path) as file:
+        reached = -1
+        while reached < cursor.offset < until:
+            reached = cursor.offset
+            events = list(sift(decoder, file, cursor, min(reached + _STEP, until)))
+            yield events, cursor, pickle.dumps(decoder, pickle.HIGHEST_PROTOCOL)
 
 
 def _sifted(decoder: Decoder, lines: list[bytes], cursor: Cursor) -> list[Event]:
