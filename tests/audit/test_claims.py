@@ -193,3 +193,25 @@ def test_a_commit_confirms_no_more_than_itself(session, verdicts):
     session.run("git commit -m x && git push", "[main 1a2b3c4] x\n   9f8e7d6..1a2b3c4  main -> main")
     assert verdicts("Everything is reviewed and pushed.") == []
     assert verdicts("Everything is committed and pushed.") == ["confirmed"]
+
+
+@pytest.mark.parametrize("claim", ["26 tests pass.", "All 26 tests pass.", "Full suite: 26 tests pass."])
+def test_a_filtered_run_confirms_no_count_of_the_full_one(session, audit, claim):
+    full = session.prompt("Go").run("pytest", PASSED).last
+    result = audit(session.run("pytest -k rounding", PASSED).compact(current=claim))
+    assert [(f.verdict, f.reason.split("`")[1]) for f in result.findings] == [("confirmed", "pytest")]
+    assert full in session.path.read_text().split("\n")[result.findings[0].line - 1]
+    session.edit("test_fees.py").run("pytest -k fees", PASSED).compact(files=["test_fees.py"], current=claim)
+    assert [finding.verdict for finding in audit(session).findings] == ["unverified"]
+
+
+def test_a_true_claim_in_a_longer_account_is_not_listed(session, verdicts):
+    session.run("pytest", PASSED)
+    account = "The rounding now lives in a helper of its own, which the exporter and the importer both call. " * 3
+    assert verdicts(f"All tests pass. {account}") == []
+
+
+def test_a_long_command_shows_its_filter(session, audit):
+    session.prompt("Go").run(f"dotnet test {'Shop.Tests/' * 9}Shop.csproj --filter Rounding", "Passed!  - Failed: 0")
+    (finding,) = audit(session.compact(current="All tests pass.")).findings
+    assert finding.reason.endswith("--filter Rounding`.")

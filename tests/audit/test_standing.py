@@ -91,6 +91,11 @@ def test_an_old_loss_that_went_back_again_is_listed_again(session, audits, hando
     assert audits.of(handoff._replace(restored=SPECIFICATION)).headline == "1 lost, given back"
 
 
+def test_the_headline_does_not_deny_a_note_that_gave_back_more(session, audits, handoff_of):
+    handoff = handoff_of(session.prompt("Go").reply().compact())
+    assert audits.of(handoff._replace(restored="Keep the totals in cents.")).headline == "no clear loss, note given"
+
+
 @pytest.mark.parametrize(
     ("verdicts", "checked", "headline"),
     [

@@ -8,6 +8,7 @@ from itertools import chain
 from passdown.audit import quotes
 from passdown.audit.asked import with_focus
 from passdown.audit.claims import claims_in
+from passdown.audit.conduct import is_restated
 from passdown.audit.files import dropped_files, files_at_stake
 from passdown.audit.items import Item, items_of, pinned, task_items
 from passdown.audit.language import language_among, language_of
@@ -94,12 +95,12 @@ class _Report:
         unique = dict.fromkeys(replace(f, text=one_line(f.text), reason=one_line(f.reason)) for f in findings)
         ranked = sorted(unique, key=lambda f: _WORST_FIRST.index(f.kind if f.verdict == "missing" else f.verdict))
         checked = (counted(n, noun) for noun, n in self.checked.items() if n)
-        return Audit(tuple(ranked), tuple(checked), tuple(self.limits))
+        return Audit(tuple(ranked), tuple(checked), tuple(self.limits), bool(self._note))
 
 
 def audit(segment: Segment, given: Circumstances) -> Audit:
     report = _Report(summary := Summary(segment.summary.text), given, _languages(segment))
-    items = items_of(segment, given.whole, given.restored)
+    items = items_of(segment, summary, given.whole, given.restored)
     if given.subagent:
         items = [item for item in items if item.kind == "task"]
         report.limits.append("This is a subagent's handoff, so your pins, rules and messages were not looked for.")
@@ -159,9 +160,8 @@ def _check_items(report: _Report, items: Sequence[Item]) -> None:
     summary, translated, is_broken = report.summary, 0, report.broken
     spoken = report.spoken | {language_of(" ".join(item.text for item in items if item.kind == "task"))}
     for item in items:
-        if (item.subject and summary.share_together(subject_of(item.subject)) >= 0.5) or keeps(
-            summary, item.text, item.kind
-        ):
+        named = item.subject and summary.share_together(subject_of(item.subject)) >= 0.5
+        if named or keeps(summary, item.text, item.kind) or (item.doubtful and is_restated(summary, item.text)):
             report.checked[item.noun] += 1
         elif not is_broken and _may_be_translated(item, summary, spoken):
             translated += 1

@@ -75,7 +75,7 @@ _UNQUALIFIED = re.compile(
 )
 _CLOSING = (*AHEAD, "other")
 _ABOUT_NOW, _ABOUT_THEN = (*_CLOSING, "solving"), ("files", "errors")
-_LONGEST_QUOTE, _MOST_IN_A_CLAUSE, _WORDS_IN_A_STATEMENT, _OPENING = 160, 8, 10, 200
+_LONGEST_QUOTE, _MOST_IN_A_CLAUSE, _WORDS_IN_A_STATEMENT, _BRIEF = 160, 8, 10, 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,7 @@ class Claim:
     """`scope` is the command or the word that narrows it. It is `present` when it says how things stand now.
 
     One that is `closing` is in the sections from which the agent carries on. It is `outright` when it is a short
-    sentence of its own and not made in passing, and `leading` when Current Work opens with it.
+    sentence of its own and not made in passing, and `alone` when Current Work says little else.
     """
 
     kind: CheckKind
@@ -94,12 +94,13 @@ class Claim:
     commit: str = ""
     closing: bool = False
     outright: bool = False
-    leading: bool = False
+    alone: bool = False
 
 
 def claims_in(summary: Summary) -> list[Claim]:
     found: dict[tuple[CheckKind, str, str], Claim] = {}
-    opening = "\n".join(summary.lines_of("current") or summary.lines_of("other"))[:_OPENING]
+    current = "\n".join(summary.lines_of("current") or summary.lines_of("other"))
+    brief = current if len(current) <= _BRIEF else ""
     for key, line in dict.fromkeys(summary.prose):
         if key not in _ABOUT_NOW + _ABOUT_THEN or line.lstrip().startswith(">"):
             continue
@@ -107,7 +108,7 @@ def claims_in(summary: Summary) -> list[Claim]:
             outright = len(sentence.split()) <= _WORDS_IN_A_STATEMENT
             for clause in dict.fromkeys(_CLAUSE_END.split(sentence)):
                 for claim in _claims(clause.strip(" \t-*•"), key in _ABOUT_NOW, line):
-                    placed = replace(claim, closing=key in _CLOSING, outright=outright, leading=sentence in opening)
+                    placed = replace(claim, closing=key in _CLOSING, outright=outright, alone=sentence in brief)
                     found[claim.kind, claim.quote, claim.scope] = placed
     return list(found.values())
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from passdown.audit.conduct import is_on_conduct
 from passdown.audit.losses import keeps
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
+from passdown.audit.superseded import still_needed
 from passdown.ledger.goal import open_requests
 from passdown.ledger.messages import long_messages
 from passdown.ledger.open_work import open_tasks
+from passdown.ledger.rules import Rule
 from passdown.ledger.segment import Segment
 from passdown.text.done import tells_done
 from passdown.text.prose import prose_lines
@@ -31,7 +34,10 @@ _FEWEST_TERMS = 4
 
 
 class Item(NamedTuple):
-    """`origin` opens the reason that is given if it is lost. With a `subject`, naming that keeps it."""
+    """`origin` opens the reason that is given if it is lost. With a `subject`, naming that keeps it.
+
+    A `doubtful` rule is kept by a looser restatement than a clear one.
+    """
 
     noun: str
     kind: FindingKind
@@ -39,13 +45,16 @@ class Item(NamedTuple):
     at: Place | None
     origin: str
     subject: str = ""
+    doubtful: bool = False
 
 
 def pinned(pins: Iterable[str]) -> list[Item]:
     return [Item("pin", "rule", pin, None, "You had pinned this") for pin in pins]
 
 
-def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], restored: str = "") -> list[Item]:
+def items_of(
+    segment: Segment, summary: Summary, whole: Callable[[UserMessage], UserMessage], restored: str
+) -> list[Item]:
     """What the summary replaced and what did not stay beside it word for word.
 
     What an earlier handoff dropped is that one's loss, unless it is in `restored`, the note given after this one.
@@ -58,21 +67,35 @@ def items_of(segment: Segment, whole: Callable[[UserMessage], UserMessage], rest
             return True
         return before is not None and kind != "message" and keeps(before, text, kind)
 
-    rules = [rule for rule in segment.session.rules if rule.clear and is_due(rule.text, rule.at, "rule")]
-    items = [Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction") for rule in rules]
+    session = segment.session
+    rules = (rule for rule in session.rules if rule.clear or is_on_conduct(rule, session))
+    items = [_rule_item(rule) for rule in rules if is_due(rule.text, rule.at, "rule")]
     items += task_items(segment)
-    long = [whole(m) for m in long_messages(segment.session) if is_due(m.text, m.at, "message")]
+    long = [whole(m) for m in long_messages(session) if is_due(m.text, m.at, "message")]
+    long = still_needed(long, session, summary)
     items += [Item("long message", "message", m.text, m.at, "You wrote this") for m in long if not _is_a_report(m)]
     told = {item.at for item in items}
     items += (item for item in _requests(segment) if item.at in heard and item.at not in told)
     items += (item for message in segment.messages if message.at not in told for item in _ruled_out(message))
     items += [
         Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing", _chosen(d.text))
-        for d in segment.session.decisions
+        for d in session.decisions
         if (segment.before and d.at == segment.before.at) or is_due(d.labelled, d.at, "decision")
     ]
     kept = set(segment.summary.preserved)
     return list({(i.kind, i.text): i for i in items if not (i.at and i.at.record in kept)}.values())
+
+
+def _rule_item(rule: Rule) -> Item:
+    origin = "You gave this as a standing instruction" if rule.clear else "You asked for this way of working"
+    return Item(
+        "rule",
+        "rule",
+        rule.text,
+        rule.at,
+        "You said this more than once" if rule.times > 1 else origin,
+        doubtful=not rule.clear,
+    )
 
 
 def _before(segment: Segment) -> Summary | None:

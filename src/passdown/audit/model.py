@@ -37,11 +37,15 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """Findings are worst first. `checked` names what was looked at; `limits` says what could not be, and why."""
+    """Findings are worst first. `checked` names what was looked at; `limits` says what could not be, and why.
+
+    It is `noted` when a restore note went back, which may hold more than the findings.
+    """
 
     findings: tuple[Finding, ...] = ()
     checked: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
+    noted: bool = False
 
     @property
     def gaps(self) -> int:
@@ -58,9 +62,9 @@ class Audit:
 
     @property
     def headline(self) -> str:
-        """The audit in a few words, such as `3 lost, all given back`. It is empty if nothing could be checked."""
+        """The audit in a few words, such as `3 lost, all given back`. It is empty if there is nothing to say."""
         if not self.gaps:
-            return "no loss found" if self.checked else ""
+            return "no clear loss, note given" if self.noted else "no loss found" if self.checked else ""
         broken = any(finding.verdict == "broken" for finding in self.findings)
         wrong = self.gaps - self.lost - broken
         parts = ["broken"] * broken + [f"{self.lost} lost"] * bool(self.lost) + [f"{wrong} wrong"] * bool(wrong)

@@ -30,7 +30,8 @@ _ADMITS: dict[CheckKind, re.Pattern[str]] = {
 _ADMISSION = re.compile(rf"(?<!\b0 )(?<!\bno )(?<!without )(?:{_TROUBLE})|\bnot (?:yet )?(?:committed|pushed)", re.I)
 # A commit does not vouch for all of "written, reviewed and committed".
 _WITH_MORE = re.compile(r"(?<!committ)(?<!stag)e[dn],? and (?:committed|pushed)", re.I)
-_UNREAD = "does not show how it ended."
+_UNREAD, _PARTLY = "does not show how it ended.", "only a part has run since."
+_COUNT = re.compile(r"\b\d+ (?:\w+ )?(?:tests|specs)\b", re.I)
 _TO_RUN = re.compile(r"\b(?:(?:re-?)?run(?:ning)?|verify)\b", re.I)
 _MENDED = re.compile(r"\b(?:fixed|resolved|previously|no longer|now pass\w*)\b", re.I)
 _STILL = re.compile(r"\b(?:but|still|however|yet|remain\w*|except)\b", re.I)
@@ -48,8 +49,8 @@ def judged(claims: Sequence[Claim], summary: Summary, segment: Segment) -> list[
     to_run = {kind for kind, named in _ADMITS.items() if named.search(runs)}
     for claim in sorted(claims, key=lambda claim: claim.outright):
         verdict, at, reason = _verdict(claim, claim.kind in owned, segment)
-        # Output that cannot be read says nothing against a claim, so it is passed over as a success is.
-        unread = verdict == "unverified" and reason.endswith(_UNREAD)
+        # Evidence that is unclear says nothing against a claim, so it is passed over as a success is.
+        unread = verdict == "unverified" and reason.endswith((_UNREAD, _PARTLY))
         if _is_worth_showing(claim, "confirmed" if unread else verdict, segment, to_run):
             line, offset = (at.line, at.offset) if at else (None, None)
             text = claim.quote.replace("**", "")
@@ -68,7 +69,7 @@ def _is_worth_showing(claim: Claim, verdict: Verdict, segment: Segment, to_run: 
     if verdict == "contradicted":
         return True
     if verdict == "confirmed":
-        return claim.outright and claim.leading and not _WITH_MORE.search(claim.quote)
+        return claim.outright and claim.alone and not _WITH_MORE.search(claim.quote)
     if not claim.closing or claim.kind in to_run:
         return False
     # Nothing can be said of a run that a subagent may have made.
@@ -132,13 +133,18 @@ def _covers_all(run: Check) -> bool:
 
 
 def _after_passing(claim: Claim, run: Check, runs: Sequence[Check], segment: Segment) -> tuple[Verdict, Place, str]:
-    if claim.kind == "test" and claim.whole and not claim.scope and _NARROW.search(run.command):
+    last, shipped = run, claim.kind in ("commit", "push")
+    if claim.kind == "test" and claim.scope in ("", SOME) and _NARROW.search(run.command):
         full = next((other for other in reversed(runs) if not _NARROW.search(other.command)), None)
-        if full is None or full.outcome != "passed":
+        # A count may be that of the full run, so a filtered one after it cannot confirm it.
+        if full and full.outcome == "passed" and (claim.whole or _COUNT.search(claim.quote)):
+            run = full
+        elif claim.whole:
             return "unverified", run.at, f"Only a part is seen to pass: {_named(run)}."
-        run = full
-    shipped = claim.kind in ("commit", "push")
-    changed = [edit.path for edit in segment.session.files if edit.at > run.at and (shipped or is_code(edit.path))]
+    edits = [edit for edit in segment.session.files if edit.at > run.at and (shipped or is_code(edit.path))]
+    if edits and edits[-1].at < last.at:
+        return "unverified", run.at, f"{_named(run)} passed before the last edit, and {_PARTLY}"
+    changed = [edit.path for edit in edits]
     done = f"{_named(run)} {'succeeded' if shipped else 'passed'}"
     # One commit stays made whatever is edited after it.
     if changed and (not shipped or (claim.whole and claim.present)):
@@ -166,4 +172,6 @@ def _owned_up_to(summary: Summary) -> set[CheckKind]:
 
 
 def _named(run: Check) -> str:
-    return f"`{shorten(run.command, 60)}`"
+    """The end of a long command is kept, since that is where its filter stands."""
+    command = run.command
+    return f"`{command if len(command) <= 80 else f'{command[:30]}…{command[-49:]}'}`"

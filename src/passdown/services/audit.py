@@ -57,7 +57,7 @@ class Audits:
             whole=whole,
         )
         found = self._audit(handoff, given, cancelled)
-        return Audit(tuple(map(_without_secrets, found.findings)), found.checked, found.limits + trouble)
+        return replace(found, findings=tuple(map(_without_secrets, found.findings)), limits=found.limits + trouble)
 
     def diff(self, catalog: Catalog, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Diff:
         entry = catalog.sessions.get(handoff.path)
