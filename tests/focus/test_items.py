@@ -129,3 +129,55 @@ def test_no_item_of_any_kind_holds_a_secret(session, fold):
 def test_a_secret_on_the_line_after_its_name_is_masked(session, line):
     session.prompt("Test the staging login with this password:\nswordfish")
     assert "password: [secret]" in line()
+
+
+def test_a_file_that_a_commit_passed_over_is_not_in_play(session, texts):
+    session.prompt(GOAL).edit("notes.md", "a.py").run("git add a.py")
+    session.run("git commit -m Export", "[main 1a2b3c4] Export\n 1 file changed").edit("b.py")
+    assert texts("file") == ["b.py"]
+
+
+def test_files_of_earlier_turns_or_of_another_worktree_are_not_in_play(session, texts):
+    session.prompt(GOAL).edit("old.py").reply()
+    for page in ("login", "logout", "signup"):
+        session.prompt(f"Explain the {page} page").reply()
+    assert texts("file") == []
+    session.edit(".worktrees/vat/a.py", ".worktrees/pdf/b.py")
+    assert texts("file") == [".worktrees/pdf/b.py"]
+
+
+def test_a_remark_is_not_called_a_request(session, line):
+    session.prompt("The credit notes come out a cent short")
+    assert 'what I last told you, and where that work stands: "The credit notes' in line()
+
+
+def test_a_yes_before_a_paste_names_the_offer_and_not_the_lead_in(session, line):
+    session.prompt(GOAL).reply("Shall I compare the rounding helpers first?")
+    session.prompt("Yes. Use the staging data.\n\nAlso, here's the log of last night:\n```\nERROR 12\n```")
+    assert 'my yes to your question, and where that work stands: "Shall I compare the rounding helpers' in line()
+    assert '"Yes. Use the staging data."' in line() and "last night" not in line()
+
+
+def test_a_hedged_yes_approves_nothing(session, line):
+    session.prompt(GOAL).reply("Shall I delete the rounding helpers?").prompt(
+        "Yeah, but leave those for Monday's release"
+    )
+    assert "my yes" not in line()
+
+
+@pytest.mark.parametrize("choice", ["2", "let's go with option 2. Mind the header row"])
+def test_a_chosen_option_is_quoted_until_it_is_reported(session, line, choice):
+    session.prompt(GOAL).reply("Two ways:\n1. Stream the rows\n2. **Buffer** the whole file\nWhich?").prompt(choice)
+    assert 'the option of yours that I chose: "2. Buffer the whole file"' in line()
+    session.edit("export.py").reply()
+    assert "Buffer" not in line()
+
+
+def test_a_number_that_two_lists_have_chooses_nothing(session, line):
+    session.prompt(GOAL).reply("Faults:\n1. Totals are short\nWays:\n1. Stream the rows\nWhich?").prompt("1")
+    assert "option" not in line()
+
+
+def test_a_rule_of_two_sentences_is_said_once(session, line):
+    session.prompt(f"{GOAL}. Never push to main. Instead, open a draft.")
+    assert line().count("open a draft") == 1

@@ -95,7 +95,7 @@ def test_ticks_stored_under_older_wordings_apply(session, fold):
 
 
 def test_an_unticked_request_stays_out_as_the_goal_and_as_a_pointer(session, fold):
-    session.prompt("Export invoices as CSV. " + "Every column is quoted and trimmed. " * 20)
+    session.prompt("Export invoices as CSV. " + "\n- Every column is quoted and trimmed." * 20)
     choices = Choices(ticks={item(draft(fold(session)), "Export invoices").key: False})
     for later in ("Export the invoices nightly", "No, fix the login redirect"):
         session.edit("export.py").reply().prompt(later)

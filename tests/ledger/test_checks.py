@@ -208,3 +208,14 @@ PIECES = ["pytest", "git", "push", "make", "head", "if", "A=1", "npm", "run", "<
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["", " "]), st.text(max_size=20))
 def test_any_line_gives_checks_with_a_command_of_one_line(pieces, space, output):
     assert all(check.command and "\n" not in check.command for check in checks(space.join(pieces), output))
+
+
+def test_a_compilers_complaint_is_blamed_on_one_check():
+    broken, line = "error: could not compile `ledger`", "cargo clippy | tail && cargo test | tail"
+    assert outcomes(line, f"{broken}\ntest result: ok. 3 passed") == "lint failed, test unknown"
+    assert outcomes(line, f"Finished `dev` profile target(s)\n{broken}") == "lint unknown, test failed"
+
+
+def test_checks_that_pass_in_silence_fail_only_as_a_chain():
+    found = checks("ruff check -q . && mypy", "Found 2 errors in 1 file", "error")
+    assert [check.command for check in found if check.outcome == "failed"] == ["ruff check -q . && mypy"]

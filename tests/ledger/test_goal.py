@@ -200,3 +200,26 @@ def test_output_gives_way_to_a_gap(session, asked):
 def test_a_lifted_rule_does_not_come_back_inside_the_goal(session, goal):
     session.prompt(f"Never push to main. {GOAL}.").edit("export.py").reply().prompt("You can push to main now")
     assert goal() == f"{GOAL}."
+
+
+def test_a_commit_in_mid_turn_leaves_the_turns_prompt_open(session, asked):
+    commit(session.prompt(GOAL).edit("export.py"))
+    for page in ("login", "logout", "signup"):
+        queue(session, f"Fix the {page} page")
+    assert asked() == [GOAL, "Fix the logout page", "Fix the signup page"]
+
+
+def test_what_is_only_for_information_is_no_request(session, asked):
+    queue(session.prompt(GOAL).run("ls"), "FYI the sample invoices are in the shared folder")
+    assert asked() == [GOAL]
+
+
+def test_an_answered_question_at_a_refusal_gives_way_to_the_prompt(session, asked):
+    session.prompt(GOAL).refuse("rm old.csv", "does the accountant still read that old file?")
+    session.reply("Not since May.").edit("export.py")
+    assert asked() == [GOAL]
+
+
+def test_a_long_request_keeps_the_order_that_it_ends_in(session, asked):
+    session.prompt(f"{GOAL}. " + "The old tool mangled the accents in every name. " * 10 + "Then deploy it to staging.")
+    assert asked()[0].startswith(GOAL) and asked()[0].endswith("name. […] Then deploy it to staging.")

@@ -132,3 +132,23 @@ def test_rewinding_past_a_waiver_brings_the_rule_back(session, fold):
     session.last = fork
     session.prompt("Add the tests")
     assert [rule.text for rule in fold(session).rules] == ["Never push to the remote."]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "From now on, do not just list a warning. Find its cause too.",
+        "Never push to main. Instead, open a draft.",
+        "Never edit the schema. Unless I name the table.",
+        "Never push to main. But you can push to a branch.",
+        "The lock file is generated. Never edit it by hand.",
+    ],
+)
+def test_a_rule_takes_in_the_sentence_that_makes_it_whole(rule):
+    assert heard(f"{rule} The totals are short.") == [(rule, True)]
+
+
+def test_a_request_beside_a_rule_is_no_part_of_it():
+    assert heard("Revert the lock file. Never edit it by hand. But first fix the totals.") == [
+        ("Never edit it by hand.", True)
+    ]

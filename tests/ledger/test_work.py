@@ -212,3 +212,8 @@ def test_the_file_and_git_tools_of_mcp_servers_count(session, fold):
     session.edit("a.py", "b.py").tool("mcp__files__move_file", {"source": "a.py", "destination": "my docs/a.py"})
     session.tool("mcp__files__delete_file", {"path": "b.py"}).tool("mcp__git__git_commit", {"message": "x"})
     assert (paths(fold(session).files), fold(session).uncommitted) == ("my docs/a.py", ())
+
+
+def test_a_pull_request_in_another_repository_is_not_the_sessions(session, fold):
+    session.prompt("Export invoices").note("pr-link", prNumber=8, prRepository="acme/Invoices")
+    assert fold(session.note("pr-link", prNumber=3, prRepository="acme/handbook")).pull_request == 8

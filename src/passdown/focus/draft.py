@@ -99,7 +99,9 @@ def _holds(line: str, item: Item) -> bool:
 def _is_fresh(candidate: Candidate, line: str, choices: Choices) -> bool:
     """What the person edited out stays out."""
     item = candidate.item
-    opened = candidate.part in ("task", "latest") and item.ticked and item.at and item.at.line > choices.edited_at
+    opened = (
+        candidate.part in ("task", "latest", "told") and item.ticked and item.at and item.at.line > choices.edited_at
+    )
     return bool(opened) and not holds_words(f"{line} {choices.edited_from}", item.text)
 
 

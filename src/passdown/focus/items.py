@@ -1,41 +1,35 @@
 """The ledger's facts as items, in the order in which they get room. Only what is sure is ticked."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from passdown.focus.model import Candidate, Item, ItemKind, Part
+from passdown.focus.model import Candidate, Item, ItemKind, Part, name_at
+from passdown.focus.pointers import is_report, long_in_context, pointers
 from passdown.ledger.goal import (
     APPROVAL,
     GOAL_COMMAND,
     PLAN,
     goal_of,
-    is_delivered,
     latest_request,
     leaned_on,
     open_requests,
     waiting_question,
 )
-from passdown.ledger.messages import LONG, long_messages, prose_length
 from passdown.ledger.open_work import BACKLOG, listed_tasks
-from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read
+from passdown.ledger.options import chosen_option
+from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read, shortened
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between
+from passdown.ledger.worktree import linked_worktree
 from passdown.text.display import one_line, shorten
 from passdown.text.excerpts import GAP, excerpt, own_words
-from passdown.text.quotations import essence
 from passdown.text.secrets import masked
-from passdown.text.sentences import split_sentences, unbulleted
-from passdown.transcript.events import Place, UserMessage
+from passdown.transcript.events import UserMessage
 
 _PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim", APPROVAL: "approved"}
-_POINTERS, _POINTER_LENGTH = 2, 80
-# How many later requests a long message outlasts. Until its work is committed, each list entry or paragraph adds one.
-_MESSAGE_LASTS = 2
-_LEADS_A_LIST = r"(.{15,160}?[:：]) (?:1[.)]|[-*•]) "
 _MOST_LISTED, _FEW_FILES, _LONGEST_PATH = 12, 3, 200
-# A file is in play until the agent has replied this many times without editing it.
-_FILE_LASTS = 20
+# A file is in play until the agent has replied this many times without editing it, or has begun this many turns.
+_FILE_LASTS, _FILE_TURNS = 20, 3
 # Past this many characters, further tasks or rules wait until the other items have had their turn.
 _FIRST_SHARE = 280
 # The length of a request that shares the line with tasks or other requests.
@@ -50,10 +44,12 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
         )
         for task in listed_tasks(session)
     ]
-    requests, long = open_requests(session), _long_in_context(session)
+    requests, long = open_requests(session), long_in_context(session)
     listed = any(task.item.ticked for task in tasks)
     crowded = listed or len(requests) > 1
     asked = [_request("latest", _cut(one) if crowded else one, "latest", long) for one in reversed(requests)]
+    if any(request.remark for request in requests):
+        asked = [replace(one, part="told") for one in asked]
     if (goal := goal_of(session)) and all(goal.at != request.at for request in requests):
         sure = goal.sure and bool(requests or listed or not settled)
         asked.append(_request("goal", replace(_cut(goal), sure=sure), "goal", long))
@@ -65,6 +61,8 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
         asked = [one for one in asked if one.item.ticked or one.item.at != before.at]
         if all(one.item.at != before.at for one in asked):
             asked.append(_request("latest", _cut(before), "context", long))
+    if option := chosen_option(session):
+        asked.append(Candidate(Item("state", option.text, option.source, option.at), "option"))
     if question := waiting_question(session):
         asked.append(Candidate(Item("state", question.text, question.source, question.at), "question"))
     named = {candidate.item.at: candidate.item.text for candidate in asked if candidate.item.ticked}
@@ -73,7 +71,7 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
     return [
         *first_tasks,
         *asked,
-        *_pointers(session, [message for message in long if message.at not in named], named.values()),
+        *pointers(session, [message for message in long if message.at not in named], named.values()),
         *first_rules,
         *_problems(session),
         *further_tasks,
@@ -87,23 +85,20 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
 def request_item(session: Session, message: UserMessage) -> Candidate | None:
     """For a request that is no longer the latest."""
     request = quoted(session, message)
-    return _request("latest", request, "earlier", _long_in_context(session)) if request else None
+    return _request("latest", request, "earlier", long_in_context(session)) if request else None
 
 
 def _request(kind: ItemKind, request: Request, part: Part, long: Sequence[UserMessage]) -> Candidate:
-    text = request.text if request.whole or request.text.endswith(("…", GAP)) else f"{request.text} {GAP}"
-    item = Item(kind, text, request.source, request.at, request.sure, name=_name(request.at))
-    in_full = not request.whole and any(message.at == request.at for message in long)
+    text = (
+        request.text if request.whole or request.text.endswith("…") or GAP in request.text else f"{request.text} {GAP}"
+    )
+    item = Item(kind, text, request.source, request.at, request.sure, name=name_at(request.at))
+    in_full = not request.whole and any(message.at == request.at and not is_report(message) for message in long)
     return Candidate(item, _PARTS.get(request.source, part), in_full)
 
 
-def _name(at: Place) -> str:
-    """A message keeps its tick as a request, the goal or a pointer. One that a brief carried in has no line."""
-    return f"@{at.line or -at.offset}"
-
-
 def _cut(request: Request) -> Request:
-    text = excerpt(request.text, _SHARED_LENGTH)
+    text = shortened(request.text, _SHARED_LENGTH)
     return replace(request, text=text, whole=request.whole and text == request.text)
 
 
@@ -114,46 +109,6 @@ def _split(candidates: Sequence[Candidate]) -> tuple[Sequence[Candidate], Sequen
             return candidates[:index], candidates[index:]
         used += len(candidate.item.text) * candidate.item.ticked
     return candidates, ()
-
-
-def _long_in_context(session: Session) -> list[UserMessage]:
-    """A summary cannot keep what its author no longer sees, and asking would make it invent."""
-    found = long_messages(replace(session, messages=session.messages[-LOOKED_BACK:]))
-    if not (summary := session.summary):
-        return found
-    earlier = [message for message in found if message.at.line < summary.at.line]
-    held = essence(summary.text) if earlier else ""
-    return [m for m in found if m not in earlier or m.at.record in summary.preserved or essence(m.text) in held]
-
-
-def _pointers(session: Session, messages: Sequence[UserMessage], named: Iterable[str]) -> Iterator[Candidate]:
-    """Newest first. A message that the conversation has left behind is only listed."""
-    ticked, seen = 0, {text[:_POINTER_LENGTH] for text in named}
-    for message in reversed(messages[-_MOST_LISTED:]):
-        request = quoted(session, message._replace(via="prompt"))
-        if request and (text := _pointer(request.text)) not in seen and request.text[:_POINTER_LENGTH] not in seen:
-            sure = ticked < _POINTERS and _is_current(session, message)
-            item = Item("latest", text, "long message", message.at, sure, name=_name(message.at))
-            yield Candidate(item, "message")
-            ticked += sure
-            seen.add(text)
-
-
-def _is_current(session: Session, message: UserMessage) -> bool:
-    later = [read(other) for other in between(session.messages[-LOOKED_BACK:], message.at.line)]
-    size = sum(unbulleted(line) != line for line in message.text.split("\n")) + prose_length(message.text) // LONG
-    lasts = _MESSAGE_LASTS + (0 if is_delivered(session, message.at.line) else size)
-    return sum(other.asks for other in later) <= lasts and not any(other.cancels for other in later)
-
-
-def _pointer(quotation: str) -> str:
-    """A whole first sentence may run over, since a cut one reads as a slip."""
-    if (lead := re.match(_LEADS_A_LIST, quotation)) and len(split_sentences(lead[1])) == 1:
-        return lead[1]
-    first = split_sentences(quotation.partition(f" {GAP}")[0] or quotation)[0]
-    return excerpt(
-        quotation, max(_POINTER_LENGTH, len(first)) if len(first) <= 2 * _POINTER_LENGTH else _POINTER_LENGTH
-    )
 
 
 def _rules(session: Session) -> Iterator[Candidate]:
@@ -171,7 +126,14 @@ def _problems(session: Session) -> Iterator[Candidate]:
 def _files(session: Session, *, wanted: bool) -> Iterator[Candidate]:
     """With no task to say what is open, the newest edits that no commit holds are the surest sign of it."""
     since = session.replies[-_FILE_LASTS].at.line if len(session.replies) >= _FILE_LASTS else 0
-    waiting = {edit.path for edit in between(session.uncommitted, since)[-_FEW_FILES:] if wanted}
+    recent = session.messages[-LOOKED_BACK:]
+    turns = [message.at.line for message in recent if message.via == "prompt"][-_FILE_TURNS : -_FILE_TURNS + 1]
+    dropped = (message.at.line for message in recent if read(message).cancels)
+    # What a commit passed over is no part of the work that followed it.
+    commits = (check.at.line for check in session.checks if check.kind == "commit" and check.outcome != "failed")
+    since = max([since, *commits, *turns, *dropped])
+    fresh = between(session.uncommitted, since)[-_FEW_FILES:] if wanted else ()
+    waiting = {edit.path for edit in fresh if linked_worktree(f"/{edit.path}") == linked_worktree(f"/{fresh[-1].path}")}
     for edit in reversed(session.files[-_MOST_LISTED:]):
         if len(edit.path) <= _LONGEST_PATH and (path := one_line(masked(edit.path))):
             yield Candidate(Item("file", path, "edited", edit.at, edit.path in waiting), "file")

@@ -12,8 +12,8 @@ OPENING = "In the summary, keep "
 ItemKind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
-    "pin", "heading", "task", "backlog", "latest", "approved", "context", "earlier", "question", "aim", "plan", "goal",
-    "message", "rule", "problem", "state", "file", "branch", "ask",
+    "pin", "heading", "task", "backlog", "latest", "told", "approved", "option", "context", "earlier", "question",
+    "aim", "plan", "goal", "message", "rule", "problem", "state", "file", "branch", "ask",
 ]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 
@@ -86,3 +86,8 @@ class Draft:
     edited: bool = False
     moved_on: bool = False
     pins_left_out: int = 0
+
+
+def name_at(at: Place) -> str:
+    """A message keeps its tick as a request, the goal or a pointer. One that a brief carried in has no line."""
+    return f"@{at.line or -at.offset}"

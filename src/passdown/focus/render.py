@@ -22,6 +22,7 @@ class _Sentence(NamedTuple):
     several: str = ""
     quoted: bool = True
     in_order: bool = False  # As it was said, rather than best first.
+    after: str = ""
 
 
 _SENTENCES: dict[Part, _Sentence] = {
@@ -34,20 +35,28 @@ _SENTENCES: dict[Part, _Sentence] = {
     "latest": _Sentence(
         "my latest request and where it stands: ", "my latest requests and where they stand: ", in_order=True
     ),
+    "told": _Sentence("what I last told you, and where that work stands: ", in_order=True),
+    "option": _Sentence("the option of yours that I chose: "),
     "context": _Sentence("what I said just before: "),
     "earlier": _Sentence("my earlier request and what came of it: ", "my earlier requests and what came of them: "),
     "question": _Sentence("your question that I have yet to answer: "),
     "aim": _Sentence("my goal: "),
     "plan": _Sentence("the plan I approved and which of its steps are done: "),
     "goal": _Sentence("the request that began this work, and where it stands: "),
-    "message": _Sentence("in full my message that begins ", "in full my messages that begin ", in_order=True),
+    "message": _Sentence(
+        "in full my message that begins ",
+        "in full my messages that begin ",
+        in_order=True,
+        after=" (marking what is done or has changed)",
+    ),
     "rule": _Sentence("these words of mine: ", in_order=True),
     "problem": _Sentence("a note that this failed when last run: ", "a note that these failed when last run: ", False),
     "state": _Sentence("what you last said: "),
     "file": _Sentence("the names of the files in play: ", quoted=False),
     "branch": _Sentence("a note that the work is on ", quoted=False),
 }
-_NAME_THE_WORK = ("task", "backlog", "approved", "latest")
+_IN_FULL = " (in full, marking what is done)"
+_NAME_THE_WORK = ("task", "backlog", "approved", "latest", "told", "option")
 _ASKS = (
     r"(?i)[\"“'‘]standing[\"”'’:]|\b(?:section|heading)(?: called| named| titled)?:? \W?standing\b|\bstanding section\b"
 )
@@ -96,9 +105,9 @@ def _listed(sentence: _Sentence, members: Sequence[Candidate]) -> str:
         return sentence.one.rstrip(": ")
     if sentence.in_order:
         members = sorted(members, key=lambda member: member.item.at.line if member.item.at else 0)
-    texts = [(_quote(m.item.text) if sentence.quoted else m.item.text) + " (in full)" * m.in_full for m in members]
+    texts = [(_quote(m.item.text) if sentence.quoted else m.item.text) + _IN_FULL * m.in_full for m in members]
     lead = sentence.several if len(texts) > 1 and sentence.several else sentence.one
-    return lead + (", " if members[0].part == "file" else "; ").join(texts)
+    return lead + (", " if members[0].part == "file" else "; ").join(texts) + sentence.after
 
 
 def _quote(text: str) -> str:

@@ -63,7 +63,11 @@ def checks_in(ran: Ran) -> list[Check]:
     line = ran.command[:_LONGEST_LINE]
     if ran.ending == "refused" or not (plan := _plan(line)):
         return []
-    outcomes: list[Outcome | None] = ["unknown"] * len(plan) if ran.ending == "background" else _outcomes(plan, ran)
+    outcomes: list[Outcome | None] = ["unknown"] * len(plan)
+    if ran.ending != "background":
+        text = telling_part(ran.output)
+        signs = {kind: signs_of(kind, text) for kind in {planned.kind for planned in plan}}
+        plan, outcomes = _blamed_together(plan, _outcomes(plan, signs, text, ran), signs)
     checks, subjects = [], (made[2] for made in COMMITTED.finditer(f"\n{ran.output}"))
     for planned, outcome in zip(plan, outcomes, strict=True):
         if outcome:
@@ -135,14 +139,20 @@ def _head(step: Step) -> int:
     return 0
 
 
-def _outcomes(plan: tuple[_Planned, ...], ran: Ran) -> list[Outcome | None]:
+def _outcomes(plan: tuple[_Planned, ...], signs: dict[CheckKind, Signs], text: str, ran: Ran) -> list[Outcome | None]:
     """None for a check that the line never reached."""
-    text = telling_part(ran.output)
-    signs = {kind: signs_of(kind, text) for kind in {planned.kind for planned in plan}}
     outcomes: list[Outcome | None] = [_outcome(planned, signs[planned.kind], text, ran) for planned in plan]
     for index, planned in enumerate(plan):
         if outcomes[index] == "failed":
             outcomes[index] = _share_of_failure(plan, index, signs[planned.kind])
+            # A compiler's complaint reads the same for every kind, and belongs to the first check that failed.
+            earlier = (
+                other.kind for other, outcome in zip(plan[:index], outcomes, strict=False) if outcome == "failed"
+            )
+            if any(
+                kind != planned.kind and signs[kind].failed == signs[planned.kind].failed >= 0 for kind in earlier
+            ) or _passed_before_another_failed(plan, index, signs):
+                outcomes[index] = "unknown"
         chained = [later for later in range(index + 1, len(plan)) if plan[later].chain == planned.chain]
         heard = [signs[plan[later].kind] for later in chained if plan[later].command != planned.command]
         # A word that only a later check could have said shows that this one let it run.
@@ -153,6 +163,27 @@ def _outcomes(plan: tuple[_Planned, ...], ran: Ran) -> list[Outcome | None]:
             for later in chained:
                 outcomes[later] = None
     return outcomes
+
+
+def _passed_before_another_failed(plan: tuple[_Planned, ...], index: int, signs: dict[CheckKind, Signs]) -> bool:
+    kind = plan[index].kind
+    shared = any(other.kind != kind and signs[other.kind].failed == signs[kind].failed for other in plan[index + 1 :])
+    return shared and 0 <= signs[kind].passed < signs[kind].failed
+
+
+def _blamed_together(
+    plan: tuple[_Planned, ...], outcomes: list[Outcome | None], signs: dict[CheckKind, Signs]
+) -> tuple[tuple[_Planned, ...], list[Outcome | None]]:
+    """Linters and compilers may pass in silence. If one of several fails, only their chain is known to have failed."""
+    named = list(plan)
+    for kind in ("build", "lint"):
+        alike = [at for at, planned in enumerate(plan) if planned.kind == kind]
+        failed = [at for at in alike if outcomes[at] == "failed"]
+        if len(alike) > 1 and failed and signs[kind].passed < 0 <= signs[kind].failed:
+            chain = " && ".join(dict.fromkeys(plan[at].command for at in alike))
+            named[failed[0]] = plan[failed[0]]._replace(command=chain)
+            outcomes = ["unknown" if at in failed[1:] else outcome for at, outcome in enumerate(outcomes)]
+    return tuple(named), outcomes
 
 
 def _share_of_failure(plan: tuple[_Planned, ...], index: int, signs: Signs) -> Outcome:

@@ -50,33 +50,41 @@ def latest_request(session: Session) -> Request | None:
 def open_requests(session: Session) -> list[Request]:
     """What the agent has yet to report on: the prompt that it is working on, and what was typed since. Oldest first."""
     found: list[Request] = []
-    end, commit = END, last_passed(session, "commit")
+    # A commit does not close the prompt of the turn in which the rest was typed.
+    end, commit, prompted = END, last_passed(session, "commit"), False
     for message in reversed(between(session.messages, session.plan.at.line if session.plan else -1)[-LOOKED_BACK:]):
         reading, line = read(message), message.at.line
         if message.via == "answer" or _is_local(session, message, end):
             continue
-        if _is_closed(session, message, end) or (found and line < commit):
+        if _is_closed(session, message, end) or (prompted and line < commit):
             break
-        if message.via == "queue" and reading.act == "question" and between(session.replies, line):
+        if message.via == "queue" and found and line < commit:
+            continue
+        if message.via in ("queue", "refusal") and reading.act == "question" and between(session.replies, line):
             continue
         undone = reading.act == "chore" and max(commit, last_passed(session, "push")) < line
         request = quoted(session, message) if reading.asks or undone else _approved(session, message)
         if request and all(request.text != later.text for later in found):
             found.append(request)
+            prompted = prompted or message.via != "queue"
         only_rules = reading.asks and not request
         if reading.amends or not (message.via == "queue" or reading.adds or only_rules):
             break
         if message.via != "queue":
             end = line
-    return found[:_MOST_OPEN][::-1]
+    return [*found[:-1][: _MOST_OPEN - 1], *found[-1:]][::-1]
 
 
 def leaned_on(session: Session, request: Request) -> Request | None:
-    """The message before a request that says too little by itself, if the agent had only talked about that one."""
+    """What a request that says too little by itself is about: the agent's offer, or a message only talked about."""
     line = request.at.line
     before = between(session.messages, session.plan.at.line if session.plan else -1, line)[-1:]
     own = between(session.messages, line - 1, line + 1)
-    if not (before and own and own[0].via == "prompt" and read(own[0]).leans):
+    if not (before and own and own[0].via == "prompt") or request.source == APPROVAL:
+        return None
+    if read(own[0]).agrees and (offer := _offer(session, before[0], line)):
+        return offer
+    if not read(own[0]).leans:
         return None
     # A short order after another may well replace it.
     repeats = "again" in words_of(own[0].text) and read(before[0]).asks
@@ -120,12 +128,20 @@ def _approved(session: Session, message: UserMessage) -> Request | None:
     """What a plain yes set going: the one thing that the agent offered, or the request that it had only discussed."""
     line = message.at.line
     before = between(session.messages, -1, line)[-1:] if read(message).act == "assent" else ()
-    if not before or not (reply := report(session, before[0].at.line, line)):
+    if not before or not report(session, before[0].at.line, line):
         return None
-    if (question := _question(reply)) and not re.search(cues.OPEN_QUESTION, fold(question)):
-        return Request(question, APPROVAL, message.at)
+    if offer := _offer(session, before[0], line):
+        return replace(offer, at=message.at)
     discussed = read(before[0]).asks and _only_discussed(session, before[0], line)
     return quoted(session, before[0]) if discussed and between(session.edits, line) else None
+
+
+def _offer(session: Session, before: UserMessage, end: int) -> Request | None:
+    """The question that ended the agent's turn, if a yes settles it."""
+    reply = report(session, before.at.line, end)
+    if reply and (question := _question(reply)) and not re.search(cues.OPEN_QUESTION, fold(question)):
+        return Request(question, APPROVAL, reply.at)
+    return None
 
 
 def _only_discussed(session: Session, message: UserMessage, end: int) -> bool:
@@ -205,10 +221,10 @@ def _still_the_goal(session: Session, opener: UserMessage) -> bool:
         taken_up = between(session.edits, other.at.line, end) or (weighty and called(session, other.at.line, end))
         if read(other).amends or restates or (strays and taken_up):
             return False
-    return _is_in_hand(session, reading.terms, line)
+    return is_in_hand(session, reading.terms, line)
 
 
-def _is_in_hand(session: Session, about: frozenset[str], line: int) -> bool:
+def is_in_hand(session: Session, about: frozenset[str], line: int) -> bool:
     """Whether the agent's last replies and edits are still about this."""
     replies = between(session.replies, line)
     if len(replies) <= _RECENT_REPLIES:

@@ -97,7 +97,8 @@ class Ledger:
                     self._locate(event)
                 case Cleared():
                     self._clear(event)
-                case Linked() if event.pull_request != self._latest.pull_request:
+                # A pull request in another repository does not go with this branch.
+                case Linked() if event.repository.lower() in self._latest.cwd.lower():
                     self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
                     self._close(event, whole)

@@ -30,7 +30,8 @@ ORDERS = (
     r"(?:add|adjust|apply|build|change|check|clean|clear|close|convert|create|debug|delete|deploy|design|document|drop"
     r"|ensure|export|extract|find|finish|fix|handle|implement|improve|install|investigate|keep|make|merge|migrate"
     r"|modify|move|port|rebuild|refactor|remove|rename|replace|resolve|revert|review|rewrite|run|set|split|store"
-    r"|support|switch|test|translate|undo|update|upgrade|use|verify|wire|work on|write) (?!is |are |was |fail)"
+    r"|support|switch|test|translate|undo|update|upgrade|use|verify|wire|work on|write"
+    r"|proceed with) (?!is |are |was |fail)"
     r"|\b(?:(?:can|could|would) (?:you|we)|let'?s|please|i(?:'d| would) like|i (?:want|need)|we (?:need|should)"
     r"|should(?:n'?t)? we|how about|help me|por favor|bitte|peux-tu)\b"
     r"|请|請|帮|幫|实现|實作|修复|添加|ください|してほしい|해\s?줘|주세요"
@@ -64,3 +65,27 @@ WAIVES = (
 OPEN_QUESTION = r"\bor\b|还是|還是|^(?:wh|how)"
 ADDS = r"(?:(?:oh|ok|let'?s|please),? )?(?:also|and|plus|btw|by the way|one more thing)\b|另外|还有|還有|あと"
 POINTS_BACK = r"\b(?:it|this|that|these|those|them|again|the rest)\b"
+AGREES = (
+    r"(?:yes|yeah|yep|yup|sure|sg|lgtm|sounds good|approved|agreed)(?:[.,!]| let'?s| please)|好的?[，。]|はい[、。]"
+)
+HEDGES = r"\b(?:but|not?|later|leave|first|skip|only|wait)\b|n't\b|但|不|でも"
+CHOOSES = (
+    r"(?:(?:yes|yeah|ok|okay|let'?s|please|i think|go with|go for|try|do|use|take),? )*"
+    r"(?:(?:option|approach) ([1-9a-e])|([1-9]))(?:\W{0,2}$|\. (?!.*\b\d\b)| please)"
+)
+INFORMS = (
+    r"(?:(?:oh|also|and|btw|just|ok),? )*(?:fyi|fwiw|for (?:your )?(?:reference|information|info|context)|heads.up"
+    r"|in case (?:you|it|that)|so you (?:know|have))\b|供参考|供參考|ご?参考まで|참고로"
+)
+# How a long message shows that it reports on work, or answers questions, and how a later one goes on with it.
+HANDS_OVER = (
+    r"\b(?:(?:previous|last|prior|other|another|earlier) (?:session|agent|conversation|chat)|end.state|hand.?off"
+    r"|status (?:report|update):|where (?:we|things|i) (?:left off|stand|stood))"
+)
+STATUS = r"[✅✓✔☑]|\((?:done|merged)\)|\b(?=[a-f]{0,6}\d)[0-9a-f]{7}\b|#\d|^\W*(?:done|\w{3,20}ed)\b"
+ANSWERS = r"\W*1[.):] ?(?:yes|yeah|yep|yup|no|nope|ok|okay|sure|agreed?|correct)\b"
+GOES_ON = (
+    r"\b(?:requirements?|spec(?:ification)?|(?:item|point|step|number|part)s? #?\d{1,2}"
+    r"|the (?:rest|remaining|next (?:one|item|step)))\b"
+)
+REMAINS = r"(?<!no )(?<!nothing )\b(?:remain(?:s|ing)?|still (?:to do|open)|left to do|next (?:up|is|are))\b"

@@ -40,6 +40,7 @@ class Request:
     at: Place
     sure: bool = True
     whole: bool = True
+    remark: bool = False  # It is not worded as an order or a question.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,7 @@ class Reading:
     leans: bool = False
     restrains: bool = False
     waives: tuple[frozenset[str], ...] = ()
+    agrees: bool = False  # It opens with a yes.
 
     @property
     def asks(self) -> bool:
@@ -86,11 +88,14 @@ def read(message: UserMessage) -> Reading:
     cancels = any(re.match(cues.CANCELS, sentence) for sentence in sentences[:3])
     amends = cancels or message.via == "refusal" or bool(re.search(cues.AMENDS, text))
     act = _act(sentences, about)
+    if act == "remark" and not amends and re.match(cues.INFORMS, text):
+        return Reading("slight", about, adds=True)
+    agrees = not amends and bool(re.match(cues.AGREES, text)) and not re.search(cues.HEDGES, sentences[0])
     adds = act == "question" or bool(re.match(cues.ADDS, text))
-    leans = not amends and len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))
+    leans = not amends and (agrees or (len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))))
     restrains = bool(re.search(cues.RESTRAINS, text[:300]))
     waives = tuple(terms(sentence) for sentence in sentences if re.search(cues.WAIVES, sentence))
-    return Reading(act, about, cancels, amends, adds, leans, restrains, waives)
+    return Reading(act, about, cancels, amends, adds, leans, restrains, waives, agrees)
 
 
 def requests_after(session: Session, line: int) -> list[UserMessage]:
@@ -102,8 +107,13 @@ def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly
     """None if it holds nothing but rules. `briefly` stops at the first sentence that gives an order."""
     sentences = split_sentences(one_line(masked(own_words(message.text, message.pastes, message.typed))))
     # A rule is an item of its own, and one that was lifted must not come back inside a request.
-    rules = {pieces_of(rule.text) for rule in session.rules if rule.clear}
-    lifted = ["".join(pieces) for waiver in session.lifted if (pieces := pieces_of(waiver.text))]
+    rules = {pieces_of(part) for rule in session.rules if rule.clear for part in split_sentences(rule.text)}
+    lifted = [
+        "".join(pieces)
+        for waiver in session.lifted
+        for part in split_sentences(waiver.text)
+        if (pieces := pieces_of(part))
+    ]
     kept: list[str] = []
     for sentence in sentences:
         pieces = pieces_of(sentence)
@@ -120,10 +130,31 @@ def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly
     full = _joined([name, *kept])
     text = full if order is None else _joined([name, *kept[: order + 1]])
     if len(text) > _LONGEST_QUOTATION:
-        text = excerpt(text, _LONGEST_OPENING)
+        text = shortened(text, _LONGEST_OPENING)
     if not any(map(str.isalnum, text)):
         return None
-    return Request(text, _SOURCES.get(message.via, "your prompt"), message.at, sure, text == full)
+    source = _SOURCES.get(message.via, "your prompt")
+    return Request(text, source, message.at, sure, text == full, read(message).act == "remark")
+
+
+def shortened(text: str, length: int) -> str:
+    """How it begins, and the orders or questions that it ends in: those are often the point, and are done last."""
+    if len(text) <= length:
+        return text
+    sentences, ending = split_sentences(text), ""
+    for sentence in reversed(sentences[1:]):
+        longer = _joined([sentence, ending])
+        if len(longer) > length * 3 // 4 or not (_is_order(fold(sentence)) or sentence.endswith(("?", "？"))):
+            break
+        ending = longer
+    # One entry of a list is no more the point than another.
+    if not ending or not text.endswith(ending) or re.search(r" (?:\d{1,2}[.)]|[-*•]) .* (?:\d{1,2}[.)]|[-*•]) ", text):
+        return excerpt(text, length)
+    rest = text.removesuffix(ending).rstrip()
+    opening = excerpt(rest, min(length, max(length - len(ending), len(sentences[0]))))
+    return (
+        text if opening == rest else f"{opening.removesuffix(GAP).rstrip()} {GAP} {ending.removeprefix(GAP).lstrip()}"
+    )
 
 
 def _joined(sentences: list[str]) -> str:

@@ -206,12 +206,24 @@ POINTS = (
     r"|(?<!from )\bnow\b|\b(?:they|it)(?: are| is|'re|'s) .{0,80}\bbut do"
 )
 
+# A rule that says only what is not enough, a sentence that completes the rule before it, and a rule with no object.
+HALF = r"(?:\bnot|n'?t|never) (?:just|only|merely|simply) (?!.*(?:[,;:—–]|\b(?:but|instead|without)\b))"
+COMPLETES = (
+    r"(?:instead|rather|unless|except|otherwise|only (?:if|when)|if you (?:must|have to|do,)|the (?:only )?exception"
+    r"|that (?:is,|means)|but (?:only|not|you (?:can|may)))\b|[^.]{1,120} instead\W*$|除非|而是|ただし|代わりに|대신"
+)
+UNNAMED = (
+    r"^\W*(?:\w+,? ){0,2}(?:always|never|not|don'?t)(?: ever)? \w+ (?:it|them|that|this|those)"
+    r"(?: again|\W*$| by | without )"
+)
+
 # A question is a rule only when it is a polite order.
 ASKED = r"\b(?:can|could|would|will) (?:we|you) (?:please )?(?:not|always|never|stop|avoid|stick|make sure)\b"
 
 FOR_NOW = (
     r"\b(?:for now|this time|yet|right now|for the moment|today|this once?|this one)\b|, (?:but )?just\b"
-    r"|\bjust (?:tell|explain|answer|show|list|look|read|report|describe|analy[sz]e|investigate|plan|review|give)\b"
+    r"|(?<!not )(?<!n't )(?<!never )"
+    r"\bjust (?:tell|explain|answer|show|list|look|read|report|describe|analy[sz]e|investigate|plan|review|give)\b"
     # To hold off the work itself is meant until the work is ordered.
     rf"|{_DO_NOT} (?:(?:make|do|write) (?:any )?(?:\w+ )?(?:changes?|edits?|code)|(?:do|change|edit|fix|modify|touch"
     r"|implement|code) anything)\W*$"

@@ -2,12 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from passdown.ledger import rule_cues as cues
 from passdown.ledger.cues import Cues, Sentence
+from passdown.ledger.request_cues import ORDERS
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences
@@ -81,10 +82,9 @@ def rulings_in(said: UserMessage) -> list[Rule | Waiver]:
     found: list[Rule | Waiver] = []
     budget = _MOST_SENTENCES
     for line in prose_lines(said.typed):
-        for sentence in split_sentences(line)[:budget]:
-            budget -= 1
-            if len(sentence) <= _LONGEST_RULE and (ruling := _ruling(sentence, said)):
-                found.append(ruling)
+        sentences = split_sentences(line)[:budget]
+        budget -= len(sentences)
+        found += _rulings_of(line, sentences, said)
         if not budget:
             break
     surest = sorted(found, key=lambda ruling: isinstance(ruling, Rule) and (2 - ruling.clear - ruling.likely))
@@ -137,6 +137,34 @@ def least_needed(rulings: Sequence[Rule | Waiver]) -> Rule | Waiver:
         else:
             seen.add(subject)
     return min(rulings, key=lambda ruling: ruling.clear + ruling.likely if isinstance(ruling, Rule) else 2)
+
+
+def _rulings_of(line: str, sentences: Sequence[str], said: UserMessage) -> Iterator[Rule | Waiver]:
+    """A rule takes in the sentence that completes it, and the one before it that names its "it"."""
+    end, free = 0, 0
+    for index, sentence in enumerate(sentences):
+        before, start = end - len(sentences[index - 1]), line.find(sentence, end)
+        end = start + len(sentence)
+        if index < free or len(sentence) > _LONGEST_RULE or not (ruling := _ruling(sentence, said)):
+            continue
+        first, last, following = start, end, "".join(sentences[index + 1 : index + 2])
+        if isinstance(ruling, Rule):
+            if index > free and _needs_the_last(sentence, sentences[index - 1]):
+                first = before
+            if following and (re.search(cues.HALF, fold(sentence)) or re.match(cues.COMPLETES, fold(following))):
+                last = line.find(following, end) + len(following)
+            if last - first <= _LONGEST_RULE:
+                ruling = replace(ruling, text=line[first:last])
+            else:
+                ruling, last = replace(ruling, clear=False), end
+        free = index + 1 + (last > end)
+        yield ruling
+
+
+def _needs_the_last(rule: str, last: str) -> bool:
+    """An order before it is a request of its own, which must not become lasting."""
+    unnamed = len(_subject(rule)) <= 2 and re.search(cues.UNNAMED, fold(rule))
+    return bool(unnamed) and not last.endswith("?") and not re.search(ORDERS, fold(last))
 
 
 def _ruling(text: str, said: UserMessage) -> Rule | Waiver | None:

@@ -11,6 +11,8 @@ from passdown.text.sentences import split_sentences
 GAP = "[…]"
 
 _ATTACHED = re.compile(r"\[(?:Image|Pasted text)[^\[\]]{0,200}\]|\\(?=\r?\n)")
+# A line that only hands over what follows it.
+_LEADS_IN = r"(?i)\bhere(?:['’]s| is| are) [^.?!]*:$"
 _SHORT_LINE = 300
 
 
@@ -27,6 +29,8 @@ def own_words(text: str, pastes: Sequence[str] = (), typed: str = "") -> str:
     if len(head) == len(lines):
         return " ".join(head)
     tail = _leading_prose(lines[::-1])[::-1]
+    if len(head) > 1 and re.search(_LEADS_IN, head[-1][-_SHORT_LINE:]):
+        head.pop()
     if not (head or tail) and isinstance(lines[0], str):  # It is all output, which its first line names.
         head = [excerpt(lines[0].strip(), _SHORT_LINE // 2)]
     return " ".join([*head, GAP, *tail]) if head or tail else ""

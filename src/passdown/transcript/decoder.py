@@ -175,7 +175,7 @@ class Decoder:
         elif kind == "relocated" and (cwd := string(record.get("relocatedCwd"))):
             events.append(Located(at, cwd, string(self._where[1]), string(self._where[2]), moved=True))
         elif kind == "pr-link" and (number := count(record.get("prNumber"))):
-            events.append(Linked(at, number))
+            events.append(Linked(at, number, string(record.get("prRepository")).rpartition("/")[2]))
 
     def _summary(self, record: Record, at: Place) -> Summarized:
         metadata, self._boundary, self._usage = self._boundary or {}, None, None

@@ -79,6 +79,7 @@ class Titled(NamedTuple):
 class Linked(NamedTuple):
     at: Place
     pull_request: int
+    repository: str = ""  # Its name, without the owner.
 
 
 class Edited(NamedTuple):
