@@ -46,7 +46,7 @@ def test_a_quotation_deep_inside_a_very_long_message_is_found(session, fold):
     assert clear(fold(session)) == [QUIET]
 
 
-@pytest.mark.parametrize("quoting", ["Fix this:\n```\n{}\n```", "They wrote:\n> {}"])
+@pytest.mark.parametrize("quoting", ["Fix this:\n```\n{}\n```", "They wrote:\n> {}", "From Bob:\n  > {}"])
 def test_a_quotation_of_what_the_person_only_quoted_is_suggested(session, fold, quoting):
     compact(session.prompt(quoting.format(QUIET)).reply(), f'"{QUIET}"')
     assert [(rule.clear, rule.pasted) for rule in fold(session).rules] == [(False, True)]
@@ -83,3 +83,50 @@ def test_a_later_decision_overturns_an_earlier_one(session, fold):
 def test_a_very_long_standing_section_is_read_whole(session, fold):
     compact(session.prompt(f"And {QUIET}.").reply(), *(f'"invented words {n}"' for n in range(500)), f'"{QUIET}"')
     assert clear(fold(session)) == [QUIET]
+
+
+@pytest.mark.parametrize(
+    "lifting",
+    ['Forget what I said about "never push to main".', "I said never push to main, but that no longer applies."],
+)
+def test_the_message_that_lifts_a_rule_is_no_source_for_it(session, fold, lifting):
+    compact(session.prompt("Never push to main.").reply().prompt(lifting).reply(), '"Never push to main"')
+    assert clear(fold(session)) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "quoted"),
+    [
+        ("If the suite is green, deploy without asking me.", "deploy without asking me"),
+        ("Should we drop the old tables every night?", "drop the old tables every night"),
+        ("Bob said: force it onto prod, which is mad.", "force it onto prod"),
+        ("The password is Tr0ub4dor-x9 for staging.", "Tr0ub4dor-x9 for staging"),
+    ],
+)
+def test_a_quotation_that_means_something_else_alone_gets_its_sentence_back(session, fold, typed, quoted):
+    compact(session.prompt(f"Hello. {typed} Thanks.").reply(), f'"{quoted}"')
+    assert clear(fold(session)) == [typed]
+
+
+@pytest.mark.parametrize("request_", ["push it", "run the tests"])
+def test_a_one_off_request_that_standing_quotes_is_only_suggested(session, fold, request_):
+    compact(session.prompt(request_).reply(), f'"{request_}"')
+    assert [(rule.clear, rule.likely) for rule in fold(session).rules] == [(False, False)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lifted: No",
+        'Lifted: "main"',
+        'Lifted: I lifted nothing, so "Do not push to main" still applies',
+        'Lifted:\n   - none\n   - "Do not push to main"',
+        '"Do not push to main" (has not yet been lifted)',
+        '"Do not push to main" (can be lifted only by the user)',
+        '"Do not push to main" (Lifted: no)',
+        '"Do not push to main" (this superseded the earlier way)',
+    ],
+)
+def test_a_line_that_only_speaks_of_lifting_lifts_nothing(session, fold, line):
+    compact(session.prompt("Do not push to main.").reply(), line)
+    assert [rule.text.rstrip(".") for rule in fold(session).rules] == ["Do not push to main"]

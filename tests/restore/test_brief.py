@@ -2,9 +2,10 @@
 
 import pytest
 
-from passdown.demo.writer import Writer
+from passdown.demo.writer import Writer, pasted
 from passdown.services.brief import after_clear, brief, carry
-from tests.restore.test_note import SPEC, pasted, quoted
+from tests.ledger.test_standing import compact
+from tests.restore.test_note import SPEC, quoted
 from tests.tools.catalogs import started
 
 
@@ -81,3 +82,22 @@ def test_an_unfinished_turn_shows_its_last_calls_without_their_output(worked, cl
     text = cli("brief", worked.path).out
     assert "Bash vulnscan ./... (failed)" in text and "CVE-1" not in text
     assert 'not yet reported back on: "Check the dependencies"' in text
+
+
+def test_an_inherited_question_does_not_become_the_persons_words(session, library, projects):
+    question, successor = "Do we skip the backups for good?", Writer(projects)
+    session.prompt("Go").tool(
+        "AskUserQuestion", {"questions": [{"question": question}]}, details={"answers": {question: "No"}}
+    )
+    carry(library, str(session.path))
+    after_clear(library, session.id, successor.id, session.cwd)
+    compact(successor.prompt("Go on").reply(), '"skip the backups for good"')
+    assert library.sessions.load(str(successor.path)).rules == ()
+    assert f"{question}\n> The user answered: No" in brief(library, str(successor.path)).text
+
+
+def test_a_lifted_rule_leaves_the_goal_and_the_plan(session, library):
+    session.prompt("Implement the following plan:\n# Export the invoices\nNever push to main.").reply()
+    compact(session.prompt("Never push to main.").reply(), 'Lifted: "Never push to main."')
+    text = brief(library, str(session.path)).text
+    assert "Export the invoices" in text and "push to main" not in text

@@ -19,17 +19,19 @@ _KINDS = re.compile(
 )
 _LABEL = re.compile(r"[\[(]([^\"“「\])]{1,40})[\])]:?\s*|([^\"“「:：]{1,70}?)(?:[:：]| [—–-] )\s*")
 _SAYS_LIFTED = re.compile(
-    r"(?<!not )(?<!none )(?<!never )(?<!n't been )(?<!not been )(?<!until )(?<!unless )(?<!not yet )"
-    r"\b(?:lifted|revoked|rescinded|withdrawn|retracted|superseded|no longer (?:appl|in |hold|stand))",
+    r"(?P<denied>(?:\b(?:not|none|nothing|never|until|unless|can|may)|n't) (?:(?:yet|be|been|was|is) ){0,3})?"
+    r"\b(?:lifted(?!: no\b)|revoked|rescinded|withdrawn|retracted|superseded(?! (?:the|an?) )"
+    r"|no longer (?:appl|in |hold|stand))",
     re.IGNORECASE,
 )
+_STILL_HOLDS = re.compile(r" (?:(?:is |are )?still|remains?) (?:appl|stand|hold|in |active)", re.IGNORECASE)
 _NONE = re.compile(
     r"\W*(?:(?:none|nothing|n/a)(?:\W*$| *[(—–.;]| (?:so far|yet|was|were|has|lifted|recorded|given|stated|explicit))"
-    r"|no (?:\w+ ){0,3}(?:instructions?|rules?|decisions?|approaches)\b|无\W*$|なし|없음)",
+    r"|no (?:\w+ ){0,3}(?:instructions?|rules?|decisions?|approaches)\b|no(?:\W*$| [—–-] )|暂?无\W*$|なし|없음)",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(
-    r'"((?:[^"\\]|\\.)++)"|“([^“”]++)”|「([^「」]++)」|«([^«»]++)»|„([^„“]++)“|‘((?:[^‘’]|’(?=\w))++)’'
+    r'(?<!\\)"((?:[^"\\]|\\.)++)"|“([^“”]++)”|「([^「」]++)」|«([^«»]++)»|„([^„“]++)“|‘((?:[^‘’]|’(?=\w))++)’'
     r"|^'(.+)'(?!\w)"
 )
 
@@ -61,7 +63,9 @@ def _items(entries: Sequence[Entry], outer: StandingKind) -> Iterator[StandingIt
         if not rest.strip(" :：") or (text.endswith((":", "：")) and not _QUOTED.search(text)):
             yield from _items(entry.children, named or group)
             group = group if entry.children else named or outer
-        elif not _NONE.match(rest):
+        elif _NONE.match(rest):
+            group = group if named else outer
+        else:
             kind = named or group
             reasons = entry.details if kind in ("decided", "rejected") else ()
             yield _item(kind, " ".join([rest, *reasons]), " ".join(entry.details))
@@ -77,8 +81,11 @@ def _kind(label: str) -> StandingKind | None:
 
 def _item(kind: StandingKind, text: str, below: str) -> StandingItem:
     found = list(_QUOTED.finditer(text))
-    if kind == "instruction" and (text.startswith("~~") or _SAYS_LIFTED.search(_QUOTED.sub("", f"{text} {below}"))):
+    remarks = _SAYS_LIFTED.finditer(_QUOTED.sub("", f"{text} {below}"))
+    if kind == "instruction" and (text.startswith("~~") or any(not remark["denied"] for remark in remarks)):
         kind = "lifted"
+    if kind == "lifted" and found and _STILL_HOLDS.match(text, found[0].end()):
+        return StandingItem(kind, text[: found[0].start()])
     quotations = tuple(next(filter(None, match.groups())) for match in found)
     marks = [at for at, mark in enumerate(text) if mark in '"“”']
     whole = text[marks[0] + 1 : marks[-1]] if len(marks) > 2 else ""

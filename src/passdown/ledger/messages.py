@@ -40,7 +40,8 @@ class _Block(NamedTuple):
 
 def long_messages(session: Session) -> list[UserMessage]:
     """Those with much prose, typed or pasted, oldest first. Those that a brief carried in come before the rest."""
-    return [*session.inherited, *(said for said in session.messages if said.via != "answer" and is_long(said.text))]
+    said = (*session.inherited, *(said for said in session.messages if is_long(said.text)))
+    return [message for message in said if message.via != "answer"]
 
 
 def is_long(text: str) -> bool:

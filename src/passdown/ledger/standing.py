@@ -6,16 +6,28 @@ from typing import NamedTuple
 
 from passdown.handoff.sections import body_of, split_sections
 from passdown.handoff.standing import StandingItem, standing_items
-from passdown.ledger.rules import Rule, Waiver, forbids
+from passdown.ledger.request_cues import CHORES
+from passdown.ledger.rules import Rule, Waiver, forbids, rulings_in
 from passdown.text.fences import lines_and_fences
-from passdown.text.quotations import essence, locate, pieces_of
+from passdown.text.quotations import essence, pieces_of, spans_of
+from passdown.text.secrets import masked
 from passdown.text.words import terms, words_of
 from passdown.transcript.events import Place, Summarized, UserMessage
 
 _CLAUSE_START = re.compile(r".*(?:[.!?;,]\s|[\n。！？；，])", re.DOTALL)
+_SENTENCE_START = re.compile(r".*(?:[.!?]\s|[\n\0。！？])", re.DOTALL)
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n\0。！？]|\Z")
+# After these, the rest of a sentence is no plain order: it has a condition, or is a question, or is someone else's.
+_QUALIFIES = re.compile(
+    r"\b(?:if|when(?:ever)?|unless|until|once|only|before|after(?! all)|whether|(?:should|shall) (?:we|i)"
+    r"|(?<!i )(?:said|says|wrote))\b|如果|除非|只有|もし|場合|만약",
+    re.IGNORECASE,
+)
+_ONE_OFF = CHORES | terms("run tests build deploy continue")
 _REASON = re.compile(r",? (?:because|since|as|for|due to|so that|to avoid)\b|\s[—–-]\s|[:;(]")
+_QUOTED_LINE = re.compile(r"\s*>")
 _ALTERNATIVE = re.compile(r" (?:instead of|rather than|over|not) ")
-_LONGEST_CLAUSE = 120
+_LONGEST_CLAUSE, _LONGEST_ONE_OFF = 120, 3
 
 
 class Decision(NamedTuple):
@@ -61,7 +73,9 @@ def check_standing(
     unmatched: list[str] = []
     for item in items:
         if item.kind == "lifted":
-            rulings.append(Waiver(_lifted(item, sources), False, summary.at, listed=True))
+            # One word is a part of too many rules.
+            if len(words_of(lifted := _lifted(item, sources))) > 1:
+                rulings.append(Waiver(lifted, False, summary.at, listed=True))
         elif item.kind == "instruction" and (rule := _verified(item.whole, sources)):
             rulings.append(rule)
         elif item.kind == "instruction":
@@ -100,23 +114,43 @@ def _sources(messages: Iterable[UserMessage]) -> Iterator[_Source]:
     """What the person pasted, fenced or quoted is their material, but not their own words."""
     for message in messages:
         lines = lines_and_fences(message.typed)
-        own = "\n".join(line if isinstance(line, str) and not line.startswith(">") else "\0" for line in lines)
+        own = "\n".join(line if isinstance(line, str) and not _QUOTED_LINE.match(line) else "\0" for line in lines)
         yield _Source(message.at, own, essence(own), True)
         if own != message.text:
             yield _Source(message.at, message.text, essence(message.text), False)
 
 
 def _verified(quotation: str, sources: Sequence[_Source]) -> Rule | None:
-    """The rule is in the person's own spelling. A denial that the quotation left off is put back."""
+    """The rule is in the person's own spelling. A message that takes a rule back repeats it, but does not renew it."""
     pieces = pieces_of(quotation) if len(words_of(quotation)) > 1 else ()
+    retracted = None
     for source in sources if pieces else ():
-        if pieces[0] in source.essence and (span := locate(quotation, source.text)):
-            start, end = span
-            before = _CLAUSE_START.sub("", source.text[max(0, start - _LONGEST_CLAUSE) : start], count=1).lstrip()
-            text = " ".join(source.text[start - len(before) * forbids(before) : end].split())
-            if "\0" not in text:
-                return Rule(text, source.own, source.at, verified=source.own, pasted=not source.own)
-    return None
+        if pieces[0] in source.essence and (span := next(spans_of(quotation, source.text), None)):
+            text, sentence = _in_context(source.text, *span)
+            if "\0" in text:
+                continue
+            rulings = rulings_in(UserMessage(source.at, sentence))
+            one_off = not rulings and len(words_of(sentence)) <= _LONGEST_ONE_OFF and terms(sentence) <= _ONE_OFF
+            sure = source.own and not one_off
+            rule = Rule(text, sure, source.at, verified=sure, pasted=not source.own)
+            if not any(isinstance(ruling, Waiver) and not ruling.permission for ruling in rulings):
+                return rule if source.own else retracted or rule
+            retracted = retracted or rule
+    return retracted
+
+
+def _in_context(source: str, start: int, end: int) -> tuple[str, str]:
+    """The span with whatever it left off that changes its sense or shows it to be a secret, and its whole sentence."""
+    quoted, after = source[start:end], source[end : end + _LONGEST_CLAUSE]
+    before = _SENTENCE_START.sub("", source[max(0, start - _LONGEST_CLAUSE) : start], count=1)
+    stop = _SENTENCE_END.search(after)
+    sentence = before + quoted + after[: stop.end() if stop else 0].rstrip("\0")
+    clause = _CLAUSE_START.sub("", before, count=1)
+    if _QUALIFIES.search(before) or masked(quoted) not in masked(sentence):
+        quoted = sentence
+    elif forbids(clause):
+        quoted = clause + quoted
+    return " ".join(quoted.split()), sentence
 
 
 def _lifted(item: StandingItem, sources: Sequence[_Source]) -> str:

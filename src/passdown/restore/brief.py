@@ -44,7 +44,7 @@ def brief_of(
         *pin_items(pins),
         *_goal_items(session),
         *(NoteItem("task", task.text, task.at, task.sure, source=task.source) for task in listed_tasks(session)),
-        *_state_items(session, calls),
+        *_state_items(session, calls, whole),
         *rule_items(session, nothing, lambda _: False),
         *decision_items(session, nothing),
         *_file_items(session),
@@ -56,16 +56,23 @@ def brief_of(
 def _goal_items(session: Session) -> Iterator[NoteItem]:
     goal = goal_of(session)
     if goal and session.plan and goal.at == session.plan.at:
-        given = f"The plan that the user approved, which may be partly done:\n{_ends(session.plan.text, _PLAN)}"
+        plan = unlifted(session.plan.text, goal.at.line, session)
+        given = f"The plan that the user approved, which may be partly done:\n{_ends(plan, _PLAN)}"
         yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=given)
     elif goal and (goal.sure or not is_delivered(session, goal.at.line)):
         lead = "The user asked" if goal.sure else "This began with an earlier request, which may be done"
-        yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=f'{lead}: "{goal.text}"')
+        yield NoteItem(
+            "goal",
+            goal.text,
+            goal.at,
+            source=goal.source,
+            given=f'{lead}: "{unlifted(goal.text, goal.at.line, session)}"',
+        )
     if not (goal and goal.sure):
         yield from _section(session, "goal", "intent", "The request, as the agent's last summary put it")
 
 
-def _state_items(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
+def _state_items(session: Session, calls: Sequence[Turn], whole: Whole) -> Iterator[NoteItem]:
     if session.summary and sum(reply.at > session.summary.at for reply in session.replies) < _HANDOFF_LASTS:
         yield from _section(session, "state", "current", "The work, as the agent's last summary put it")
         yield from _section(session, "state", "next", "The next step at that time")
@@ -79,10 +86,13 @@ def _state_items(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
             lead, text = "The agent said", _ends(turn.text, _LAST_REPLY if turn in closing else _REPLY)
         else:
             lead = (
-                f'Asked "{shorten(turn.about, _MESSAGE)}", the user said' if turn.via == "answer" else "The user said"
+                f'Asked "{shorten(masked(turn.about), _MESSAGE)}", the user said'
+                if turn.via == "answer"
+                else "The user said"
             )
             text = _ends(
-                unlifted(as_given(turn), turn.at.line, session), _LAST_MESSAGE if turn is last_message else _MESSAGE
+                unlifted(as_given(whole(turn)), turn.at.line, session),
+                _LAST_MESSAGE if turn is last_message else _MESSAGE,
             )
         yield NoteItem("state", text, turn.at, source=lead.rpartition(", ")[2].lower(), given=f"{lead}: {text}")
     yield from _since(session, calls)
@@ -96,7 +106,7 @@ def _since(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
     for check in session.failures:
         yield NoteItem("state", f"Failing when last run: {check.command}", check.at, source=f"failed {check.kind}")
     for request in open_requests(session):
-        text = f'The agent had not yet reported back on: "{shorten(request.text, _MESSAGE // 2)}"'
+        text = f'The agent had not yet reported back on: "{shorten(masked(request.text), _MESSAGE // 2)}"'
         yield NoteItem("state", text, request.at, source="open request")
 
 
@@ -129,7 +139,7 @@ def _section(session: Session, kind: NoteKind, key: str, lead: str) -> Iterator[
         # The checks speak for themselves further down, and the summary may have been wrong about them.
         for claim in claims_in(Summary(session.summary.text)) if session.failures else ():
             body = body.replace(claim.quote, "[…]")
-        text = unlifted(_ends(body, _SECTION), session.summary.at.line, session)
+        text = _ends(unlifted(body, session.summary.at.line, session), _SECTION)
         yield NoteItem(kind, text, session.summary.at, source="last handoff", given=f"{lead}: {text}")
 
 

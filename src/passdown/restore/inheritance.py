@@ -8,7 +8,7 @@ import orjson
 
 from passdown.ledger.rules import Rule
 from passdown.ledger.standing import Decision
-from passdown.restore.items import PASTE_CLOSES, PASTE_OPENS
+from passdown.restore.items import ANSWERED, ASKED, PASTE_CLOSES, PASTE_OPENS
 from passdown.restore.model import NoteItem
 from passdown.transcript.events import Place, UserMessage
 
@@ -41,6 +41,9 @@ def decode(stored: str) -> Inheritance:
         elif kind == "decision":
             label, _, rest = text.partition(": ")
             found.decisions.append(Decision(at, rest, rejected=label == "Rejected"))
+        elif text.startswith(ASKED):
+            question, _, answer = text.removeprefix(ASKED).partition(ANSWERED)
+            found.messages.insert(0, UserMessage(at, answer, "answer", question))
         else:
             pastes, beside = tuple(_PASTE.findall(text)), _PASTE.sub("", text)
             found.messages.insert(0, UserMessage(at, _PASTE.sub(r"\1", text), pastes=pastes, beside=beside))

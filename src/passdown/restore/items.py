@@ -1,16 +1,16 @@
 """The ledger's facts as items, for the note and the brief alike."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from passdown.focus.model import Pin
 from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, prose_length, without_output
-from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.restore.kept import Kept
 from passdown.restore.model import NoteItem
 from passdown.text.display import one_line, shorten
-from passdown.text.quotations import essence, locate
+from passdown.text.quotations import essence, spans_of
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms
 from passdown.transcript.events import Place, UserMessage
@@ -19,6 +19,7 @@ Whole = Callable[[UserMessage], UserMessage]
 
 LIFTED = "[an instruction that no longer applies]"
 PASTE_OPENS, PASTE_CLOSES = "[pasted, and perhaps not the user's own words:]", "[end of the paste]"
+ASKED, ANSWERED = "The agent asked: ", "\nThe user answered: "
 # Leave to go on was for its moment, and given back it would be taken for leave to do the thing again.
 _ASKS_LEAVE = re.compile(
     r"\b(?:proceed|go ahead|continue|ready|approve\w*|confirm|right now|next\?|do next|do now|like to do|want to do)\b"
@@ -58,7 +59,7 @@ def message_items(session: Session, kept: Kept, stays: Callable[[Place], bool], 
             ticked = lacks and answers < _MOST_ANSWERS and not _ASKS_LEAVE.search(message.about)
             answers += ticked
             seen.add(message.about)
-            given = f"The agent asked: {one_line(message.about)}\nThe user answered: {message.text}"
+            given = f"{ASKED}{one_line(message.about)}{ANSWERED}{message.text}"
             yield NoteItem(
                 "message", text, message.at, ticked, source="answer", given=unlifted(given, message.at.line, session)
             )
@@ -66,15 +67,18 @@ def message_items(session: Session, kept: Kept, stays: Callable[[Place], bool], 
             message = whole(message)
             repeated = _is_repeated(message.text, seen)
             ticked = not (repeated or stays(message.at) or kept.message(message.text))
-            given = unlifted(as_given(message), message.at.line, session) if ticked else ""
+            given = unlifted(as_given(message), message.at.line, session)
             yield NoteItem("message", message.text, message.at, ticked, source=_source(message, session), given=given)
         elif message.text:
             yield NoteItem("message", whole(message).text, message.at, False, source="request for its moment")
 
 
-def decision_items(session: Session, kept: Kept) -> Iterator[NoteItem]:
+def decision_items(session: Session, kept: Kept, handoff: Place | None = None) -> Iterator[NoteItem]:
+    """Less those of the `handoff` itself, and those that rest on a rule that has been lifted since."""
     for place, decision in enumerate(session.decisions, -len(session.decisions)):
-        ticked = place >= -_MOST_DECISIONS and not kept.sentence(decision.text)
+        lacks = decision.at != handoff and not kept.sentence(decision.text)
+        holds = unlifted(decision.text, decision.at.line, session) == decision.text
+        ticked = place >= -_MOST_DECISIONS and lacks and holds
         yield NoteItem("decision", decision.labelled, decision.at, ticked, source="the agent's account")
 
 
@@ -119,10 +123,10 @@ def _is_repeated(text: str, seen: set[str]) -> bool:
 
 def as_given(message: UserMessage) -> str:
     parts, rest = [], message.text
-    for paste in message.pastes:
+    for paste in filter(None, map(str.strip, message.pastes)):
         typed, found, after = rest.partition(paste)
         if found:
-            prose = without_output(paste)
+            prose = without_output(paste).replace(PASTE_CLOSES, "[…]")
             parts += [without_output(typed), *([prose] if prose == LEFT_OUT else [PASTE_OPENS, prose, PASTE_CLOSES])]
             rest = after
     opening = f"{shorten(message.about, 80)} " if message.via == "command" else ""
@@ -131,8 +135,8 @@ def as_given(message: UserMessage) -> str:
 
 def unlifted(text: str, line: int, session: Session) -> str:
     """A rule that no longer holds must not come back inside a text that was written before it was lifted."""
-    later: Sequence[Waiver] = [waiver for waiver in session.lifted if waiver.at.line > line]
-    for waiver in later:
-        if span := locate(waiver.text, text):
-            text = f"{text[: span[0]]}{LIFTED}{text[span[1] :]}"
+    for waiver in session.lifted:
+        if waiver.at.line > line:
+            edges = [0, *(edge for span in spans_of(waiver.text, text) for edge in span), len(text)]
+            text = LIFTED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return text

@@ -1,29 +1,27 @@
 """Whether a summary holds the person's words as they were said. A paraphrase is not enough to obey or to build from."""
 
 from passdown.ledger.messages import LEFT_OUT, without_output
-from passdown.text.quotations import essence, pieces_of
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms, words_of
 
 # A message with more than this share of its words missing goes back.
 _MAY_LACK = 0.05
-_LONGEST_LINE = 4000
 
 
 class Kept:
     def __init__(self, summary: str) -> None:
-        self._essence = essence(summary)
-        self._lines = [set(words_of(line[:_LONGEST_LINE])) for line in summary.split("\n") if line.strip()]
+        self._lines = [words_of(line) for line in summary.split("\n")]
+        self._text = f" {' '.join(word for line in self._lines for word in line)} "
 
     def sentence(self, text: str) -> bool:
-        """Whether it has these very words, or one line with all of them."""
-        words = set(words_of(text))
-        return all(piece in self._essence for piece in pieces_of(text)) or any(words <= line for line in self._lines)
+        """Whether it has these very words, or one line with all of them in their order."""
+        words = words_of(text)
+        return not words or f" {' '.join(words)} " in self._text or any(_in_order(words, line) for line in self._lines)
 
     def beside(self, text: str, subject: frozenset[str]) -> bool:
         """Whether a line that has the text's words speaks of the subject too."""
         words = set(words_of(text))
-        return any(words <= line and subject & terms(" ".join(line)) for line in self._lines)
+        return any(words.issubset(line) and subject & terms(" ".join(line)) for line in self._lines)
 
     def message(self, text: str) -> bool:
         """Every item of a list counts, and all but a few words of the rest."""
@@ -36,3 +34,8 @@ class Kept:
                     if unbulleted(line) != line or lacking > len(text) * _MAY_LACK:
                         return False
         return lacking <= total * _MAY_LACK
+
+
+def _in_order(words: list[str], line: list[str]) -> bool:
+    rest = iter(line)
+    return all(word in rest for word in words)

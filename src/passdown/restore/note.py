@@ -27,7 +27,7 @@ def restore_note(
         *rule_items(session, kept, stays),
         *_finding_items(findings or ()),
         *message_items(session, kept, stays, whole),
-        *(() if findings is None else decision_items(session, kept)),
+        *(() if findings is None else decision_items(session, kept, segment.summary.at)),
     ]
     return render(RESTORE_OPENING, items, recall)
 

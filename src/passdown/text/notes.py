@@ -9,10 +9,6 @@ CLOSING = "To find anything else that was said, run:"
 _OPENINGS = (RESTORE_OPENING, BRIEF_OPENING, PINS_OPENING)
 
 
-def is_note(text: str) -> bool:
-    return text.lstrip().startswith(_OPENINGS)
-
-
 def without_note(text: str) -> str:
     """What stands before and after a note. One that has lost its closing line runs to the end."""
     for opening in _OPENINGS:

@@ -2,13 +2,19 @@
 
 import re
 import unicodedata
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
 
 from passdown.text.words import fold
 
 _IGNORED = dict.fromkeys(map(ord, "\"'`“”„‘’‚«»「」『』*\\"))
 _ELISION = re.compile(r"\[?(?:\.{3}|…)\]?")
 _STOPS = ".,;:!?。，；：！？"
-_LONGEST_ELISION = 300
+_LONGEST_ELISION, _MOST_MISSES = 300, 20
+# A run of text that ends before no accent.
+_RUN = re.compile(r"(?s).{1,200}[\u0300-\u036f\u1160-\u11ff\u3099\u309a]*")
 
 
 def essence(text: str) -> str:
@@ -21,23 +27,36 @@ def pieces_of(quotation: str) -> tuple[str, ...]:
     return tuple(filter(None, (essence(part).strip(_STOPS) for part in _ELISION.split(quotation))))
 
 
-def locate(quotation: str, source: str) -> tuple[int, int] | None:
-    """Its span in the source, in whole words and with whatever an ellipsis stands for."""
-    pieces, bare = pieces_of(quotation), essence(source)
-    if not pieces or pieces[0] not in bare:
-        return None
-    places = _places(source)
-    start = -1
-    for _ in range(20 if len(places) == len(bare) else 0):
-        if (start := bare.find(pieces[0], start + 1)) < 0:
-            break
+def spans_of(quotation: str, source: str) -> Iterator[tuple[int, int]]:
+    """Each of its spans in the source, in whole words and with whatever an ellipsis stands for."""
+    pieces, (bare, place) = pieces_of(quotation), _indexed(source)
+    start = misses = 0
+    while pieces and misses < _MOST_MISSES and (start := bare.find(pieces[0], start)) >= 0:
         end = start + len(pieces[0])
         for piece in pieces[1:]:
             found = bare.find(piece, end, end + _LONGEST_ELISION + len(piece)) if end else -1
             end = found + len(piece) if found >= 0 else 0
-        if end and _is_edge(source, places[start]) and _is_edge(source, places[end - 1] + 1):
-            return _with_marks(source, places[start], places[end - 1] + 1)
-    return None
+        if end and _is_edge(source, place(start)) and _is_edge(source, place(end - 1) + 1):
+            yield _with_marks(source, place(start), place(end - 1) + 1)
+            start = end
+        else:
+            start, misses = start + 1, misses + 1
+
+
+@lru_cache(maxsize=8)
+def _indexed(source: str) -> tuple[str, Callable[[int], int]]:
+    """Its essence, and the way back from a place in that. That is slow, so it is worked out a run at a time."""
+    runs = list(_RUN.finditer(source))
+    essences = [essence(run[0]) for run in runs]
+    starts = [0, *accumulate(map(len, essences))]
+    places = cache(_places)
+
+    def place(index: int) -> int:
+        number = bisect(starts, index) - 1
+        within = places(runs[number][0])
+        return runs[number].start() + within[min(index - starts[number], len(within) - 1)]
+
+    return "".join(essences), place
 
 
 def _places(source: str) -> list[int]:
