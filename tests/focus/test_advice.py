@@ -70,3 +70,10 @@ def test_a_task_that_the_person_unticked_is_not_open(edited, advice):
     commit(edited.todos("Document the flags")).reply()
     assert not advice().clear
     assert advice(Choices(ticks={"task:Document the flags": False})).clear
+
+
+def test_a_question_before_a_list_of_choices_still_waits(session, fold):
+    session.prompt("Export the invoices").edit("export.py")
+    session.run("git commit -am Export", "[main 1a2b3c4] Export\n 1 file changed")
+    now = fold(session.reply("Committed. Shall I push it?\n1. To main\n2. To a branch"))
+    assert advise(now, draft(now).items).reasons == ("a question waits for your answer",)

@@ -1,6 +1,6 @@
 import pytest
 
-from passdown.ledger.rules import may_be_sure, rules_in
+from passdown.ledger.rules import Rule, Waiver, may_be_sure, rules_in, standing
 from passdown.transcript.events import Place, UserMessage
 
 
@@ -152,3 +152,8 @@ def test_a_request_beside_a_rule_is_no_part_of_it():
     assert heard("Revert the lock file. Never edit it by hand. But first fix the totals.") == [
         ("Never edit it by hand.", True)
     ]
+
+
+def test_a_few_quoted_letters_lift_no_rule():
+    rule = Rule("Do not touch the schema.", True, Place(1, 0, "", ""))
+    assert standing([rule, Waiver("no", False, Place(2, 0, "", ""), listed=True)])[0] == (rule,)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.focus.model import Item
+from passdown.ledger.question import closing_question
 from passdown.ledger.requests import requests_after
 from passdown.ledger.session import Session
 from passdown.ledger.turns import last_passed, report
@@ -40,5 +41,5 @@ def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterato
             yield "the conversation has gone on since the last commit"
         elif not (last := report(session, commit)):
             yield "the turn has not ended"
-        elif last.text.rstrip("* ").endswith(("?", "？")):
+        elif closing_question(last.text):
             yield "a question waits for your answer"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from passdown.ledger import request_cues as cues
+from passdown.ledger.question import closing_question
 from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read
 from passdown.ledger.session import Session
 from passdown.ledger.titles import plan_title
@@ -119,7 +120,7 @@ def _is_closed(session: Session, message: UserMessage, end: int) -> bool:
         return False
     if read(message).act != "order" or between(session.edits, line, end):
         return True
-    if reply.text.rstrip("* ").endswith(("?", "？")) and len(reply.text) < 400:
+    if len(reply.text) < 400 and closing_question(reply.text):
         return bool(between(session.checks, line, end))
     return called(session, line, end) or len(reply.text) >= _SHORTEST_RESULT
 

@@ -90,9 +90,10 @@ def read(message: UserMessage) -> Reading:
     act = _act(sentences, about)
     if act == "remark" and not amends and re.match(cues.INFORMS, text):
         return Reading("slight", about, adds=True)
-    agrees = not amends and bool(re.match(cues.AGREES, text)) and not re.search(cues.HEDGES, sentences[0])
+    yes = bool(re.match(cues.AGREES, text))
+    agrees = yes and not amends and not re.search(cues.HEDGES, sentences[0])
     adds = act == "question" or bool(re.match(cues.ADDS, text))
-    leans = not amends and (agrees or (len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))))
+    leans = not amends and (yes or (len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))))
     restrains = bool(re.search(cues.RESTRAINS, text[:300]))
     waives = tuple(terms(sentence) for sentence in sentences if re.search(cues.WAIVES, sentence))
     return Reading(act, about, cancels, amends, adds, leans, restrains, waives, agrees)

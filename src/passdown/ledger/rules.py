@@ -12,13 +12,14 @@ from passdown.ledger.request_cues import ORDERS
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences
-from passdown.text.words import fold, terms
+from passdown.text.words import fold, length_of, terms
 from passdown.transcript.events import Place, UserMessage
 
 _LONGEST_RULE, _LONGEST_GUESS = 400, 260
 _SURE = Cues(*cues.CLEAR.all, *cues.RETRACTS.all, *cues.ALLOWS.all)
 _BULLET = re.compile(r"\n[\s*+•\d.)、-]++")
 _LONGEST_TESTED = 20_000
+_SHORTEST_QUOTED = 8
 _MOST_SENTENCES = 200
 _MOST_IN_A_MESSAGE = 12
 
@@ -212,9 +213,9 @@ def _is_about(rule: Rule, subject: frozenset[str]) -> bool:
 
 
 def _overlap(one: str, other: str) -> bool:
-    """Whether either is a quotation from the other."""
+    """Whether either is a quotation from the other. A few letters occur anywhere, so they must be all of it."""
     short, long = sorted(("".join(pieces_of(one)), "".join(pieces_of(other))), key=len)
-    return bool(short) and short in long
+    return bool(short) and (short in long if length_of(short) >= _SHORTEST_QUOTED else short == long)
 
 
 def _same_rule(old: Rule, new: Rule) -> bool:
