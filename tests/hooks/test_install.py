@@ -11,11 +11,16 @@ from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
 from passdown.hooks.client import client_version
 from passdown.hooks.command import command_line, recognise
-from passdown.hooks.install import apply, hooks_state, plan_install, plan_uninstall
+from passdown.hooks.install import apply, plan_install, plan_uninstall
+from passdown.hooks.survey import survey
 from tests.tools.hooks import Programs, event
 from tests.tools.scratch import PASSDOWN
 
 THEIRS = {"type": "command", "command": "backup-transcript --passdown"}
+
+
+def hooks_state(cwd):
+    return survey(cwd).state
 
 
 @pytest.fixture(autouse=True)

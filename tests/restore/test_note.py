@@ -1,11 +1,13 @@
 """What goes back to the agent after a compaction, and what must not."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
 
 from passdown.demo.writer import pasted
 from passdown.restore.items import LIFTED, PASTE_CLOSES, PASTE_OPENS
+from passdown.services.draft import drafted
 from passdown.services.restore import drop_rule, restore_now
 from passdown.text.display import utf16_length
 from passdown.text.notes import without_note
@@ -179,3 +181,19 @@ def test_a_decision_comes_back_only_once_a_handoff_lacks_it_and_while_its_rule_h
     assert note(compact(session, *decided)) == ""
     text = note(compact(session.reply(), 'Lifted: "Never push to main."'))
     assert "stream the rows" in text and "push" not in text
+
+
+@pytest.mark.parametrize(
+    "said", ["Slow down, one step at a time", "- Explain one step at a time\n- The totals are off"]
+)
+def test_a_way_of_working_that_the_audit_reports_as_lost_goes_back(session, cli, note, said):
+    assert "one step at a time" in note(session.prompt(said).reply().prompt("Go on").reply().compact())
+    assert "one step at a time" in cli("audit", session.handoffs[0]).out
+
+
+def test_an_unticked_rule_is_left_out_but_not_said_to_be_lifted(session, library, fold):
+    folded = fold(session.prompt(f"{SPEC}\nNever  round twice.").reply())
+    ticks = {item.key: False for item in drafted(library.store, folded).draft.items if item.kind == "rule"}
+    library.store.choose(session.id, folded.epoch, lambda choices: replace(choices, ticks=ticks))
+    text = restore_now(library, str(session.path), None).text
+    assert ticks and quoted(SPEC) in text and "standing instructions" not in text and LIFTED not in text

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from passdown.audit.conduct import is_on_conduct
 from passdown.audit.losses import keeps
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
 from passdown.audit.superseded import still_needed
+from passdown.ledger.conduct import is_on_conduct
 from passdown.ledger.goal import open_requests
 from passdown.ledger.messages import long_messages
 from passdown.ledger.open_work import open_tasks
@@ -78,7 +78,7 @@ def items_of(
     items += (item for item in _requests(segment) if item.at in heard and item.at not in told)
     items += (item for message in segment.messages if message.at not in told for item in _ruled_out(message))
     items += [
-        Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing", _chosen(d.text))
+        Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing", d.choice)
         for d in session.decisions
         if (segment.before and d.at == segment.before.at) or is_due(d.labelled, d.at, "decision")
     ]
@@ -129,11 +129,6 @@ def _ruled_out(message: UserMessage) -> Iterator[Item]:
             approach = _REASON.sub("", found["approach"])
             if terms(approach):
                 yield Item("rejected approach", "decision", sentence, message.at, "You ruled this out", approach)
-
-
-def _chosen(decision: str) -> str:
-    """A decision less its reason."""
-    return re.split(r",? (?:because|since|for|as|due to) |[:;(]| [—–-] ", decision, maxsplit=1)[0]
 
 
 def _is_a_report(message: UserMessage) -> bool:

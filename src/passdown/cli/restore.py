@@ -54,10 +54,10 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
     library = open_library(projects)
     path = transcript_of(library, session)
     note = (carry if carrying else brief_for)(library, path)
-    unhooked = carrying and survey(library.sessions.load(path).cwd).state != "on"
+    unhooked = carrying and not survey(library.sessions.load(path).cwd).carries
     _print(note, {}, "Nothing has been said in that session, so there is no brief", copying, as_json)
     if unhooked:
-        warn("Only the hooks can deliver it, and they are not on. Paste it after /clear, or: passdown hooks install")
+        warn("No hook is installed that can deliver it. Paste it after /clear, or: passdown hooks install")
     elif carrying:
         warn("It goes to the session that follows this one's next /clear, within an hour")
 

@@ -71,17 +71,19 @@ def _fail(message: str, status: int) -> NoReturn:
 @click.version_option(__version__, message="passdown %(version)s")
 @click.pass_context
 def passdown(context: click.Context, projects: tuple[str, ...]) -> None:
-    """Browse Claude Code's compactions, and keep a focused /compact line ready.
+    """Keep what you told Claude Code from getting lost when it compacts.
 
-    With no command it opens the navigator. There, ? lists the keys.
+    passdown shows each handoff, drafts a focus for the next one, and gives back what was lost. With no command it
+    opens the navigator. There, ? lists the keys.
 
     \b
     Examples:
+      passdown hooks install                give lost words back by themselves
       tmux split-window -h -l 60 passdown   open it beside Claude Code
       passdown demo                         try it on made-up sessions
       passdown draft --copy                 copy the current session's focus line
-      passdown show --section pending       what the last handoff left open
-      passdown hooks install                give automatic compactions a focus too
+      passdown restore                      what the last handoff lost
+      passdown recall decimal comma         find what was said, in any session
     """
     context.obj = projects
     if context.invoked_subcommand is None:

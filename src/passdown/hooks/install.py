@@ -11,7 +11,7 @@ from passdown.errors import PassdownError
 from passdown.hooks.client import POST_COMPACT_SINCE, SESSION_END_SINCE, client_version, dotted
 from passdown.hooks.command import TIMEOUT, command_line, recognise
 from passdown.hooks.settings_file import Settings, read_bytes, read_settings, remove_leftovers, replace_file, with_hooks
-from passdown.hooks.survey import State, entries_in, settings_path, skipped, survey
+from passdown.hooks.survey import entries_in, settings_path, skipped
 from passdown.hooks.validity import invalid_key
 from passdown.host.launcher import launcher
 from passdown.host.paths import data_dir, tilde
@@ -37,14 +37,6 @@ class Plan:
     before: bytes | None
     after: bytes | None
     backup: Path | None
-
-
-def hooks_state(cwd: str) -> State:
-    """For a session started in `cwd`. It reads a few small files, and never raises."""
-    try:
-        return survey(cwd).state
-    except (OSError, ValueError):
-        return "broken"
 
 
 def plan_install(project: Path | None = None) -> Plan:

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from passdown.hooks.request import Request
-from passdown.text.display import PASTE_LIMIT, counted, harmless, one_line, utf16_length
+from passdown.text.display import HOOK_LIMIT, PASTE_LIMIT, counted, harmless, one_line, utf16_length
 
 _ROOM = 2_000
-# Claude Code cuts a hook's output near 10,000 characters.
-_LONGEST = 9_500
 _OPENINGS = {
     "auto": "This compaction interrupts the work: keep all work in progress, in enough detail to carry on mid-step.",
     "manual": "The user chose this moment to compact: be brief on what is finished, and full on what is still open.",
@@ -24,8 +22,8 @@ def focus(request: Request, line: str, standing: str, pins: Sequence[str]) -> tu
     """What PreCompact prints, and how many pins had no room. A typed focus gets only the line and the pins."""
     parts = (line,) if request.focus else (_opening(request.trigger), one_line(line), harmless(standing).strip())
     # Only an enormous edit or config gets this far.
-    text = "\n".join(filter(None, parts)).encode("utf-16-le")[: _LONGEST * 2].decode("utf-16-le", errors="ignore")
-    listed, left_out = _listed(_KEEP_PINS, pins, _LONGEST - utf16_length(text))
+    text = "\n".join(filter(None, parts)).encode("utf-16-le")[: HOOK_LIMIT * 2].decode("utf-16-le", errors="ignore")
+    listed, left_out = _listed(_KEEP_PINS, pins, HOOK_LIMIT - utf16_length(text))
     return f"{text}\n{listed}".strip(), left_out
 
 

@@ -41,6 +41,11 @@ class Decision(NamedTuple):
     def labelled(self) -> str:
         return f"{'Rejected' if self.rejected else 'Decided'}: {self.text}"
 
+    @property
+    def choice(self) -> str:
+        """The text less its reason."""
+        return _REASON.split(self.text, maxsplit=1)[0]
+
 
 class Standing(NamedTuple):
     """`unmatched` are the quotations that nobody typed."""
@@ -105,8 +110,8 @@ def _replaces(new: Decision, old: Decision) -> bool:
 
 
 def _subjects(decision: Decision) -> tuple[frozenset[str], frozenset[str]]:
-    """What it is for and what it is against, less its reason."""
-    first, *rest = _ALTERNATIVE.split(_REASON.split(decision.text, maxsplit=1)[0], maxsplit=1)
+    """What it is for and what it is against."""
+    first, *rest = _ALTERNATIVE.split(decision.choice, maxsplit=1)
     return terms(first), terms("".join(rest))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from passdown.focus.model import Pin
+from passdown.ledger.conduct import is_on_conduct
 from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, prose_length, without_output
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
@@ -35,16 +36,16 @@ def pin_items(pins: Iterable[Pin]) -> list[NoteItem]:
 
 
 def rule_items(session: Session, kept: Kept, stays: Callable[[Place], bool]) -> Iterator[NoteItem]:
-    """Clear rules, and the newest likely ones. `stays` tells the records that are still in the context."""
+    """Clear rules, those on how to work, and the newest likely ones. `stays` tells what is still in the context."""
     messages = {message.at: message for message in session.messages}
     lacking = [rule for rule in session.rules if not (stays(rule.at) or kept.sentence(rule.text))]
     doubtful = [
         rule for rule in lacking if rule.likely and not rule.clear and not _is_listed(rule, messages.get(rule.at))
     ]
     for rule in session.rules:
-        ticked = rule in doubtful[-_MOST_DOUBTFUL:] or (rule.clear and rule in lacking)
+        wanted = rule.clear or rule in doubtful[-_MOST_DOUBTFUL:] or is_on_conduct(rule, session)
         source = "pasted" if rule.pasted else "standing instruction" if rule.clear else "may be an instruction"
-        yield NoteItem("rule", rule.text, rule.at, ticked, source=source, sure=rule.clear)
+        yield NoteItem("rule", rule.text, rule.at, wanted and rule in lacking, source=source, sure=rule.clear)
 
 
 def message_items(session: Session, kept: Kept, stays: Callable[[Place], bool], whole: Whole) -> Iterator[NoteItem]:

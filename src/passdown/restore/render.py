@@ -11,13 +11,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from passdown.restore.model import Note, NoteItem
-from passdown.text.display import harmless, one_line, shorten, utf16_length
+from passdown.text.display import HOOK_LIMIT, harmless, one_line, shorten, utf16_length
 from passdown.text.notes import CLOSING
 from passdown.text.prose import prose_lines
 from passdown.text.secrets import MASK, masked
-
-# In UTF-16 units. Past 10,000 the client gives the agent a preview of a hook's output instead.
-LIMIT = 9_500
 
 _HEADINGS = {
     "pin": "Pinned by the user, to hold throughout:",
@@ -34,7 +31,6 @@ _HEADINGS = {
     "file": "Edited files, and the branch:",
 }
 _CAUTION = "Where it differs from what the user said later, the later words hold."
-_QUOTED = ("rule",)
 # Room is kept for this many messages that only get their first words.
 _POINTERS, _FIRST_WORDS, _SEARCH_WORDS = 5, 100, 3
 _SEARCHABLE = re.compile(r"[^\W\d_]{4,20}|[^\W\x00-\u2fff]{2,8}")
@@ -54,7 +50,7 @@ def render(opening: str, items: Sequence[NoteItem], recall: Recall | None) -> No
     """Each item goes in whole or not at all. Short items get room first, and then messages, in the order given."""
     items = [item if item.kind == "pin" else _without_secrets(item) for item in items]
     head, foot = f"{opening} {_CAUTION}", [f"{CLOSING} {recall.command('WORDS')}"] if recall else []
-    room = LIMIT - utf16_length("\n\n".join([head, *foot]))
+    room = HOOK_LIMIT - utf16_length("\n\n".join([head, *foot]))
     entries = _fitted(items, room, recall)
     # A doubtful rule needs no line of its own beside its whole message.
     whole = {
@@ -89,7 +85,7 @@ def _fitted(items: Sequence[NoteItem], room: int, recall: Recall | None, first: 
     messages = [*first, *(place for place in ticked if _is_message(items[place]) and place not in first)]
     for place in sorted(set(ticked) - set(messages), key=lambda place: (not items[place].sure, place)):
         # However many guesses there are, they leave most of the room to the messages.
-        offer(place, _entry(items[place]), 0 if items[place].sure or not messages else LIMIT * 2 // 3)
+        offer(place, _entry(items[place]), 0 if items[place].sure or not messages else HOOK_LIMIT * 2 // 3)
     lengths = sum(utf16_length(_entry(items[place])) + 1 for place in messages)
     spare = 0 if lengths + len(_HEADINGS["message"]) + 2 <= room else 500
     left = [place for place in messages if not offer(place, _entry(items[place]), spare)]
@@ -115,7 +111,7 @@ def _entry(item: NoteItem) -> str:
     text = item.given or item.text
     if _is_message(item):
         return "\n".join([f"\n{_label(item)}:", *(f"> {line}" if line else ">" for line in text.split("\n"))])
-    return f'- "{one_line(text)}"' if item.kind in _QUOTED else "- " + harmless(text).replace("\n", "\n  ")
+    return f'- "{one_line(text)}"' if item.kind == "rule" else "- " + harmless(text).replace("\n", "\n  ")
 
 
 def _label(item: NoteItem) -> str:

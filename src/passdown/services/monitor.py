@@ -12,7 +12,6 @@ from passdown.catalog.watcher import Watcher
 from passdown.errors import describe_crash
 from passdown.host import tmux
 from passdown.host.registry import Registry, Running
-from passdown.ledger.gauge import Gauge
 from passdown.services.activity import LiveActivities
 from passdown.services.library import Library
 from passdown.services.lookup import newest_session
@@ -25,12 +24,11 @@ _FIRST_SLICE, _SLICE = 0.01, 0.1
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """`running`, `panes` and `gauges` are by session id. `next_door` are this tmux window's, the likeliest first."""
+    """`running` and `panes` are by session id. `next_door` are this tmux window's, the likeliest first."""
 
     catalog: Catalog = field(default_factory=Catalog)
     running: Mapping[str, Running] = field(default_factory=dict)
     panes: Mapping[str, tmux.Pane] = field(default_factory=dict)
-    gauges: Mapping[str, Gauge] = field(default_factory=dict)
     next_door: tuple[str, ...] = ()
     newest: SessionEntry | None = None
     indexed: bool = False
@@ -171,7 +169,6 @@ class Monitor(threading.Thread):
             catalog,
             {key: row.running for key, row in by_id.items()},
             {key: row.pane for key, row in by_id.items() if row.pane},
-            {key: row.gauge for key, row in by_id.items() if row.entry.path},
             _followable(self._places, by_id),
             before.newest if before.indexed and before.newest else newest_session(catalog),
             before.indexed or not self._scanner.busy,

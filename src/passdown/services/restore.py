@@ -22,7 +22,9 @@ from passdown.restore.note import restore_note
 from passdown.restore.render import Recall, render
 from passdown.services.library import Library
 from passdown.store.database import StoreError
+from passdown.text.display import one_line
 from passdown.text.notes import PINS_OPENING
+from passdown.text.secrets import masked
 from passdown.transcript.evidence import whole_message
 
 
@@ -79,11 +81,11 @@ def _note(library: Library, path: str, segment: Segment, *, checked: bool) -> No
 
 
 def as_ticked(library: Library, session: Session) -> Session:
-    """A suggested rule that the person ticked for this compaction is a clear one, and one they unticked is none."""
+    """A suggested rule that the person ticked for this compaction is a clear one. One they unticked is left out."""
     try:
         ticks = library.store.choices(session.id, session.epoch).ticks
     except StoreError:
         return session
-    ticked = {rule: ticks.get(Item("rule", rule.text, "").key) for rule in session.rules}
-    chosen = tuple(replace(rule, clear=True) if ticked[rule] else rule for rule in session.rules)
-    return replace(session, rules=chosen).without_rules({rule.key for rule in ticked if ticked[rule] is False})
+    ticked = {rule: ticks.get(Item("rule", one_line(masked(rule.text)), "").key) for rule in session.rules}
+    chosen = (replace(rule, clear=True) if tick else rule for rule, tick in ticked.items() if tick is not False)
+    return replace(session, rules=tuple(chosen))

@@ -4,6 +4,8 @@ import re
 
 # In UTF-16 units. Claude Code collapses a longer paste and sends it as an ordinary prompt.
 PASTE_LIMIT = 800
+# Likewise. Past 10,000 the client gives the agent a preview of a hook's output instead.
+HOOK_LIMIT = 9_500
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
