@@ -192,7 +192,7 @@ def test_a_way_of_working_that_the_audit_reports_as_lost_goes_back(session, cli,
 
 
 def test_an_unticked_rule_is_left_out_but_not_said_to_be_lifted(session, library, fold):
-    folded = fold(session.prompt(f"{SPEC}\nNever  round twice.").reply())
+    folded = fold(session.prompt(f"{SPEC}\nNever round the  totals twice.").reply())
     ticks = {item.key: False for item in drafted(library.store, folded).draft.items if item.kind == "rule"}
     library.store.choose(session.id, folded.epoch, lambda choices: replace(choices, ticks=ticks))
     text = restore_now(library, str(session.path), None).text
