@@ -189,6 +189,11 @@ def test_a_stale_run_that_is_down_to_be_repeated_is_not_listed(session, verdicts
     assert verdicts("Tests pass.", next="Run the tests again.") == []
 
 
+def test_a_lint_or_a_type_check_is_not_listed_as_stale(session, verdicts):
+    session.run("ruff check", "All checks passed!").run("mypy", "Success: no issues found").edit("export.py")
+    assert verdicts("Lint is clean. Typecheck passes.") == []
+
+
 def test_a_commit_confirms_no_more_than_itself(session, verdicts):
     session.run("git commit -m x && git push", "[main 1a2b3c4] x\n   9f8e7d6..1a2b3c4  main -> main")
     assert verdicts("Everything is reviewed and pushed.") == []

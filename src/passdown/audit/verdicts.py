@@ -72,8 +72,11 @@ def _is_worth_showing(claim: Claim, verdict: Verdict, segment: Segment, to_run: 
         return claim.outright and claim.alone and not _WITH_MORE.search(claim.quote)
     if not claim.closing or claim.kind in to_run:
         return False
+    if verdict == "stale":
+        # Hooks run linters and type checkers again, where the transcript does not show it.
+        return (claim.present or claim.outright) and claim.kind != "lint" and claim.scope != "type"
     # Nothing can be said of a run that a subagent may have made.
-    return (claim.present or claim.outright) if verdict == "stale" else claim.outright and not segment.delegations
+    return claim.outright and not segment.delegations
 
 
 def _verdict(claim: Claim, owned: bool, segment: Segment) -> tuple[Verdict, Place | None, str]:
