@@ -197,3 +197,16 @@ def test_an_unticked_rule_is_left_out_but_not_said_to_be_lifted(session, library
     library.store.choose(session.id, folded.epoch, lambda choices: replace(choices, ticks=ticks))
     text = restore_now(library, str(session.path), None).text
     assert ticks and quoted(SPEC) in text and "standing instructions" not in text and LIFTED not in text
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_line_endings_make_no_difference(session, note, ending):
+    text = note(session.prompt(f"{SPEC}\nNever round twice.".replace("\n", ending)).reply().compact())
+    assert quoted(SPEC) in text and '- "Never round twice."' in text
+
+
+def test_a_long_message_of_few_characters_outlasts_a_thousand_others(session, note):
+    spec = "\n".join(f"{number}. 报表的第{number}列写明发票的编号和客户的名称" for number in range(1, 9))
+    for number in range(1010):
+        session.prompt(spec if number == 5 else f"Step {number}")
+    assert quoted(spec) in note(session.reply().compact())

@@ -18,6 +18,7 @@ from passdown.ledger.session import Session
 from passdown.ledger.standing import Decision
 from passdown.ledger.work import commits_in
 from passdown.text.fences import both_ends
+from passdown.text.words import length_of
 from passdown.transcript.events import (
     Called,
     Cleared,
@@ -192,7 +193,7 @@ class Ledger:
         if len(said.text) > _LONGEST_TEXT:
             said = _clipped(said)
         history.messages.append(said)
-        if len(said.text) >= LONG:
+        if length_of(said.text) >= LONG:
             history.long_messages.append(said)
         self._last = said.at
         if len(history.opening) < _OPENING_MESSAGES:

@@ -29,6 +29,8 @@ class Unwrapped(NamedTuple):
 
 def unwrap(text: str, *, typed: bool = False) -> Unwrapped:
     """No app has touched a prompt that was `typed` in the terminal, so more of its tags are the person's."""
+    if "\r" in text:  # A terminal can end each pasted line with that alone.
+        text = re.sub(r"\r(?!\n)", "\n", text)
     if "<" not in text:
         return Unwrapped(_without_ours(text).strip())
     pieces = [(_without_ours(piece), pasted) for piece, pasted in _pieces(text, typed)]
