@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import ClassVar
 
@@ -33,7 +33,7 @@ class PassdownApp(DiscreetApp):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, painted: Callable[[], object] = bool) -> None:
         colourless = bool(os.environ.get("NO_COLOR"))
         super().__init__(ansi_color=True if colourless else None)
         self.state = AppState(self, library, self.redraw)
@@ -43,6 +43,7 @@ class PassdownApp(DiscreetApp):
         self._announcer = Announcer(self.state)
         self._latest: Snapshot | None = None
         self._warned_of: object = None
+        self._after_painting = painted
         self._heard = threading.Event()
         self.animation_level = "none"
         self.set_keymap(self.state.keymap)
@@ -137,6 +138,7 @@ class PassdownApp(DiscreetApp):
             self._announcer.take(snapshot)
 
     def _painted(self) -> None:
+        self._after_painting()
         self.state.wake()
         self._monitor.carry_on()
 

@@ -30,6 +30,13 @@ def _keep_heap_small() -> None:
             mallopt(_M_TRIM_THRESHOLD, 1 << 20)
 
 
+def _tune_for_running() -> None:
+    """What start-up made lives on. From here, garbage has to be collected as it comes."""
+    gc.freeze()
+    gc.set_threshold(5_000, 10, 10)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
 def launch(library: Library) -> None:
     # Textual reads these as it is imported. A frame waits for the next tick, and Escape for a sequence to follow.
     os.environ.setdefault("TEXTUAL_FPS", "240")
@@ -37,11 +44,7 @@ def launch(library: Library) -> None:
     from passdown.ui.app import PassdownApp
 
     _keep_heap_small()
-    app = PassdownApp(library)
-    # What start-up made lives on. From here, garbage has to be collected as it comes.
-    gc.freeze()
-    gc.set_threshold(5_000, 10, 10)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    app = PassdownApp(library, painted=_tune_for_running)
 
     async def run() -> None:
         loop = asyncio.get_running_loop()

@@ -106,7 +106,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.closed = True
 
     def compose(self) -> ComposeResult:
-        self._classify()
+        self._classify(update=False)
         self.fit_body()
         yield self._top_bar
         yield from self._body
@@ -159,12 +159,12 @@ class Page(Screen[None], inherit_bindings=False):
         self.update_hints()
         self.state.redraw()
 
-    def _classify(self) -> None:
+    def _classify(self, *, update: bool = True) -> None:
         width, height = self.app.size
         short = height < _SHORT
-        self.set_class(width >= (_WIDE_STRIP if short else _WIDE), "-wide")
-        self.set_class(short, "-short")
-        self.set_class(_SHORT <= height < _MEDIUM, "-medium")
+        self.set_class(width >= (_WIDE_STRIP if short else _WIDE), "-wide", update=update)
+        self.set_class(short, "-short", update=update)
+        self.set_class(_SHORT <= height < _MEDIUM, "-medium", update=update)
 
     def action_copy(self) -> None:
         self.actions.copy_line()

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 
 from rich.cells import cell_len
-from textual.app import ComposeResult
 from textual.containers import Container
 from textual.strip import Strip
 from textual.widget import Widget
@@ -63,10 +62,6 @@ class Panes(Widget):
         self._needs: dict[int, int] = {}
         self._shape: object = None
 
-    def compose(self) -> ComposeResult:
-        yield self._tabs
-        yield self._grid
-
     def on_mount(self) -> None:
         self._tabs.display = False
         self.call_after_refresh(self._add_panes)
@@ -74,6 +69,7 @@ class Panes(Widget):
     async def _add_panes(self) -> None:
         """After the first paint, which they would hold up."""
         panes = [Pane(self._read_on) for _ in range(MOST_COLUMNS * MOST_ROWS)]
+        await self.mount(self._tabs, self._grid)
         await self._grid.mount_all(panes)
         self._panes = panes
         self.arrange_panes()
