@@ -64,6 +64,8 @@ async def test_search_filters_as_you_type_and_opens_the_section_at_the_match(nav
         await screen.press("enter")
         await screen.focuses("Errors")
         await screen.until(lambda: screen.matches == ["税率", "b[0"])
+        await screen.resize(60, 30)
+        await screen.until(lambda: screen.matches == ["税率", "b[0"])
         await screen.press("escape")
         await screen.until(lambda: not screen.matches)
         await screen.press("slash")

@@ -22,10 +22,21 @@ class Pane(Picker):
     def __init__(self, leave: Callable[[int], None]) -> None:
         super().__init__()
         self._leave, self.display = leave, False
+        self.match: int | None = None  # The block that stays in view, whatever the size, until the person scrolls.
 
     def replace(self, blocks: Sequence[Block], top: Position) -> None:
+        self.match = None
         self.top, self._view = top, []  # What was in view is no guide to where other blocks go.
         self.show(blocks, keep_place=True)
+
+    def on_resize(self) -> None:
+        if self.match is not None and self.match < len(self.blocks):
+            self.go(self.top)
+            self.reveal_match(self.match)
+
+    def scroll_lines(self, lines: int) -> None:
+        self.match = None
+        super().scroll_lines(lines)
 
     def render_line(self, y: int) -> Strip:
         if self.has_focus or y >= len(self.view):
@@ -104,6 +115,7 @@ class Panes(Widget):
         """Scroll the current pane to the pattern's first match."""
         pane = self.pane
         if pane and (found := next((n for n, b in enumerate(pane.blocks) if pattern.search(b.text)), None)) is not None:
+            pane.match = found
             pane.reveal_match(found)
 
     def arrange_panes(self, *, focus: bool = False) -> None:
