@@ -169,3 +169,10 @@ def test_one_transcript_is_archived_with_its_subagents_and_no_other(session, pro
 def test_show_prints_standing(session, cli):
     compacted(session).compact('1. Primary Request and Intent:\n   CSV\n\n2. Standing:\n   - "stay in cents"')
     assert cli("show", "--section", "standing").out == '## 2. Standing\n\n- "stay in cents"\n'
+
+
+def test_a_subagents_handoff_in_the_sessions_file_is_not_its_last(session, library):
+    session.prompt("Go").reply().compact().reply().compact().reply().sidechain = True
+    session.compact()
+    catalog = library.scanner.scan()
+    assert len(catalog.handoffs) == 3 and catalog.last_handoff(catalog.session(session.id)).id == session.handoffs[1]

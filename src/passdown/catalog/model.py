@@ -75,3 +75,7 @@ class Catalog:
         listed = {handoff.id: handoff for handoff in self.handoffs}
         held = sorted((*entry.copies, *entry.handoffs), key=lambda handoff: (not handoff.archived, handoff.offset))
         return [listed[identity] for identity in dict.fromkeys(self.aliases.get(h.id, h.id) for h in held)]
+
+    def last_handoff(self, entry: SessionEntry) -> Handoff | None:
+        """Older clients write a subagent's into the session's file. One of those counts only if there is no other."""
+        return max(reversed(self.handoffs_in(entry)), key=lambda h: h.subagent == entry.subagent, default=None)

@@ -103,9 +103,9 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
         by_id = {handoff.id: handoff for handoff in catalog.handoffs}
         return by_id[handoff_id(identity, by_id, catalog.aliases)]
     entry = current_session(library, catalog)
-    if not (handoffs := catalog.handoffs_in(entry)):
+    if not (last := catalog.last_handoff(entry)):
         raise PassdownError(f"The current session, {entry.id[:8]}, has no handoff yet. For others, see: passdown list")
-    return next((handoff for handoff in reversed(handoffs) if handoff.subagent == entry.subagent), handoffs[-1])
+    return last
 
 
 def handoff_id(prefix: str, listed: Collection[str], aliases: Mapping[str, str]) -> str:
