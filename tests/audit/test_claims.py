@@ -220,3 +220,11 @@ def test_a_long_command_shows_its_filter(session, audit):
     session.prompt("Go").run(f"dotnet test {'Shop.Tests/' * 9}Shop.csproj --filter Rounding", "Passed!  - Failed: 0")
     (finding,) = audit(session.compact(current="All tests pass.")).findings
     assert finding.reason.endswith("--filter Rounding`.")
+
+
+def test_a_failing_check_that_the_focus_named_and_the_summary_denies_is_one_gap(session, audit):
+    session.prompt("Fix it").run("pytest", FAILED)
+    session.compact(
+        focus="In the summary, keep a note that this failed when last run: pytest.", current="All tests pass."
+    )
+    assert [finding.verdict for finding in audit(session).findings] == ["contradicted"]

@@ -157,3 +157,22 @@ def test_a_request_beside_a_rule_is_no_part_of_it():
 def test_a_few_quoted_letters_lift_no_rule():
     rule = Rule("Do not touch the schema.", True, Place(1, 0, "", ""))
     assert standing([rule, Waiver("no", False, Place(2, 0, "", ""), listed=True)])[0] == (rule,)
+
+
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Never delete the production database.", "You can delete the test database."),
+        (
+            "Admins must always be able to delete archived customer invoices from the billing page.",
+            "Guests must never be able to delete archived customer invoices from the billing page.",
+        ),
+        ("Never  round twice.", "Go on"),
+    ],
+)
+def test_like_words_about_another_thing_leave_the_rule(session, fold, rule, later):
+    assert fold(session.prompt(rule).prompt(later)).rules[0].text == rule
+
+
+def test_another_verb_for_the_same_act_lifts_the_rule(session, fold):
+    assert fold(session.prompt("Never remove old tables.").prompt("You can delete old tables.")).rules == ()

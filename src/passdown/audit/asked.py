@@ -42,10 +42,12 @@ def with_focus(
     """
     found, named = list(findings), list(dict.fromkeys(_named(focus)))
     lost, asked = Passages(terms(f.text) for f in findings if f.verdict == "missing"), []
+    # A failing check that the summary calls passing is one fault, not two.
+    corrected = [finding.reason for finding in findings if finding.verdict == "contradicted"]
     for text in named:
         if lost.share(terms(text)) >= _SAME:
             asked.append(terms(text))
-        elif _lacks(summary, text):
+        elif _lacks(summary, text) and not any(f"`{text.strip('`')}`" in said for said in corrected):
             reason = "The focus asked the summary to keep this, and few of its words are there."
             found.append(Finding("focus", "missing", text, None, None, reason, keep=text))
     for index, finding in enumerate(findings):

@@ -114,7 +114,7 @@ def _split(candidates: Sequence[Candidate]) -> tuple[Sequence[Candidate], Sequen
 def _rules(session: Session) -> Iterator[Candidate]:
     for rule in sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line)):
         source = f"you said it {rule.times} times" if rule.times > 1 else "you pasted" if rule.pasted else "you said"
-        yield Candidate(Item("rule", one_line(masked(rule.text)), source, rule.at, rule.clear), "rule")
+        yield Candidate(Item("rule", rule.shown, source, rule.at, rule.clear), "rule")
 
 
 def _problems(session: Session) -> Iterator[Candidate]:

@@ -5,14 +5,17 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from passdown.ledger import rule_cues as cues
 from passdown.ledger.cues import Cues, Sentence
 from passdown.ledger.request_cues import ORDERS
+from passdown.text.display import one_line
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
+from passdown.text.secrets import masked
 from passdown.text.sentences import split_sentences
-from passdown.text.words import fold, length_of, terms
+from passdown.text.words import fold, length_of, terms, words_of
 from passdown.transcript.events import Place, UserMessage
 
 _LONGEST_RULE, _LONGEST_GUESS = 400, 260
@@ -41,6 +44,11 @@ class Rule:
     likely: bool = False
     # The keys of its other wordings.
     aliases: frozenset[str] = frozenset()
+
+    @property
+    def shown(self) -> str:
+        """As the composer lists it, which is also what its tick goes by."""
+        return one_line(masked(self.text))
 
     @property
     def key(self) -> str:
@@ -169,7 +177,7 @@ def _needs_the_last(rule: str, last: str) -> bool:
 
 
 def _ruling(text: str, said: UserMessage) -> Rule | Waiver | None:
-    sentence = Sentence.of(lower := fold(text))
+    sentence = Sentence.of(lower := " ".join(fold(text).split()))
     asked = lower.endswith(("?", "？", "吗", "嗎"))
     if lower.startswith("#") or (asked and not re.search(cues.ASKED, lower)):
         return None
@@ -196,7 +204,7 @@ def _ruling(text: str, said: UserMessage) -> Rule | Waiver | None:
 def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:
     subject = _subject(waiver.text)
     if waiver.listed:
-        return [rule for rule in rules if not (_overlap(rule.text, waiver.text) or _is_about(rule, subject))]
+        return [rule for rule in rules if not (_overlap(rule.text, waiver.text) or _is_about(rule, waiver))]
     if not subject:
         return rules if waiver.permission else rules[:-1]
 
@@ -204,12 +212,27 @@ def _after_waiver(rules: list[Rule], waiver: Waiver) -> list[Rule]:
         share = len(subject & _subject(rule.text)) / (min(len(subject), len(_subject(rule.text))) or 1)
         return share > 0.6 and forbids(rule.text) if waiver.permission else share >= 0.5
 
-    return [rule for rule in rules if not lifted(rule)]
+    return [rule for rule in rules if not lifted(rule) or _differ(rule.text, waiver.text)]
 
 
-def _is_about(rule: Rule, subject: frozenset[str]) -> bool:
+def _is_about(rule: Rule, waiver: Waiver) -> bool:
     own = _subject(rule.text)
-    return len(own & subject) > 0.6 * len(own) > 0
+    return len(own & _subject(waiver.text)) > 0.6 * len(own) > 0 and not _differ(rule.text, waiver.text)
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether each narrows the same word in its own way: the production database, and the test database."""
+    return bool(_narrowed(one, other) & _narrowed(other, one))
+
+
+def _narrowed(text: str, other: str) -> set[str]:
+    """The words that follow a term which the other lacks. The first term may be just another verb for the same act."""
+    own, pairs = _subject(text) - _subject(other), [(a, b) for a, b in pairwise(words_of(text)) if _subject(a)]
+    return {
+        following
+        for place, (word, following) in enumerate(pairs)
+        if _subject(word) <= own and (following in ("must", "should") or (place and _subject(following)))
+    }
 
 
 def _overlap(one: str, other: str) -> bool:
@@ -222,7 +245,8 @@ def _same_rule(old: Rule, new: Rule) -> bool:
     if old.at == new.at:
         return _overlap(old.text, new.text)
     one, other = _subject(old.text), _subject(new.text)
-    return not new.pasted and (len(one & other) >= 0.75 * len(one | other) > 0 or old.text == new.text)
+    alike = len(one & other) >= 0.75 * len(one | other) > 0
+    return not new.pasted and (old.text == new.text or (alike and not _differ(old.text, new.text)))
 
 
 @lru_cache(maxsize=256)

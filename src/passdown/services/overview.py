@@ -11,8 +11,6 @@ from passdown.ledger.session import Session
 from passdown.services.draft import Drafted, drafted
 from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
-from passdown.text.display import one_line
-from passdown.text.secrets import masked
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +35,7 @@ class Overview:
 
     def rule_of(self, item: Item) -> Rule | None:
         rules = self.drafted.session.rules if item.kind == "rule" else ()
-        return next((rule for rule in rules if rule.at == item.at and one_line(masked(rule.text)) == item.text), None)
+        return next((rule for rule in rules if rule.at == item.at and rule.shown == item.text), None)
 
 
 def overview_of(library: Library, entry: SessionEntry, catalog: Catalog) -> Overview:

@@ -22,9 +22,7 @@ from passdown.restore.note import restore_note
 from passdown.restore.render import Recall, render
 from passdown.services.library import Library
 from passdown.store.database import StoreError
-from passdown.text.display import one_line
 from passdown.text.notes import PINS_OPENING
-from passdown.text.secrets import masked
 from passdown.transcript.evidence import whole_message
 
 
@@ -86,6 +84,6 @@ def as_ticked(library: Library, session: Session) -> Session:
         ticks = library.store.choices(session.id, session.epoch).ticks
     except StoreError:
         return session
-    ticked = {rule: ticks.get(Item("rule", one_line(masked(rule.text)), "").key) for rule in session.rules}
+    ticked = {rule: ticks.get(Item("rule", rule.shown, "").key) for rule in session.rules}
     chosen = (replace(rule, clear=True) if tick else rule for rule, tick in ticked.items() if tick is not False)
     return replace(session, rules=tuple(chosen))

@@ -79,10 +79,10 @@ class Page(Screen[None], inherit_bindings=False):
     def handoff(self) -> Handoff | None:
         """The selected handoff, else that session's last, or a word on why there is none."""
         entry = self.subject()
-        handoffs = self.state.snapshot.catalog.handoffs_in(entry) if entry else ()
-        if entry and not handoffs:
+        last = self.state.snapshot.catalog.last_handoff(entry) if entry else None
+        if entry and not last:
             self.state.complain("This session has no handoff yet")
-        return (self.state.handoff or handoffs[-1]) if handoffs else None
+        return last and (self.state.handoff or last)
 
     def work(
         self,
