@@ -2,8 +2,11 @@
 
 import pytest
 
+from passdown.config import Config
+from passdown.demo.stage import set_stage
 from passdown.demo.writer import Writer, pasted
 from passdown.services.brief import after_clear, brief, carry
+from passdown.services.library import Library
 from tests.ledger.test_standing import compact
 from tests.restore.test_note import SPEC, quoted
 from tests.tools.catalogs import started
@@ -101,3 +104,19 @@ def test_a_lifted_rule_leaves_the_goal_and_the_plan(session, library):
     compact(session.prompt("Never push to main.").reply(), 'Lifted: "Never push to main."')
     text = brief(library, str(session.path)).text
     assert "Export the invoices" in text and "push to main" not in text
+
+
+def test_a_turn_that_has_ended_is_not_called_unreported(session, cli):
+    text = cli("brief", session.prompt("Add a date range to the export command").reply("Done.").path).out
+    assert "The agent said: Done." in text and "not yet reported" not in text
+
+
+def test_a_long_reply_of_one_line_is_cut_between_words(session, cli):
+    text = cli("brief", session.prompt("Go").reply("Reconciliations " * 400).path).out
+    assert {word for word in text.split() if word in "Reconciliations" and len(word) > 2} == {"Reconciliations"}
+
+
+def test_the_demos_brief_states_its_goal_once(projects):
+    library = Library(Config(), [projects], sandboxed=True)
+    live = set_stage(projects.parent, library)
+    assert sum(item.kind == "goal" for item in brief(library, str(live.path)).items) == 1

@@ -210,3 +210,8 @@ def test_a_long_message_of_few_characters_outlasts_a_thousand_others(session, no
     for number in range(1010):
         session.prompt(spec if number == 5 else f"Step {number}")
     assert quoted(spec) in note(session.reply().compact())
+
+
+def test_a_short_order_above_output_is_no_report(session, note):
+    output = "E501 line is wider than the limit allows\n  --> exporter/monthly/report.py:11:8\n" + "   |  x = 1\n" * 60
+    assert note(session.prompt(f"Run the linter\n{output}").reply().compact()) == ""

@@ -115,7 +115,8 @@ def test_the_command_prints_findings_and_what_was_checked(session, cli):
         "",
         "Checked 1 uncommitted file, 2 claims.",
         "",
-        f"For a note that gives it back: passdown restore {session.handoffs[0][:8]}",
+        "The restore note goes by your exact words, so it may give back more. "
+        f"To see it: passdown restore {session.handoffs[0][:8]}",
     ]
 
 

@@ -137,11 +137,10 @@ async def test_without_hooks_the_brief_is_copied_and_nothing_is_carried(navigato
         assert library.store.take_carried(told.id, "next") is None
 
 
-async def test_for_a_session_that_has_ended_the_brief_offers_a_fresh_start(navigator, told, copied):
+async def test_for_a_session_that_has_ended_and_no_tmux_the_brief_is_copied(navigator, told, copied):
     async with navigator() as screen:
         await screen.press("B")
         await screen.shows("It is not running")
         await screen.press("enter")
-        await screen.shows("to paste into a new session")
-        await screen.press("enter")
+        await screen.shows("Copied the brief")
         await screen.until(lambda: copied and RULE in copied[0])

@@ -23,13 +23,15 @@ _LEAVE_OUT = re.compile(
 )
 _QUOTED = re.compile(r'"([^"]++)"|“([^“”]++)”')
 _SAME = 0.75
-# These speak of the summary itself, which can do as they ask without having the words.
+# These speak of the summary itself, which can do as they ask without having the words. passdown's own
+# wording, in this release and the last, is made of them.
 _GENERAL = terms(
     "summary detail details detailed context conversation discussion relevant important key main parts full verbatim "
     "exact exactly word words current recent latest last open pending remaining task tasks work plan goal progress "
     "state status steps decision decisions information info aim achieve approach execution rules instructions "
     "requirements message messages request changes files list short brief concise mind far learned findings results "
-    "standing section branch"
+    "standing section branch following reasons rejected alternatives mark unverified notes pinned user enough carry "
+    "mid approved"
 )
 
 

@@ -11,9 +11,11 @@ _OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]")
 _NOT_ENGLISH = re.compile(
     r"\b(?:de[lrns]?|les?|las?|los|el|une?|una|uma?|que|qui|pour|avec|dans|est|et|pas|para|por|con|il|che|di|het|een"
     r"|und|das|die|ist|nicht|mit|ein|eine|zu|bitte|och|att|nie|yang|dan|bir|ve|da|dos|em|tudo|isso|du|sur|aux|della"
-    r"|auf|auch|voor|niet|jest|untuk)\b(?![-./])|[\u00df-\u00f6\u00f8-\u024f]"
+    r"|auf|auch|voor|niet|jest|untuk)\b(?![-./])|[\u00df-\u00f6\u00f8-\u024f]\w*"
 )
-_SURELY_ENGLISH = re.compile(r"\b(?:the|and|for|with|to|of|from|that|is|add|fix|write|update|run)\b", re.IGNORECASE)
+_SURELY_ENGLISH = re.compile(
+    r"\b(?:the|and|for|with|to|of|from|that|is|add|fix|write|update|run|never|always|keep|not|don't)\b", re.IGNORECASE
+)
 _SAMPLE = 20_000
 
 
@@ -22,7 +24,10 @@ def language_of(text: str) -> str:
     words = len(words_of(sample))
     if len(_OTHER_SCRIPT.findall(sample)) * 3 > words:
         return "another script"
-    return "another language" if len(_NOT_ENGLISH.findall(fold(sample))) * 12 > words else ENGLISH
+    signs = len(_NOT_ENGLISH.findall(fold(sample)))
+    # One such word among English ones is a name or a loan.
+    borrowed = signs == 1 and _SURELY_ENGLISH.search(sample)
+    return "another language" if signs * 12 > words and not borrowed else ENGLISH
 
 
 def language_among(text: str, spoken: set[str]) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 
 FindingKind = Literal["file", "task", "rule", "message", "claim", "summary", "decision", "focus"]
 Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", "unverified", "broken", "ignored"]
+NOTE_IS_STRICTER = "The restore note goes by your exact words, so it may give back more."
 
 
 @dataclass(frozen=True, slots=True)

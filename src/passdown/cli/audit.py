@@ -6,7 +6,7 @@ from itertools import groupby
 
 import click
 
-from passdown.audit.model import Finding
+from passdown.audit.model import NOTE_IS_STRICTER, Finding
 from passdown.cli.common import open_library, print_json, reading_options, say, scan
 from passdown.services.audit import Audits
 from passdown.services.lookup import find_handoff
@@ -42,12 +42,8 @@ def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> Non
         say("\n".join(["\nNot a gap:", *map(_entry, remarks)]))
     if notes := [f"Checked {', '.join(found.checked)}."] * bool(found.checked) + list(found.limits):
         say("\n" + "\n".join(notes))
-    restorable = any(
-        f.verdict == "contradicted" or (f.verdict == "missing" and f.kind not in ("file", "focus"))
-        for f in found.findings
-    )
-    if restorable and not (handoff.restored or handoff.archived or handoff.subagent):
-        say(f"\nFor a note that gives it back: passdown restore {one_line(handoff.id[:8])}")
+    if not (handoff.restored or handoff.archived or handoff.subagent):
+        say(f"\n{NOTE_IS_STRICTER} To see it: passdown restore {one_line(handoff.id[:8])}")
 
 
 def _entry(finding: Finding) -> str:

@@ -52,7 +52,8 @@ class _Commands(click.Group):
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message())
         except click.UsageError as error:
-            _fail(f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'passdown'} --help", 2)
+            message, command = error.format_message(), error.ctx.command_path if error.ctx else "passdown"
+            _fail(f"{message}{'' if message.endswith(('.', '?', '.)', '?)')) else '.'} See: {command} --help", 2)
         except click.ClickException as error:
             _fail(error.format_message(), 1)
         except PassdownError as error:

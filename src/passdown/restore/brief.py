@@ -11,6 +11,7 @@ from passdown.handoff.sections import body_of, split_sections
 from passdown.ledger.goal import goal_of, is_delivered, open_requests
 from passdown.ledger.open_work import listed_tasks
 from passdown.ledger.session import Session
+from passdown.ledger.turns import END, report
 from passdown.ledger.worktree import inside
 from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
 from passdown.restore.kept import Kept
@@ -55,21 +56,21 @@ def brief_of(
 
 def _goal_items(session: Session) -> Iterator[NoteItem]:
     goal = goal_of(session)
+    summed_up = list(_section(session, "goal", "intent", "The request, as the agent's last summary put it"))
     if goal and session.plan and goal.at == session.plan.at:
         plan = unlifted(session.plan.text, goal.at.line, session)
         given = f"The plan that the user approved, which may be partly done:\n{_ends(plan, _PLAN)}"
         yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=given)
-    elif goal and (goal.sure or not is_delivered(session, goal.at.line)):
+    elif goal and (goal.sure or not (is_delivered(session, goal.at.line) or _repeats(summed_up, goal.text))):
         lead = "The user asked" if goal.sure else "This began with an earlier request, which may be done"
-        yield NoteItem(
-            "goal",
-            goal.text,
-            goal.at,
-            source=goal.source,
-            given=f'{lead}: "{unlifted(goal.text, goal.at.line, session)}"',
-        )
+        given = f'{lead}: "{unlifted(goal.text, goal.at.line, session)}"'
+        yield NoteItem("goal", goal.text, goal.at, source=goal.source, given=given)
     if not (goal and goal.sure):
-        yield from _section(session, "goal", "intent", "The request, as the agent's last summary put it")
+        yield from summed_up
+
+
+def _repeats(items: Iterable[NoteItem], text: str) -> bool:
+    return any(Kept(item.text).message(text) for item in items)
 
 
 def _state_items(session: Session, calls: Sequence[Turn], whole: Whole) -> Iterator[NoteItem]:
@@ -94,7 +95,7 @@ def _state_items(session: Session, calls: Sequence[Turn], whole: Whole) -> Itera
                 unlifted(as_given(whole(turn)), turn.at.line, session),
                 _LAST_MESSAGE if turn is last_message else _MESSAGE,
             )
-        yield NoteItem("state", text, turn.at, source=lead.rpartition(", ")[2].lower(), given=f"{lead}: {text}")
+        yield NoteItem("state", f"{lead}: {text}", turn.at, source="last exchanges")
     yield from _since(session, calls)
 
 
@@ -105,9 +106,13 @@ def _since(session: Session, calls: Sequence[Turn]) -> Iterator[NoteItem]:
         yield NoteItem("state", f"The agent's last tool calls, already made:\n{text}", source="last steps")
     for check in session.failures:
         yield NoteItem("state", f"Failing when last run: {check.command}", check.at, source=f"failed {check.kind}")
-    for request in open_requests(session):
+    for request in () if _has_reported(session) else open_requests(session):
         text = f'The agent had not yet reported back on: "{shorten(masked(request.text), _MESSAGE // 2)}"'
         yield NoteItem("state", text, request.at, source="open request")
+
+
+def _has_reported(session: Session) -> bool:
+    return bool(session.messages and report(session, session.messages[-1].at.line))
 
 
 def _last_turns(session: Session) -> list[UserMessage | Replied]:
@@ -115,10 +120,10 @@ def _last_turns(session: Session) -> list[UserMessage | Replied]:
     messages = [said for said in session.messages if said.text or said.about][-_EXCHANGES:]
     turns: list[UserMessage | Replied] = []
     for said, end in zip(messages, [*(later.at.line for later in messages[1:]), 0], strict=False):
-        replies = [reply for reply in session.replies if said.at.line < reply.at.line < (end or 1 << 62)]
+        replies = [reply for reply in session.replies if said.at.line < reply.at.line < (end or END)]
         # A turn's report is its last long reply: a hook can draw a short one after it.
-        report = [max(replies[-2:], key=lambda reply: len(reply.text))] if replies else []
-        turns += [said, *(report if end else replies[-3:])]
+        longest = [max(replies[-2:], key=lambda reply: len(reply.text))] if replies else []
+        turns += [said, *(longest if end else replies[-3:])]
     return turns or list(session.replies[-3:])
 
 
@@ -137,8 +142,10 @@ def _section(session: Session, kind: NoteKind, key: str, lead: str) -> Iterator[
     body = body_of(split_sections(session.summary.text), key) if session.summary else ""
     if session.summary and not says_nothing(body):
         # The checks speak for themselves further down, and the summary may have been wrong about them.
-        for claim in claims_in(Summary(session.summary.text)) if session.failures else ():
-            body = body.replace(claim.quote, "[…]")
+        outcomes = {check.kind: check.outcome for check in session.checks if check.outcome != "unknown"}
+        failing = {what for what, last in outcomes.items() if last != "passed"}
+        for claim in claims_in(Summary(session.summary.text)) if failing or session.failures else ():
+            body = body.replace(claim.quote, "[…]") if claim.kind in failing or session.failures else body
         text = _ends(unlifted(body, session.summary.at.line, session), _SECTION)
         yield NoteItem(kind, text, session.summary.at, source="last handoff", given=f"{lead}: {text}")
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 
 from passdown.focus.model import Pin
 from passdown.ledger.conduct import is_on_conduct
-from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, prose_length, without_output
+from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, without_output
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.restore.kept import Kept
 from passdown.restore.model import NoteItem
 from passdown.text.display import one_line, shorten
+from passdown.text.prose import prose_lines
 from passdown.text.quotations import essence, spans_of
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.text.words import terms
+from passdown.text.words import length_of, terms
 from passdown.transcript.events import Place, UserMessage
 
 Whole = Callable[[UserMessage], UserMessage]
@@ -87,7 +88,11 @@ def _reports(session: Session) -> list[UserMessage]:
     """What the person said around a piece of output since the last handoff. It goes back once, without the output."""
     start = session.summary.at.line if session.summary else 0
     recent = (said for said in session.messages if said.at.line > start and len(said.text) >= 2 * LONG)
-    return [said for said in recent if prose_length(said.text) >= _SHORTEST_REPORT]
+    return [
+        said
+        for said in recent
+        if length_of(*prose_lines(without_output(said.text).replace(LEFT_OUT, ""))) >= _SHORTEST_REPORT
+    ]
 
 
 def _source(message: UserMessage, session: Session) -> str:

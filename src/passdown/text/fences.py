@@ -60,12 +60,12 @@ def lines_and_fences(text: str) -> Iterator[str | Fence]:
 
 
 def both_ends(text: str, length: int) -> str:
-    """A long text's start and end, cut between lines where there are any. Code stays inside a fence."""
+    """A long text's start and end, cut between lines, or else between words. Code stays inside a fence."""
     if len(text) <= length:
         return text
     half = length // 2
-    head = text[:half].rpartition("\n")[0] or text[:half]
-    tail = text[-half:].partition("\n")[2] or text[-half:]
+    head = text[:half].rpartition("\n")[0] or re.sub(r" \S{0,40}\Z", "", text[:half])
+    tail = text[-half:].partition("\n")[2] or re.sub(r"\A\S{0,40} ", "", text[-half:])
     closing = opening = ""
     for fence in fences(text):
         if fence.start < len(head) < fence.end:

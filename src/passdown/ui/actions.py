@@ -182,6 +182,9 @@ class Actions:
         if in_window:
             fresh = partial(later, lambda: resume.fresh_in_window(library, entry, text()))
             ways["Start afresh from its brief, in a new window"] = fresh
+        elif brief:
+            self.copy_text("the brief", brief)
+            return
         if brief:  # The command would make the brief again, without the person's ticks.
             ways["Copy the brief, to paste into a new session"] = partial(self.copy_text, "the brief", brief)
         else:

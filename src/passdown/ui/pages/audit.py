@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from passdown.audit.model import Audit, Finding
+from passdown.audit.model import NOTE_IS_STRICTER, Audit, Finding
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.ui import keys
@@ -51,7 +51,9 @@ class AuditPage(Page):
 
     def _show_note(self, text: str) -> None:
         heading = paragraph(("The note", "bold"), (f"  {self.state.key_for('copy_note')} copies it", "muted"))
-        self._list.show([*self._list.blocks, BLANK, heading, *note_blocks(text)], keep_place=True)
+        self._list.show(
+            [*self._list.blocks, BLANK, heading, note(NOTE_IS_STRICTER), *note_blocks(text)], keep_place=True
+        )
 
     def _finding(self) -> Finding | None:
         if self._audit is None or not isinstance(self._list.key, int):

@@ -35,9 +35,14 @@ class BriefPage(Page):
     def _is_live(self) -> bool:
         return self._entry.id in self.state.snapshot.running
 
+    def hint_ids(self) -> tuple[str, ...]:
+        """With nothing to clear, the line above the list says what the key does."""
+        return tuple(hint for hint in self.HINTS if self._is_live or not hint.startswith("carry"))
+
     def update_body(self) -> None:
         self._entry = self.state.snapshot.catalog.session(self._entry.id) or self._entry
         if self._list.changed(self._entry, dict(self._ticks), self._is_live, self.state.hooks):
+            self.update_hints()
             work = partial(brief, self.state.library, self._entry.path, dict(self._ticks))
             self.work(
                 self.state.queues.texts, work, self._show, key="brief", failed=lambda why: self._list.show([note(why)])
@@ -74,7 +79,7 @@ class BriefPage(Page):
     def _plan(self) -> str:
         key = self.state.key_for("carry")
         if not self._is_live:
-            return f"It is not running, so {key} offers a fresh start from these."
+            return f"It is not running, so {key} takes these to a new session."
         if self.state.hooks.carries:
             return f"{key} sends /clear. The new session begins with these."
         return f"Without the hooks, {key} copies these, to paste after /clear."
