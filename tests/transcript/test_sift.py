@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from passdown.demo.writer import pasted
+from passdown.host.children import in_child
 from passdown.ledger import ledger
 from passdown.ledger.history import Retention
 from passdown.services import sessions
@@ -72,14 +73,15 @@ def test_sifting_gives_the_same_facts_and_the_same_count_of_damage(session, read
 @pytest.mark.parametrize("steps", [0, 1, 99])
 def test_a_child_may_do_any_part_of_the_sifting(session, read, monkeypatch, steps):
     work(converse(session), 100)
-    plain, alone = read(10_000)[0], read(20)[1]
-    in_steps = sift.sift_in_steps
-    monkeypatch.setattr(sift, "sift_in_steps", lambda *given: islice(in_steps(*given), steps))
-    monkeypatch.setattr(sift, "_STEP", 100_000)
+    plain, marks, marked = read(10_000)[0], sift._marks, []
+    monkeypatch.setattr(sift, "_marks", lambda *given: marked.append(1) or marks(*given))
+    read(20)
+    alone = len(marked)
+    monkeypatch.setattr(sessions, "in_child", lambda runs: in_child(islice(runs, steps)))
     monkeypatch.setattr(sessions, "_WORTH_A_CHILD", 1)
     monkeypatch.setattr(sessions, "usable_cores", lambda: 2)
-    shared, decoded = read(20)
-    assert facts(shared) == facts(plain) and (decoded < alone) == bool(steps)
+    marked.clear()
+    assert facts(read(20)[0]) == facts(plain) and len(marked) == max(0, alone - steps)
 
 
 def test_a_segment_is_the_same_or_is_left_to_another_reading(session, projects, read):

@@ -114,11 +114,15 @@ class Ledger:
         return not self._gap or (self._last is not None and self._last.line - self._keep.reach >= self._gap)
 
     def now(self) -> Session:
-        """After this the ledger holds no command's output, and may be stored."""
-        for _, latest, history, _ in self._closed:
+        self.settle()
+        return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
+
+    def settle(self) -> tuple[Summarized, ...]:
+        """After this the ledger holds no command's output, and may be stored. Returns the summaries that it holds."""
+        for latest, history in (*(closed[1:3] for closed in self._closed), (self._measured(), self._history)):
             history.age(self._floor(latest))
             history.settle(self._keep.checks)
-        return replace(self._session(self._measured(), self._history), samples=tuple(self._chart.samples))
+        return tuple(self._history.summaries)
 
     def segment(self, offset: int) -> Segment | None:
         """For the summary at that offset, if it has been taken and is still kept."""

@@ -1,7 +1,7 @@
 """The library's parts, put together for a set of projects directories."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,11 +20,11 @@ from passdown.store.archive import Archive
 from passdown.store.database import Database, StoreError
 from passdown.store.forgetting import Forgotten
 from passdown.store.store import Store
+from passdown.transcript.events import Summarized
 from passdown.transcript.reader import is_subagent
 
 if TYPE_CHECKING:
     from passdown.host.registry import Running
-    from passdown.ledger.session import Session
     from passdown.services.sessions import Sessions
 
 
@@ -77,13 +77,13 @@ class Library:
             file.update(glance=True)
         return file.entry({})
 
-    def _may_store(self, session: "Session") -> bool:
+    def _may_store(self, session_id: str, summaries: Iterable[Summarized]) -> bool:
         try:
             # A subagent's ledger does not know whose it is.
-            if is_subagent(f"{session.id}.jsonl") and self.archive.forgotten() != Forgotten():
+            if is_subagent(f"{session_id}.jsonl") and self.archive.forgotten() != Forgotten():
                 return False
-            held = (summary.at.record for summary in session.summaries)
-            return self.archive.forgotten().handoffs.isdisjoint(held) and self.store.may_keep_text(session.id)
+            held = (summary.at.record for summary in summaries)
+            return self.archive.forgotten().handoffs.isdisjoint(held) and self.store.may_keep_text(session_id)
         except StoreError:
             return False
 

@@ -1,9 +1,8 @@
 """Each transcript's ledger: read on demand, and after that only as far as the file has grown."""
 
-import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -18,7 +17,7 @@ from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
 from passdown.transcript.decoder import Decoder
-from passdown.transcript.events import Event, Place, Summarized, UserMessage
+from passdown.transcript.events import Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.outline import summary_id
 from passdown.transcript.reader import Reader
@@ -36,7 +35,6 @@ _STRIDE, _PATIENCE = 1 << 20, 0.02
 _END = 1 << 62
 _WORTH_SIFTING, _WORTH_A_CHILD = 4 << 20, 32 << 20
 _BROWSING = Retention(segments=40, margin=30_000)
-_Read = Callable[[Decoder, BinaryIO, Cursor, int], Iterator[Event]]
 
 
 class _Reading:
@@ -65,11 +63,11 @@ class _Reading:
             if self.reader.restarted:
                 self._restart()
             end = min(until, size)
-            done = self._sift(file, end, cancelled) and self._take(Decoder.read, file, end, cancelled)
+            done = self._sift(file, end, cancelled) and self._take(file, end, cancelled)
             if done and not self.ledger.is_whole:
                 self._restart()
                 self.reader.cursor = Cursor()
-                done = self._take(Decoder.read, file, end, cancelled)
+                done = self._take(file, end, cancelled)
         if not done:
             raise Cancelled
 
@@ -80,38 +78,36 @@ class _Reading:
         if far - cursor.offset < _WORTH_SIFTING:
             return True
         try:
-            from passdown.transcript.sift import sift, sift_in_steps
+            from passdown.transcript.sift import Lines, marked, sift
         except ImportError:
             return True
+
+        def take(runs: Iterable[Lines]) -> bool:
+            for lines in runs:
+                if cancelled():
+                    return False
+                self.ledger.take(sift(self._decoder, file, cursor, lines), self.whole)
+            return True
+
         self.ledger.note_gap(_END)
-        if far - cursor.offset >= _WORTH_A_CHILD and usable_cores() > 1:
-            self._take_from_child(sift_in_steps(self._decoder, self.reader.path, cursor, far), cancelled)
-        done = self._take(sift, file, far, cancelled)
-        self.ledger.note_gap(self.reader.cursor.line)
+        with ExitStack() as stack:
+            ahead: Iterable[Lines] = ()
+            if far - cursor.offset >= _WORTH_A_CHILD and usable_cores() > 1:
+                with suppress(OSError):
+                    ahead = stack.enter_context(in_child(marked(file, cursor.offset, cursor.line, far)))
+            # Whatever the child leaves undone is still to be read.
+            done = take(ahead) and take(marked(file, cursor.offset, cursor.line, far))
+        self.ledger.note_gap(cursor.line)
         return done
 
-    def _take_from_child(
-        self, steps: Iterable[tuple[list[Event], Cursor, bytes]], cancelled: Callable[[], bool]
-    ) -> None:
-        """It decodes while the ledger takes in. Whatever it leaves undone is still to be read."""
-        decoder = b""
-        with suppress(OSError), in_child(steps) as received:
-            for events, cursor, state in received:
-                self.ledger.take(events, self.whole)
-                self.reader.cursor, decoder = cursor, state
-                if cancelled():
-                    break
-        if decoder:
-            self._decoder = pickle.loads(decoder)
-
-    def _take(self, read: _Read, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
+    def _take(self, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
         """False if it was cancelled."""
         cursor, reached = self.reader.cursor, -1
         while reached < cursor.offset < end:
             if cancelled():
                 return False
             reached = cursor.offset
-            self.ledger.take(read(self._decoder, file, cursor, min(reached + _STRIDE, end)), self.whole)
+            self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)), self.whole)
         return True
 
     def whole(self, message: UserMessage) -> UserMessage:
@@ -142,9 +138,9 @@ class _Slot:
 
 
 class Sessions:
-    """Any thread may ask. `cancelled` is polled once a megabyte. `may_store` says what the index may hold."""
+    """Any thread may ask. `cancelled` is polled every megabyte or sooner. `may_store` says what the index may hold."""
 
-    def __init__(self, library: "Library", may_store: Callable[[Session], bool]) -> None:
+    def __init__(self, library: "Library", may_store: Callable[[str, Iterable[Summarized]], bool]) -> None:
         self._library, self._index, self._may_store = library, library.index, may_store
         self._recent: dict[str, _Slot] = {}
         self._browsed = _Slot()
@@ -173,11 +169,12 @@ class Sessions:
             with self._current(handoff.path, cancelled) as reading:
                 if found := reading.segment(handoff, cancelled):
                     return found
+                recent = any(summary.at.offset == handoff.offset for summary in reading.ledger.settle())
             with self._browsed.held(cancelled):
                 old = self._browsed.reading
                 if old and old.reader.path == handoff.path and (found := old.segment(handoff, cancelled)):
                     return found
-                self._browsed.reading = _Reading(handoff.path, _BROWSING)
+                self._browsed.reading = _Reading(handoff.path, Retention() if recent else _BROWSING)
                 self._inherit(self._browsed.reading)
                 return self._browsed.reading.segment(handoff, cancelled)
         except OSError:
@@ -228,10 +225,10 @@ class Sessions:
         return self._index.get("checkpoint", [path]).get(path) if large else None
 
     def _save(self, path: str, reading: _Reading) -> None:
-        reading.saved_at, session = reading.reader.cursor.offset, reading.ledger.now()
-        if self._may_store(session):
+        reading.saved_at, held = reading.reader.cursor.offset, reading.ledger.settle()
+        if self._may_store(session_id_of(path), held):
             self._index.put("checkpoint", {path: reading})
-            if not self._may_store(session):  # Another process forgot it meanwhile.
+            if not self._may_store(session_id_of(path), held):  # Another process forgot it meanwhile.
                 self._index.drop([path])
 
 

@@ -59,7 +59,7 @@ class Decoder:
         return bool(self._prompts.queue.stirred or self._prompts.invoked or self._boundary is not None)
 
     @property
-    def awaited(self) -> Container[str]:
+    def awaited(self) -> Container[object]:
         """The ids of the calls whose results matter."""
         return self._tools.calls
 
