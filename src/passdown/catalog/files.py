@@ -149,13 +149,13 @@ class TranscriptFile:
         for compaction in outline.compactions[len(self._summaries) :]:
             sections = split_sections(text := texts[compaction.id])
             headings = tuple((section.key, section.title) for section in sections)
-            self._summaries[compaction.id] = shared_headings(headings), zlib.crc32(text.encode())
+            self._summaries[compaction.id] = _shared(headings), zlib.crc32(text.encode())
             if not (self._intent or compaction.sidechain):
                 self._intent = body_of(sections, "intent")[:_INTENT_LENGTH]
 
 
 @lru_cache(maxsize=256)
-def shared_headings(headings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+def _shared(headings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
     """Most handoffs have the same headings, which would be half of the memory that each takes."""
     return headings
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from passdown.catalog.discovery import discover, holds, session_id_of, signature
-from passdown.catalog.files import Hooked, TranscriptFile, read_text, shared_headings
+from passdown.catalog.files import Hooked, TranscriptFile, read_text
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
@@ -74,9 +74,9 @@ class Scanner:
             alone.scan()
         return alone.trouble
 
-    def look(self, paths: Iterable[str] | None = None) -> bool:
-        """Note what has changed among these files, or everywhere. Returns whether anything has."""
-        changed = self._read_store()
+    def look(self, paths: Iterable[str] | None = None, *, store: bool = True) -> bool:
+        """Note what has changed among these files, or everywhere, and in the `store`. Returns whether anything has."""
+        changed = store and self._read_store()
         if paths is None:
             seen, gone = (found := discover(self._roots)), self._present.keys() - found.keys()
         else:
@@ -252,5 +252,7 @@ def _interned(texts: list[tuple[int, str]]) -> list[tuple[int, str]]:
 
 def _lean(kept: Handoff) -> Handoff:
     """The archive's copy shares its large parts with the transcript's."""
+    if not (kept.hook_focus or kept.restored):
+        return kept
     focus, note = (text and sys.intern(text) for text in (kept.hook_focus, kept.restored))
-    return kept._replace(sections=shared_headings(kept.sections), hook_focus=focus, restored=note)
+    return kept._replace(hook_focus=focus, restored=note)

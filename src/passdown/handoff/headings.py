@@ -8,6 +8,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from passdown.text.patterns import lazy
+
 # Each section's name as the client asks for it, and words that still mark it when a focus has reworded the heading.
 _NAMES = {
     "intent": (r"primary requests?(?: (?:and|&) intents?)?", r"primary request|\bintent"),
@@ -29,7 +31,7 @@ _NAMES = {
 *_NINE, STANDING = _NAMES
 KEYS = tuple(_NINE)
 
-_NAME = re.compile(
+_NAME = lazy(
     "(?:{}){}".format("|".join(f"(?P<{key}>{name})" for key, (name, _) in _NAMES.items()), r"(?:\s*[(（\[/—–:-].*)?"),
     re.IGNORECASE,
 )
@@ -40,7 +42,7 @@ _CANDIDATE = (
 )
 _AT_MARGIN, _INDENTED = _CANDIDATE % (" ?", ""), _CANDIDATE % (" {0,8}", "")
 _KNOWN = _CANDIDATE % (" ?", r"(?=\**+(?i:{}))".format("|".join(name for name, _ in _NAMES.values())))
-_TITLE = re.compile(
+_TITLE = lazy(
     r"\*\*(?P<bold>.{1,100}?)[:：]?\*\*(?P<suffix> ?\([^()]{1,80}\))?[:：]?"
     r"|(?P<plain>(?:\([^()]{1,80}\)|[^:：]){1,100})"
 )

@@ -8,25 +8,26 @@ from functools import cached_property
 
 from passdown.handoff.headings import KEYS, STANDING, Heading, best_chain, candidates, keys_of, named, usual_chain
 from passdown.text.fences import fences
+from passdown.text.patterns import lazy
 
 __all__ = ["KEYS", "STANDING", "Section", "body_of", "split_sections"]
 
-_LEAD_IN = re.compile(
+_LEAD_IN = lazy(
     r"\s*(?:This session is being continued from a previous conversation"
     r"(?:[^\n]{0,120}?(?:summarized below:|portion of the conversation\.)|[^\n.]*\.?))?"
     r"(?:\s*+<system-reminder>.*?</system-reminder>)*+(?:\s*+<analysis>.*?</analysis>(?=\s*+\S))?",
     re.DOTALL,
 )
-_ANALYSIS = re.compile(r"(?:.{0,200}\n){0,4}?[ <*#]{0,4}analysis[>:*\r\n]", re.IGNORECASE)
-_SUMMARY_LINE = re.compile(r"\n(?: ?<summary>|</analysis>|(?: |#{1,3} |\*\*)?Summary:?(?:\*\*)?:?[ \t\r]*+(?=\n|\Z))")
-_ONLY_A_LABEL = re.compile(r"#+ (?:(?:conversation|session|detailed) )*summary:?|-{3,}", re.IGNORECASE)
-_CLOSING = re.compile(
+_ANALYSIS = lazy(r"(?:.{0,200}\n){0,4}?[ <*#]{0,4}analysis[>:*\r\n]", re.IGNORECASE)
+_SUMMARY_LINE = lazy(r"\n(?: ?<summary>|</analysis>|(?: |#{1,3} |\*\*)?Summary:?(?:\*\*)?:?[ \t\r]*+(?=\n|\Z))")
+_ONLY_A_LABEL = lazy(r"#+ (?:(?:conversation|session|detailed) )*summary:?|-{3,}", re.IGNORECASE)
+_CLOSING = lazy(
     r"If you need specific details from before|(?:Please c|C)ontinue the conversation from where"
     r"|The messages after this summary|Recent messages are preserved|</summary>\.?\s*$"
 )
 _USUAL_LABEL = "\nSummary:\n"
 _TAGS = ("</summary>", "</standing>", "<summary>")
-_INDENT = re.compile(r"\n([ \t]*+)[^\r\n]")
+_INDENT = lazy(r"\n([ \t]*+)[^\r\n]")
 
 
 @dataclass(frozen=True)

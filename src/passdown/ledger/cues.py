@@ -2,7 +2,7 @@
 
 import re
 import string
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 # Stands among a sentence's words when it is not ASCII.
@@ -28,8 +28,7 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, folded: str) -> "Sentence":
-        words = folded.encode(errors="replace").translate(_LETTERS).decode().split()
-        return cls(folded, frozenset(words if folded.isascii() else [*words, FOREIGN]))
+        return cls(folded, frozenset(_words_in(folded)))
 
 
 class Cues:
@@ -48,11 +47,16 @@ class Cues:
         tried = {cue for word in words for cue in self._by_word[word]}
         return sum(cue.weight for cue in tried if re.search(cue.pattern, sentence.text))
 
-    def by_line(self, words: frozenset[str]) -> set[re.Pattern[str]]:
-        """The patterns that these words call for, to search many sentences at once, one a line."""
-        return {_by_line(cue.pattern) for word in self._words & words for cue in self._by_word[word]}
+    def by_line(self, folded: str) -> set[re.Pattern[str]]:
+        """The patterns that its words call for, to search many sentences at once, one a line."""
+        return _by_line(self, self._words.intersection(_words_in(folded)))
 
 
-@cache
-def _by_line(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.MULTILINE)
+def _words_in(folded: str) -> list[str]:
+    words = folded.encode(errors="replace").translate(_LETTERS).decode().split()
+    return words if folded.isascii() else [*words, FOREIGN]
+
+
+@lru_cache(maxsize=256)
+def _by_line(cues: Cues, words: frozenset[str]) -> set[re.Pattern[str]]:
+    return {re.compile(cue.pattern, re.MULTILINE) for cue in cues.all if not words.isdisjoint(cue.words.split())}

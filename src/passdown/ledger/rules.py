@@ -77,8 +77,7 @@ def may_be_sure(said: UserMessage) -> bool:
     """A quick test for a clear rule or a waiver, which most messages fail."""
     if len(said.typed) > _LONGEST_TESTED:
         return True
-    text, words = Sentence.of(fold(said.typed))
-    if not (patterns := _SURE.by_line(words)):
+    if not (patterns := _SURE.by_line(text := fold(said.typed))):
         return False
     text = _BULLET.sub(
         "\n", "\n" + text.replace(". ", "\n").replace("! ", "\n").replace("? ", "\n").replace("。", "\n")

@@ -4,24 +4,25 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from passdown.text.display import shorten
+from passdown.text.patterns import lazy
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms
 from passdown.transcript.events import Planned, UserMessage
 
 _LENGTH = 80
 _OWN = 3  # The rank of a title that the person gave.
-_NOISE = re.compile(r"\[(?:Image|Pasted text)[^\]]{0,200}\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
-_NOT_A_TITLE = re.compile(r"[0-9a-f-]{32,36}$|[{\[]\"|/clear\b|API Error|Invalid API key|Implement the following plan")
-_PLAN_LABEL = re.compile(r"(?:implementation )?plan\s*[:—–-]\s*", re.IGNORECASE)
-_PLAN_PART = re.compile(r"(?:implementation )?plan|context|summary|overview|goal|problem", re.IGNORECASE)
+_NOISE = lazy(r"\[(?:Image|Pasted text)[^\]]{0,200}\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
+_NOT_A_TITLE = lazy(r"[0-9a-f-]{32,36}$|[{\[]\"|/clear\b|API Error|Invalid API key|Implement the following plan")
+_PLAN_LABEL = lazy(r"(?:implementation )?plan\s*[:—–-]\s*", re.IGNORECASE)
+_PLAN_PART = lazy(r"(?:implementation )?plan|context|summary|overview|goal|problem", re.IGNORECASE)
 # A narrow tree shows the first twenty characters, so they should not be "ok, can you please".
-_LEAD_IN = re.compile(
+_LEAD_IN = lazy(
     r"(?:(?:ok(?:ay)?|so|yes|yeah|hi|hello|hey|hmm+|well|now|alright|great|thanks|thank you|question|please|claude(?=,)"
     r"|(?:can|could|would) (?:you|we)|let['’]?s|I(?: want|['’]d like| would like| need)(?: you)? to|help me"
     r"|I think|we (?:need to|should)|maybe)[,.:!]* )+",
     re.IGNORECASE,
 )
-_NARRATION = re.compile(
+_NARRATION = lazy(
     r"(?:(?:the )?user(?:['’]s)?(?: \([^()]{1,60}\))? "
     r"(?:\w+ly |then |has )?(?:(?:\w+ ){0,2}(?:request|goal|intent)s? )?"
     r"(?:wants|ran|drove|\w+ed|is|was|were)"
@@ -30,17 +31,17 @@ _NARRATION = re.compile(
     re.IGNORECASE,
 )
 # Task 3: "Refunds", or an epic titled "Refunds".
-_NAMED_WORK = re.compile(
+_NAMED_WORK = lazy(
     r'\b(?:titled|(?:task|issue|epic|story|phase) \S{0,12}\d[:：]?) \(?[*"“「]{1,3}([^"”」*\n]{4,100})["”」]',
     re.IGNORECASE,
 )
 # Who the agent is to be, and how the summary is laid out.
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy(
     r"you(?: are|['’]re) (?:an?|the|my) |act as |(?:the|this) (?:session|conversation) |none\b|the user.{0,80}:$",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?<![^\s(\"'])(?:https?:/|~|[A-Z]:|)[/\\](?:[^\s/\\]+[/\\]){2,}[^\s,)\"']*")
-_POINTS_BACK = re.compile(r"\b(?:this|that|these|those|it|them|again|too|continue|back)\b", re.IGNORECASE)
+_ADDRESS = lazy(r"(?<![^\s(\"'])(?:https?:/|~|[A-Z]:|)[/\\](?:[^\s/\\]+[/\\]){2,}[^\s,)\"']*")
+_POINTS_BACK = lazy(r"\b(?:this|that|these|those|it|them|again|too|continue|back)\b", re.IGNORECASE)
 # Words of any session's work.
 _GENERAL = terms(
     """add answer apply ask begin branch carry change check code commit continue current develop discuss do execute

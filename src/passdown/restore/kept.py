@@ -10,18 +10,21 @@ _MAY_LACK = 0.05
 
 class Kept:
     def __init__(self, summary: str) -> None:
-        self._lines = [words_of(line) for line in summary.split("\n")]
-        self._text = f" {' '.join(word for line in self._lines for word in line)} "
+        self._lines = [(line, set(line)) for line in map(words_of, summary.split("\n"))]
+        self._text = f" {' '.join(word for line, _ in self._lines for word in line)} "
 
     def sentence(self, text: str) -> bool:
         """Whether it has these very words, or one line with all of them in their order."""
         words = words_of(text)
-        return not words or f" {' '.join(words)} " in self._text or any(_in_order(words, line) for line in self._lines)
+        if not words or f" {' '.join(words)} " in self._text:
+            return True
+        wanted = set(words)
+        return any(wanted <= held and _in_order(words, line) for line, held in self._lines)
 
     def beside(self, text: str, subject: frozenset[str]) -> bool:
         """Whether a line that has the text's words speaks of the subject too."""
         words = set(words_of(text))
-        return any(words.issubset(line) and subject & terms(" ".join(line)) for line in self._lines)
+        return any(words <= held and subject & terms(" ".join(line)) for line, held in self._lines)
 
     def message(self, text: str) -> bool:
         """Every item of a list counts, and all but a few words of the rest."""

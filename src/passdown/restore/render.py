@@ -104,7 +104,7 @@ def _part(item: NoteItem) -> str:
 
 
 def _without_secrets(item: NoteItem) -> NoteItem:
-    return replace(item, text=masked(harmless(item.text)), given=masked(harmless(item.given)))
+    return replace(item, text=masked(harmless(item.text)), given=item.given and masked(harmless(item.given)))
 
 
 def _entry(item: NoteItem) -> str:

@@ -96,6 +96,8 @@ class Monitor(threading.Thread):
         if self._seen is None:
             self._scanner.prefer({session.session_id for session in running})
         self._scanner.work(seconds)
+        if self._seen is None and not self._scanner.busy:
+            self._scanner.look(())
         self._locate(running)
         started = time.thread_time()
         self._catalog = self._scanner.catalog() if changed else self._catalog
@@ -154,7 +156,8 @@ class Monitor(threading.Thread):
             rows = (r for r in self._snapshot.board if not r.running.idle or max(r.since, r.entry.updated) > recent)
             return self._scanner.look({row.entry.path for row in rows if row.entry.path}.union(*filter(None, hints)))
         started = time.thread_time()
-        changed = self._scanner.look()
+        # The first titles do not wait for the archive, unless they are all that there is to read.
+        changed = self._scanner.look(store=self._seen is not None)
         self._swept, self._sweep_cost = time.monotonic(), time.thread_time() - started
         return changed
 

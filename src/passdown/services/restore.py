@@ -84,6 +84,8 @@ def as_ticked(library: Library, session: Session) -> Session:
         ticks = library.store.choices(session.id, session.epoch).ticks
     except StoreError:
         return session
+    if not ticks:
+        return session
     ticked = {rule: ticks.get(Item("rule", rule.shown, "").key) for rule in session.rules}
     chosen = (replace(rule, clear=True) if tick else rule for rule, tick in ticked.items() if tick is not False)
     return replace(session, rules=tuple(chosen))

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import AnyStr
 
 from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
+from passdown.host.children import shared_map
 from passdown.text.display import one_line
-from passdown.text.words import fold
+from passdown.text.words import fold, fold_to_bytes
 
 _BEFORE, _AFTER = 24, 120
+_WORTH_A_CHILD = 400
 _TERM = re.compile(r'["“„«]([^"“”«»]*+)(?:["“”»](?!\S)|$)|(\S+)')
 
 
@@ -62,14 +65,17 @@ class Search:
 
     def matches(self, catalog: Catalog, query: str) -> Iterator[Match]:
         """Where every word and phrase occurs, in any case: handoffs newest first, then sessions that have none."""
-        words = [_fold(term) for term in terms(query)]
-        for handoff in catalog.handoffs:
+        words = [fold_to_bytes(term) for term in terms(query)]
+
+        def has_all(handoff: Handoff) -> bool:
             session = catalog.sessions[handoff.path]
-            facts = _fold(f"{session.title}\n{session.project}\n{handoff.focus or ''}\n{handoff.hook_focus or ''}")
-            if all(has_term(facts, word) or has_term(self._searchable(handoff), word) for word in words):
-                yield Match(session, handoff)
+            facts = _lines(session.title, session.project, handoff.focus, handoff.hook_focus)
+            return all(has_term(facts, word) or has_term(self._searchable(handoff), word) for word in words)
+
+        for handoff in compress(catalog.handoffs, shared_map(has_all, catalog.handoffs, _WORTH_A_CHILD)):
+            yield Match(catalog.sessions[handoff.path], handoff)
         for session in catalog.sessions.values():
-            if not session.handoffs and all(has_term(_fold(f"{session.title}\n{session.project}"), w) for w in words):
+            if not session.handoffs and all(has_term(_lines(session.title, session.project), w) for w in words):
                 yield Match(session, None)
 
     def excerpt(self, match: Match, query: str) -> Excerpt:
@@ -97,9 +103,9 @@ class Search:
 
     def _searchable(self, handoff: Handoff) -> bytes:
         if handoff.id not in self._folded:
-            self._folded[handoff.id] = _fold(self._text(handoff))
+            self._folded[handoff.id] = fold_to_bytes(self._text(handoff))
         return self._folded[handoff.id]
 
 
-def _fold(text: str) -> bytes:
-    return fold(text).encode(errors="surrogatepass")
+def _lines(*texts: str | None) -> bytes:
+    return fold_to_bytes("\n".join(text or "" for text in texts))

@@ -42,7 +42,7 @@ class Archive:
     def handoffs(self, wanted: Callable[[str], bool] = lambda _: True, roots: Sequence[str] = ()) -> list[Handoff]:
         """Those whose transcript's path is wanted, newest copy first. Paths follow a move to one of the `roots`."""
         rows = [(row, os.fsdecode(row[1] or b"")) for row in reversed(self._rows())]
-        strays = {path for _, path in rows if not wanted(path)}
+        strays = {path for path in {path for _, path in rows} if not wanted(path)}
         former = self._database.read("SELECT CAST(path AS BLOB) FROM roots") if strays else []
         moved = moves(strays, roots, {os.fsdecode(path or b"") for (path,) in former})
         found, damaged = [], {}

@@ -1,5 +1,7 @@
 """A handoff's facts as the archive holds them: one JSON object, keyed by the names of `Handoff`'s fields."""
 
+from functools import lru_cache
+from operator import attrgetter
 from types import UnionType
 from typing import Any
 
@@ -12,6 +14,7 @@ _IN_COLUMNS = ("id", "session_id", "path", "time", "archived")
 # Part of the store's format: a field is never renamed, and a new one has a default for the rows that lack it.
 _NAMES = tuple(name for name in Handoff._fields if name not in _IN_COLUMNS)
 _TYPES = {n: kind for n in _NAMES if isinstance(kind := Handoff.__annotations__[n], type | UnionType)}
+_typed = attrgetter(*_TYPES)
 _UNTITLED = ("Untitled session", "Subagent")
 NO_QUOTATIONS: dict[str, Any] = {"hook_focus": None, "restored": None}
 
@@ -23,14 +26,22 @@ def encode(handoff: Handoff) -> str:
 def decode(identity: str, path: str, session_id: str, stored: str) -> Handoff | None:
     """None for a damaged row."""
     try:
-        facts = {name: value for name, value in orjson.loads(stored).items() if name in _NAMES}
-        facts["sections"] = tuple((key + "", title + "") for key, title in facts["sections"])
+        facts = orjson.loads(stored)
+        for name in facts.keys() - _NAMES:
+            del facts[name]
+        facts["sections"] = _sections(tuple(map(tuple, facts["sections"])))
         handoff = Handoff(identity, session_id, path=path, time=seconds(facts["timestamp"]), archived=True, **facts)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
-    sound = all(isinstance(getattr(handoff, name), kind) for name, kind in _TYPES.items())
+    sound = all(map(isinstance, _typed(handoff), _TYPES.values()))
     named = isinstance(identity, str) and isinstance(session_id, str) and isinstance(handoff.trigger, str | None)
     return handoff if sound and named else None
+
+
+@lru_cache(maxsize=256)
+def _sections(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    """Raises for anything but pairs of strings. Most handoffs have the same ones, and then share them."""
+    return tuple((key + "", title + "") for key, title in pairs)
 
 
 def merged(kept: Handoff, seen: Handoff) -> Handoff:

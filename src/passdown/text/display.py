@@ -1,16 +1,16 @@
 """Making untrusted text safe to show, and small matters of wording."""
 
-import re
+from passdown.text.patterns import lazy
 
 # In UTF-16 units. Claude Code collapses a longer paste and sends it as an ordinary prompt.
 PASTE_LIMIT = 800
 # Likewise. Past 10,000 the client gives the agent a preview of a hook's output instead.
 HOOK_LIMIT = 9_500
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
-_BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_ESCAPES = lazy(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+_BREAKS = lazy(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 # Controls, the marks that reorder a line, and lone surrogates.
-_UNSAFE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = lazy(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def harmless(text: str) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from passdown.text.patterns import lazy
+
 # A pattern that begins with a newline is searched for ten times as fast as one that begins with ^.
-_MARK = re.compile(r"\n([ \t]*+(?:[-*+] ++)?)(`{3,}+|~{3,}+)([^`\n]*+)(?=\n|\Z)")
+_MARK = lazy(r"\n([ \t]*+(?:[-*+] ++)?)(`{3,}+|~{3,}+)([^`\n]*+)(?=\n|\Z)")
 # People nest fences of one length in these, though Markdown asks for a longer one outside.
 _MAY_NEST = ("", "md", "mdx", "markdown", "text", "txt")
 

@@ -11,7 +11,7 @@ _OPENINGS = (RESTORE_OPENING, BRIEF_OPENING, PINS_OPENING)
 
 def without_note(text: str) -> str:
     """What stands before and after a note. One that has lost its closing line runs to the end."""
-    for opening in _OPENINGS:
+    for opening in _OPENINGS if "[passdown]" in text else ():
         before, found, rest = text.partition(opening)
         if found:
             text = before + rest.rpartition(CLOSING)[2].partition("\n")[2] if CLOSING in rest else before

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator
 
-_BULLET = re.compile(r"\s*+(?:(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)")
-_MARK = re.compile(r"[.!?](?:\*\*|[\"”)])?(?=\s)|[。！？।](?![」』”）\"。！？])")
-_ENCLOSER = re.compile(r"[`\"()\[\]“”（）「」]")
+from passdown.text.patterns import lazy
+
+_BULLET = lazy(r"\s*+(?:(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)")
+_MARK = lazy(r"[.!?](?:\*\*|[\"”)])?(?=\s)|[。！？।](?![」』”）\"。！？])")
+_ENCLOSER = lazy(r"[`\"()\[\]“”（）「」]")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "（": "）", "「": "」", '"': '"', "`": "`"}
 # Those that are seldom a sentence's last word, and those that often are.
-_ABBREVIATION = re.compile(
+_ABBREVIATION = lazy(
     r"(?<![\w./-])(?:e\.g|i\.e|eg|ie|vs|cf|incl|excl|approx|esp|resp|viz|w\.r\.t|a\.k\.a|mrs?|dr|prof"
     r"|z\. ?b|z|bzw|ggf|inkl|ca|vgl|d\.h|p\. ?ej|p\. ?ex|т\.е|напр)\.$",
     re.IGNORECASE,
 )
-_MAY_END = re.compile(
+_MAY_END = lazy(
     r"(?<![\w./-])(?:etc|al|no|nr|min|max|fig|eq|sec|ch|pp?|vol|ver|ref|dept|misc|avg|est|inc|ltd|corp|usw"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.){1,3}[a-z])\.$",
     re.IGNORECASE,
 )
-_NO_END = re.compile(r"(?:\.\.|(?:^|[:;] )\d{1,2}\.|\s\d\.)$")
+_NO_END = lazy(r"(?:\.\.|(?:^|[:;] )\d{1,2}\.|\s\d\.)$")
 _LOOKED_BACK = 12
 # A longer span is two stray marks.
 _LONGEST_SPAN = 400

@@ -10,7 +10,7 @@ def seconds(timestamp: str) -> float:
     """Seconds since the epoch, or 0 for a timestamp that is missing or unreadable."""
     try:
         moment = datetime.fromisoformat(timestamp)
-        value = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        value = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     except (ValueError, OverflowError):
         return 0.0
     return value if 0 < value < _LAST_SANE else 0.0

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from passdown.text.patterns import lazy
+
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 FIRST_WIDE = CJK[0]
 
 # Compiled when first used, which takes 3 ms.
 _WORD = rf"[{CJK}]|[^\W_{CJK}]+"
-_TERM = re.compile(r"[^\W\x00-\u2fff]+|[A-Z]+(?![a-z\u00c0-\u024f])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+(?:\.\d+)*")
+_TERM = lazy(r"[^\W\x00-\u2fff]+|[A-Z]+(?![a-z\u00c0-\u024f])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+(?:\.\d+)*")
 _COMMON = frozenset(
     re.findall(
         r"\w+",
@@ -24,12 +26,22 @@ _COMMON = frozenset(
 )
 _PUNCTUATION = ".,;:!?\"'`()“”‘’。，；：！？「」"
 _LONGEST_WORD = 40
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_ASCII = bytes(range(128))
+_ENDING = lazy(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 
 
 def fold(text: str) -> str:
     """The form in which texts are compared: one case, one apostrophe, and accents joined as macOS does not."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).casefold().replace("’", "'")
+
+
+def fold_to_bytes(text: str) -> bytes:
+    """The same in UTF-8, and several times as fast where only such as dashes and arrows are not ASCII."""
+    data = text.encode(errors="surrogatepass").replace("’".encode(), b"'")
+    others = data.translate(None, _ASCII).decode(errors="surrogatepass")
+    if fold(others) == others and not any(map(unicodedata.combining, set(others))):
+        return data.lower()
+    return fold(text).encode(errors="surrogatepass")
 
 
 def words_of(text: str) -> list[str]:
@@ -70,4 +82,4 @@ def covered(text: str, by: frozenset[str]) -> float:
 
 def length_of(*texts: str) -> int:
     """About their length in English: a character of CJK says as much as three letters."""
-    return sum(len(text.encode(errors="replace")) for text in texts)
+    return len("".join(texts).encode(errors="replace"))

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from passdown.text.patterns import lazy
 from passdown.transcript.events import Place, UserMessage
 from passdown.transcript.fields import mapping, sequence, string
 from passdown.transcript.wrappers import unwrap
@@ -21,14 +22,12 @@ ANSWERED = (
     "User response",
 )
 
-_REASON = re.compile(r"(?:the user said|reason for the rejection):\s*")
-_PAIR = re.compile(r'(?:^|, )"([^\n]{1,1000}?)"="', re.MULTILINE)
-_CLOSING = re.compile(r'"(?: selected preview:| user notes:|\. (?:You can now|Read the)|\.?\s*\Z)')
-_NUMBER = re.compile(r"^\d{1,2}\. ", re.MULTILINE)
-_ANSWERED_SO_FAR = re.compile(r'^- "([^\n]*)"\n  Answer: ([^\n]+)', re.MULTILINE)
-_NO_ANSWER = re.compile(
-    r"\(?no (?:answer|option|response)|\(notes only\)|(?:the )?user (?:cancel|declin|dismiss|did)", re.I
-)
+_REASON = lazy(r"(?:the user said|reason for the rejection):\s*")
+_PAIR = lazy(r'(?:^|, )"([^\n]{1,1000}?)"="', re.MULTILINE)
+_CLOSING = lazy(r'"(?: selected preview:| user notes:|\. (?:You can now|Read the)|\.?\s*\Z)')
+_NUMBER = lazy(r"^\d{1,2}\. ", re.MULTILINE)
+_ANSWERED_SO_FAR = lazy(r'^- "([^\n]*)"\n  Answer: ([^\n]+)', re.MULTILINE)
+_NO_ANSWER = lazy(r"\(?no (?:answer|option|response)|\(notes only\)|(?:the )?user (?:cancel|declin|dismiss|did)", re.I)
 _LONGEST_LISTING = 20_000
 
 

@@ -1,8 +1,8 @@
 """Whose words a record holds. Its fields decide first, and then its wrappers."""
 
-import re
 from typing import Literal
 
+from passdown.text.patterns import lazy
 from passdown.transcript.events import (
     Cleared,
     CommandEnded,
@@ -21,27 +21,27 @@ from passdown.transcript.wrappers import from_channel, unwrap
 # `typed` is the person at the terminal, and `human` the person through any app. Older records do not say.
 Source = Literal["typed", "human", "channel", "unsaid", "client", "other"]
 
-_NOTIFICATION = re.compile(r"<[a-z]+-notification[ >]")
-_PEER = re.compile(
+_NOTIFICATION = lazy(r"<[a-z]+-notification[ >]")
+_PEER = lazy(
     r"(?:(?:Another Claude session|A peer session|The coordinator) sent a message[^\n]{0,40}\s*)?"
     r"<(?:teammate|agent|peer|cross-session|coordinator)[-_]message[ >]"
 )
-_CLIENT_TAG = re.compile(
+_CLIENT_TAG = lazy(
     r"<(?:local-command-|command-|bash-(?:input|stdout|stderr)>|tick>|scheduled[-_]|fork-boilerplate|mcp-[a-z-]+update"
     r"|<autonomous-|[a-z-]{1,40}-(?:event|activity)[ >])"
 )
-_CLIENT_WORDS = re.compile(
+_CLIENT_WORDS = lazy(
     r'Caveat: The messages below|Operation stopped by hook|\w{1,20} hook feedback:|\{"task_id":|Tool loaded\.$'
     r"|Unknown (?:skill|slash command):|Your task is to create a detailed summary of the conversation"
     r"|Base directory for this skill:|Another Claude session sent a message|\[SYSTEM NOTIFICATION|\[Image: source:"
 )
-_INTERRUPTED = re.compile(r"\[Request interrupted[^\]\n]{0,60}\]?\s*")
-_COMMAND_NAME = re.compile(r"<command-name>\s*/?([^<\s]*)")
-_TYPED_COMMAND = re.compile(r"/([\w:-]{1,80})(?:\s+|$)")
+_INTERRUPTED = lazy(r"\[Request interrupted[^\]\n]{0,60}\]?\s*")
+_COMMAND_NAME = lazy(r"<command-name>\s*/?([^<\s]*)")
+_TYPED_COMMAND = lazy(r"/([\w:-]{1,80})(?:\s+|$)")
 _PLAN = "Implement the following plan:"
 _PLAN_CLOSING = "If you need specific details from before exiting plan mode"
 # Commands that run the client, and say nothing about the work.
-_HOUSEKEEPING = re.compile(
+_HOUSEKEEPING = lazy(
     r"add-dir|advisor|agents|autocompact|branch|btw|bug|cd|chrome|clear|color|compact|config|context|copy|cost|desktop"
     r"|diff|doctor|effort|exit|export|extra-usage|fast|feedback|fork|help|hooks|ide|insights|install-[a-z-]+"
     r"|keybindings|login|logout|mcp|memory|model|new|output-style|permissions|plugins?|privacy-settings|quit"

@@ -5,6 +5,7 @@ import shlex
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from passdown.text.patterns import lazy
 from passdown.transcript.answers import ANSWERED, REFUSALS, answers_in, answers_told, refusal_in
 from passdown.transcript.events import (
     Change,
@@ -35,12 +36,12 @@ _KINDS = {
     **dict.fromkeys(("move_file", "delete_file"), "move"),
 }
 # The names that MCP servers give to a tool that asks the person.
-_ASKS = re.compile(
+_ASKS = lazy(
     r"ask[-_]?(?:the[-_])?(?:user|human|follow)|(?:request|get)[-_]?(?:user|human)[-_]?(?:input|feedback)", re.I
 )
-_KILLED = re.compile(r"Command timed out|\[Request interrupted|^Exit code (?:124|130|137|143)\b")
-_CREATED = re.compile(r"Task #(\w+) created")
-_DETACHED = re.compile(r"Command (?:running in|was manually) background\w*(?: by user)? with ID: (\w+)|Process started")
+_KILLED = lazy(r"Command timed out|\[Request interrupted|^Exit code (?:124|130|137|143)\b")
+_CREATED = lazy(r"Task #(\w+) created")
+_DETACHED = lazy(r"Command (?:running in|was manually) background\w*(?: by user)? with ID: (\w+)|Process started")
 _OPEN_CALLS, _OPEN_JOBS = 256, 32
 
 

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from passdown.text.notes import without_note
+from passdown.text.patterns import lazy
 
-_OPENING = re.compile(r"""<([A-Za-z][\w-]{1,40})((?:\s[\w-]{1,40}=(?:"[^"\n]{0,400}"|[^\s"<>]{1,400})){0,20})\s?>""")
+_OPENING = lazy(r"""<([A-Za-z][\w-]{1,40})((?:\s[\w-]{1,40}=(?:"[^"\n]{0,400}"|[^\s"<>]{1,400})){0,20})\s?>""")
 _PASTES = ("pasted_content", "pasted-content", "pasted_text")
-_CLIENT = re.compile(r"system[-_](?:reminder|instructions?)|ide_\w+|local-command-caveat|[\w-]+-hook")
+_CLIENT = lazy(r"system[-_](?:reminder|instructions?)|ide_\w+|local-command-caveat|[\w-]+-hook")
 # Apps that run Claude Code put blocks of their own around a prompt, under names such as these.
-_APP = re.compile(
+_APP = lazy(
     r"system(?:[-_]\w+)?|\w+[-_](?:context|instructions?|reminder|metadata|info|details|preamble|notice)", re.IGNORECASE
 )
-_PERSON = re.compile(r"user[-_](?:message|query|request|prompt|memory-input)")
-_CHANNEL = re.compile(r'<channel source="')
+_PERSON = lazy(r"user[-_](?:message|query|request|prompt|memory-input)")
+_CHANNEL = lazy(r'<channel source="')
 # passdown's focus line, when it went as an ordinary prompt.
-_FOCUS_LINE = re.compile(r"/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]*")
+_FOCUS_LINE = lazy(r"/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]*")
 _MOST_UNCLOSED = 16
 _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
 
