@@ -215,3 +215,9 @@ def test_a_long_message_of_few_characters_outlasts_a_thousand_others(session, no
 def test_a_short_order_above_output_is_no_report(session, note):
     output = "E501 line is wider than the limit allows\n  --> exporter/monthly/report.py:11:8\n" + "   |  x = 1\n" * 60
     assert note(session.prompt(f"Run the linter\n{output}").reply().compact()) == ""
+
+
+def test_a_messages_time_is_given_in_utc_however_it_was_recorded(session, note):
+    assert "(2026-03-01 09:15 UTC)" in note(
+        session.prompt(SPEC, timestamp="2026-03-01T14:45:00+05:30").reply().compact()
+    )

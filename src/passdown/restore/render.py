@@ -15,6 +15,7 @@ from passdown.text.display import HOOK_LIMIT, harmless, one_line, shorten, utf16
 from passdown.text.notes import CLOSING
 from passdown.text.prose import prose_lines
 from passdown.text.secrets import MASK, masked
+from passdown.text.times import iso, seconds
 
 _HEADINGS = {
     "pin": "Pinned by the user, to hold throughout:",
@@ -115,8 +116,8 @@ def _entry(item: NoteItem) -> str:
 
 
 def _label(item: NoteItem) -> str:
-    when = item.at.timestamp[:16].replace("T", " ") if item.at else ""
-    return f"{item.source.capitalize()}{f' ({one_line(when)} UTC)' if when else ''}"
+    when = iso(moment)[:16].replace("T", " ") if item.at and (moment := seconds(item.at.timestamp)) else ""
+    return f"{item.source.capitalize()}{f' ({when} UTC)' if when else ''}"
 
 
 def _pointer(item: NoteItem, recall: Recall) -> str:
