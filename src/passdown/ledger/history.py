@@ -38,7 +38,7 @@ class Retention(NamedTuple):
     What the agent said and did counts for `reach` lines. `margin` more are read in full, for the sake of the segments.
     """
 
-    segments: int = 3
+    segments: int = 2
     messages: int = 1000
     replies: int = 200
     work: int = 1500

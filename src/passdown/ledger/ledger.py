@@ -210,6 +210,8 @@ class Ledger:
             for line in summary.queued:
                 before.forget(line, line + 1)
             self._closed.append((summary, self._measured(), before, unmatched))
+        else:
+            self._closed.clear()  # They lie before the gap, and would share nothing with what is kept after it.
         self._history.summaries.append(summary)
         self._tokens, self._last = summary.post_tokens, summary.at
         self._chart.compact(summary.post_tokens, summary.at.line)
