@@ -78,3 +78,14 @@ def test_the_command_prints_snippets_and_sessions(find, cli):
 def test_a_phrase_is_marked_and_excerpted_whole(find):
     [(_, excerpt)] = find('"check the"')
     assert highlighter('"check the"').findall(excerpt.snippet) == ["Check the"]
+
+
+def test_past_what_is_kept_typing_on_reads_only_the_texts_that_still_match(session, library, monkeypatch):
+    monkeypatch.setattr("passdown.services.search._KEPT_BYTES", 0)
+    session.prompt("Export invoices").compact(pending=["Feed the quokka"]).compact(pending=["Feed the numbat"])
+    catalog, read = library.scanner.scan(), []
+    search = Search(lambda handoff: read.append(handoff.id) or library.text(handoff))
+    quokka, numbat = session.handoffs
+    for query, found in (("quok", [quokka]), ("quokka", [quokka]), ("numbat", [numbat]), ("feed", [numbat, quokka])):
+        assert [match.handoff.id for match in search.matches(catalog, query)] == found
+    assert read == [numbat, quokka, quokka, numbat, quokka, numbat, quokka]

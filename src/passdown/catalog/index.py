@@ -23,10 +23,13 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS entries (
 @cache
 def _code_version() -> int:
     """Entries are pickled objects, so they are good only for the very code that made them."""
-    package, checksum = Path(__file__).parent.parent, 0
-    for source in sorted(package.rglob("*.py")):
+    checksum, sources = 0, []
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+        inner[:] = set(inner) - {"__pycache__"}
+        sources += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+    for source in sorted(sources):
         with suppress(OSError):
-            status = source.stat()
+            status = os.stat(source)
             checksum = zlib.crc32(f"{source} {status.st_size} {status.st_mtime_ns}".encode(errors="replace"), checksum)
     return checksum
 

@@ -170,7 +170,7 @@ class Scanner:
         glance = bool(self._to_glance)
         path = self._to_glance[-1] if glance else next(reversed(self._to_scan))
         if path in self._present and path not in self._files:
-            self._load(self._to_glance[-200:] if glance else list(self._to_scan))
+            self._load(self._to_glance[-40:] if glance else list(self._to_scan))
         if glance:
             self._to_glance.pop()
         if path not in self._to_scan:
@@ -224,7 +224,7 @@ class Scanner:
         before = (self._archived.keys(), self._hooked, self.trouble)
         try:
             self._forgotten = self._archive.forgotten()
-            self._archived = {(h.id, h.path): _lean(h) for h in self._archive.handoffs(self._holds, self._roots)}
+            self._archived = {(h.id, h.path): h for h in self._archive.handoffs(self._holds, self._roots)}
             self._hooked = _hooked(Store(self._database))
             self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:
@@ -248,11 +248,3 @@ def _hooked(store: Store) -> dict[str, Hooked]:
 
 def _interned(texts: list[tuple[int, str]]) -> list[tuple[int, str]]:
     return [(offset, sys.intern(text)) for offset, text in texts]
-
-
-def _lean(kept: Handoff) -> Handoff:
-    """The archive's copy shares its large parts with the transcript's."""
-    if not (kept.hook_focus or kept.restored):
-        return kept
-    focus, note = (text and sys.intern(text) for text in (kept.hook_focus, kept.restored))
-    return kept._replace(hook_focus=focus, restored=note)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from passdown.transcript.events import Place
 
@@ -18,8 +18,7 @@ Part = Literal[
 Scope = Literal["session", "project", "global"]
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(NamedTuple):
     """`owner` is the session's id or the project's path, and is empty for a global pin."""
 
     id: int

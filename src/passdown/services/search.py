@@ -15,7 +15,7 @@ from passdown.text.display import one_line
 from passdown.text.words import fold, fold_to_bytes
 
 _BEFORE, _AFTER = 24, 120
-_WORTH_A_CHILD = 400
+_WORTH_A_CHILD, _KEPT_BYTES = 400, 4 << 20
 _TERM = re.compile(r'["“„«]([^"“”«»]*+)(?:["“”»](?!\S)|$)|(\S+)')
 
 
@@ -57,11 +57,13 @@ def highlighter(query: str) -> re.Pattern[str] | None:
 
 
 class Search:
-    """Keeps each text that it has read, so that only the first query reads the disk."""
+    """Keeps the first few megabytes that it reads, and of each text a term that it lacks, since typing extends it."""
 
     def __init__(self, read: Callable[[Handoff], str]) -> None:
         self._read = read
         self._folded: dict[str, bytes] = {}
+        self._lacked: dict[str, bytes] = {}
+        self._room = _KEPT_BYTES
 
     def matches(self, catalog: Catalog, query: str) -> Iterator[Match]:
         """Where every word and phrase occurs, in any case: handoffs newest first, then sessions that have none."""
@@ -70,7 +72,7 @@ class Search:
         def has_all(handoff: Handoff) -> bool:
             session = catalog.sessions[handoff.path]
             facts = _lines(session.title, session.project, handoff.focus, handoff.hook_focus)
-            return all(has_term(facts, word) or has_term(self._searchable(handoff), word) for word in words)
+            return self._text_has(handoff, [word for word in words if not has_term(facts, word)])
 
         for handoff in compress(catalog.handoffs, shared_map(has_all, catalog.handoffs, _WORTH_A_CHILD)):
             yield Match(catalog.sessions[handoff.path], handoff)
@@ -101,10 +103,17 @@ class Search:
         except PassdownError:
             return ""
 
-    def _searchable(self, handoff: Handoff) -> bytes:
-        if handoff.id not in self._folded:
-            self._folded[handoff.id] = fold_to_bytes(self._text(handoff))
-        return self._folded[handoff.id]
+    def _text_has(self, handoff: Handoff, words: list[bytes]) -> bool:
+        lacked = self._lacked.get(handoff.id)
+        if not words or (lacked and any(lacked in word for word in words)):
+            return not words
+        if (folded := self._folded.get(handoff.id)) is None:
+            folded = fold_to_bytes(self._text(handoff))
+            if len(folded) <= self._room:
+                self._folded[handoff.id], self._room = folded, self._room - len(folded)
+        if lacked := next((word for word in words if not has_term(folded, word)), None):
+            self._lacked[handoff.id] = lacked
+        return not lacked
 
 
 def _lines(*texts: str | None) -> bytes:

@@ -34,7 +34,7 @@ _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
 _END = 1 << 62
 _WORTH_SIFTING, _WORTH_A_CHILD = 4 << 20, 32 << 20
-_BROWSING = Retention(segments=40, margin=30_000)
+_BROWSING = Retention(segments=12, margin=10_000)
 
 
 class _Reading:

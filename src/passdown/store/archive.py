@@ -30,6 +30,8 @@ class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.damaged: dict[str, str] = {}
+        # By their rows' hashes. Every write to the store has a navigator read all the rows again.
+        self._decoded: dict[int, Handoff] = {}
 
     @property
     def trouble(self) -> str:
@@ -45,11 +47,13 @@ class Archive:
         strays = {path for path in {path for _, path in rows} if not wanted(path)}
         former = self._database.read("SELECT CAST(path AS BLOB) FROM roots") if strays else []
         moved = moves(strays, roots, {os.fsdecode(path or b"") for (path,) in former})
-        found, damaged = [], {}
+        found, damaged, before, self._decoded = [], {}, self._decoded, {}
         for (identity, _, session_id, stored), path in rows:
             if path in strays and not (path in moved and wanted(moved[path])) and os.path.isabs(path):
                 continue
-            if os.path.isabs(path) and (one := facts.decode(identity, moved.get(path, path), session_id, stored)):
+            key = hash(row := (identity, moved.get(path, path), session_id, stored))
+            if os.path.isabs(path) and (one := before.get(key) or facts.decode(*row)):
+                self._decoded[key] = one
                 found += [one] if one.line or not os.path.exists(one.path) else []
             else:
                 damaged[str(identity)] = str(session_id)

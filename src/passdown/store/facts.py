@@ -1,5 +1,6 @@
 """A handoff's facts as the archive holds them: one JSON object, keyed by the names of `Handoff`'s fields."""
 
+import sys
 from functools import lru_cache
 from operator import attrgetter
 from types import UnionType
@@ -30,6 +31,8 @@ def decode(identity: str, path: str, session_id: str, stored: str) -> Handoff | 
         for name in facts.keys() - _NAMES:
             del facts[name]
         facts["sections"] = _sections(tuple(map(tuple, facts["sections"])))
+        for name in NO_QUOTATIONS:  # These are long, and the transcript's handoff has the same.
+            facts[name] = facts.get(name) and sys.intern(facts[name])
         handoff = Handoff(identity, session_id, path=path, time=seconds(facts["timestamp"]), archived=True, **facts)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None

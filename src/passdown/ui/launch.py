@@ -34,10 +34,12 @@ def _tune_for_running() -> None:
     """What start-up made lives on. From here, garbage has to be collected as it comes."""
     gc.freeze()
     gc.set_threshold(5_000, 10, 10)
+    gc.enable()
     sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def launch(library: Library) -> None:
+    gc.disable()  # Until the first screen is painted.
     # Textual reads these as it is imported. A frame waits for the next tick, and Escape for a sequence to follow.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     os.environ.setdefault("ESCDELAY", "30")
