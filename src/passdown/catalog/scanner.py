@@ -41,6 +41,8 @@ class Scanner:
         self._archived: dict[tuple[str, str], Handoff] = {}
         self._hooked: dict[str, Hooked] = {}
         self._forgotten: Forgotten | None = None
+        # Most changes to a transcript bring no handoff, and then none needs comparing with the archive again.
+        self._nothing_due: object = None
         self._read_trouble = self._write_trouble = ""
 
     @property
@@ -135,7 +137,8 @@ class Scanner:
 
     def archive(self, catalog: Catalog) -> None:
         """Keep the handoffs that the archive lacks. A failure shows as `trouble`."""
-        if not self._archiving or self._forgotten is None:
+        state = (catalog.handoffs, self._archived, self._forgotten)
+        if not self._archiving or self._forgotten is None or state == self._nothing_due:
             return
         due = [
             handoff
@@ -143,7 +146,7 @@ class Scanner:
             if not (handoff.archived or self._forgotten.covers(handoff))
             and not ((kept := self._archived.get((handoff.id, handoff.path))) and same_facts(kept, handoff))
         ]
-        self._write_trouble = ""
+        self._write_trouble, self._nothing_due = "", None if due else state
         if due:
             try:
                 self._archive.keep((handoff, text) for handoff in due if (text := read_text(handoff)) is not None)

@@ -10,7 +10,7 @@ from passdown.catalog.discovery import signature
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.catalog.watcher import Watcher
 from passdown.errors import describe_crash
-from passdown.host import tmux
+from passdown.host import heap, tmux
 from passdown.host.registry import Registry, Running
 from passdown.services.activity import LiveActivities
 from passdown.services.library import Library
@@ -116,6 +116,7 @@ class Monitor(threading.Thread):
                 self._save()
             elif changed and not self._scanner.busy:
                 self._scanner.archive(self._catalog)
+            heap.trim()
 
     def _locate(self, running: tuple[Running, ...]) -> None:
         """A window can be renamed, or a pane moved, with no sign in the registry."""

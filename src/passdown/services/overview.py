@@ -1,7 +1,9 @@
 """All that the navigator shows of a session as it stands now."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from passdown.catalog.discovery import signature
 from passdown.catalog.model import Catalog, SessionEntry
 from passdown.focus.advice import Advice, advise
 from passdown.focus.model import Item
@@ -40,7 +42,18 @@ class Overview:
 
 def overview_of(library: Library, entry: SessionEntry, catalog: Catalog) -> Overview:
     """An entry without a path is a session that has written nothing yet."""
-    session = library.sessions.load(entry.path) if entry.path else Session(id=entry.id, cwd=entry.cwd)
-    result = drafted(library.store, session)
+    if entry.path:
+        result = _drafted(library, entry.path, (signature(entry.path), library.database.stamp()))
+    else:
+        result = drafted(library.store, Session(id=entry.id, cwd=entry.cwd))
+    if result.trouble:
+        _drafted.cache_clear()
+    session = result.session
     gauge = gauge_of(library, entry._replace(tokens=session.tokens, model=session.model), catalog.handoffs)
     return Overview(result, gauge, advise(session, result.draft.items))
+
+
+@lru_cache(maxsize=3)
+def _drafted(library: Library, path: str, _versions: object) -> Drafted:
+    """The navigator asks whenever any session writes. Only this transcript and the store can change the answer."""
+    return drafted(library.store, library.sessions.load(path))

@@ -144,7 +144,7 @@ class Sessions:
         self._library, self._index, self._may_store = library, library.index, may_store
         self._recent: dict[str, _Slot] = {}
         self._browsed = _Slot()
-        self._lock = threading.Lock()
+        self._lock, self._saving = threading.Lock(), threading.Lock()
 
     def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
         with _explained(path), self._current(path, cancelled) as reading:
@@ -227,7 +227,8 @@ class Sessions:
     def _save(self, path: str, reading: _Reading) -> None:
         reading.saved_at, held = reading.reader.cursor.offset, reading.ledger.settle()
         if self._may_store(session_id_of(path), held):
-            self._index.put("checkpoint", {path: reading})
+            with self._saving:  # Pickling takes more memory than the ledger itself.
+                self._index.put("checkpoint", {path: reading})
             if not self._may_store(session_id_of(path), held):  # Another process forgot it meanwhile.
                 self._index.drop([path])
 

@@ -5,29 +5,13 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
 
 from passdown.errors import PassdownError
+from passdown.host import heap
 from passdown.services.library import Library
 
 # A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
 _SWITCH_SECONDS = 0.0005
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-
-
-def _keep_heap_small() -> None:
-    """glibc gives each thread a heap of its own, which under the GIL costs 10 MB and gains nothing.
-
-    It also learns to keep large buffers on the heap, where the checkpoints of busy sessions would fragment it.
-    """
-    if sys.platform == "linux":
-        with suppress(ImportError, OSError, AttributeError):
-            import ctypes
-
-            mallopt = ctypes.CDLL(None).mallopt
-            mallopt(_M_ARENA_MAX, 1)
-            mallopt(_M_MMAP_THRESHOLD, 1 << 19)
-            mallopt(_M_TRIM_THRESHOLD, 1 << 20)
 
 
 def _tune_for_running() -> None:
@@ -45,7 +29,7 @@ def launch(library: Library) -> None:
     os.environ.setdefault("ESCDELAY", "30")
     from passdown.ui.app import PassdownApp
 
-    _keep_heap_small()
+    heap.keep_small()
     app = PassdownApp(library, painted=_tune_for_running)
 
     async def run() -> None:
