@@ -6,6 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
+# The client's own helper programs hold its terminal for a moment as they start. An editor keeps it.
+_HELPER_SECONDS = 0.2
 HAS_PROC = os.path.exists("/proc/self/stat")
 
 
@@ -68,8 +70,13 @@ def has_child_on_terminal(pid: int) -> bool:
 
     if not (terminal := input_of(pid)).startswith("/dev/pts/"):
         return False
-    readers = (process(int(name)) for name in os.listdir("/proc") if name.isdecimal() and input_of(name) == terminal)
-    return any(reader and reader.parent == pid and reader.in_foreground for reader in readers)
+    readers = {
+        name: process(int(name)) for name in os.listdir("/proc") if name.isdecimal() and input_of(name) == terminal
+    }
+    children = [name for name, reader in readers.items() if reader and reader.parent == pid and reader.in_foreground]
+    if children:
+        time.sleep(_HELPER_SECONDS)
+    return any(input_of(name) == terminal for name in children)
 
 
 def _strings(pid: int, name: str) -> list[str]:
