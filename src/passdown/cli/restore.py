@@ -47,19 +47,24 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
       passdown brief --carry     then /clear: the hooks give it to the new session
       passdown brief 3e11 --copy
     """
-    from passdown.hooks.survey import survey
     from passdown.services.brief import brief as brief_for
     from passdown.services.brief import carry
 
     library = open_library(projects)
     path = transcript_of(library, session)
     note = (carry if carrying else brief_for)(library, path)
-    unhooked = carrying and not survey(library.sessions.load(path).cwd).carries
+    unhooked = carrying and not _hooks_carry(library.sessions.load(path).cwd)
     _print(note, {}, "Nothing has been said in that session, so there is no brief", copying, as_json)
     if unhooked:
         warn("No hook is installed that can deliver it. Paste it after /clear, or: passdown hooks install")
     elif carrying:
         warn("It goes to the session that follows this one's next /clear, within an hour")
+
+
+def _hooks_carry(cwd: str) -> bool:
+    from passdown.hooks.survey import survey
+
+    return survey(cwd).carries
 
 
 def _print(note: Note, facts: dict[str, Any], empty: str, copying: bool, as_json: bool) -> None:

@@ -8,6 +8,7 @@ from passdown.ledger.conduct import is_on_conduct
 from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, without_output
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
+from passdown.ledger.turns import last_passed
 from passdown.restore.kept import Kept
 from passdown.restore.model import NoteItem
 from passdown.text.display import one_line, shorten
@@ -97,10 +98,9 @@ def _reports(session: Session) -> list[UserMessage]:
 
 def _source(message: UserMessage, session: Session) -> str:
     """With what has happened since, so that the agent can tell finished work from open."""
-    commits = (check for check in session.checks if (check.kind, check.outcome) == ("commit", "passed"))
     if message in session.inherited:
         return "message from an earlier session"
-    if any(check.at.line > message.at.line for check in commits):
+    if last_passed(session, "commit") > message.at.line:
         return "message, already acted on, with work committed since"
     answered = any(reply.at.line > message.at.line for reply in session.replies)
     moved_on = any(said.at.line > message.at.line and said.via == "prompt" for said in session.messages)

@@ -58,7 +58,7 @@ def drop_rule(library: Library, session_id: str, key: str) -> None:
 
 
 def pins_of(library: Library, session_id: str, cwd: str) -> list[Pin]:
-    """None when the store cannot be read, which must not cost the rest of a note."""
+    """Empty when the store cannot be read, which must not cost the rest of a note."""
     with suppress(StoreError):
         return library.store.pins_for(session_id, project_of(cwd))
     return []
