@@ -5,7 +5,7 @@ import json
 import pytest
 
 from passdown.text.display import shorten
-from passdown.transcript.decoder import LEAD_IN
+from passdown.transcript.decode.decoder import LEAD_IN
 from tests.tools.audits import found
 
 pytest_plugins = ["tests.tools.audits"]

@@ -8,8 +8,8 @@ from passdown.audit.summary import Summary
 from passdown.config import DEFAULT_INSTRUCTIONS
 from passdown.demo.writer import summary
 from passdown.focus.render import _SENTENCES
-from passdown.hooks.request import Request
-from passdown.hooks.wording import focus
+from passdown.hooks.run.request import Request
+from passdown.hooks.run.wording import focus
 
 RELEASED = (
     "In the summary, keep the following. Keep decisions, their reasons and rejected approaches; "

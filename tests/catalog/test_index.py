@@ -13,7 +13,7 @@ from passdown.demo.writer import Writer, summary
 from passdown.services import sessions
 from passdown.services.library import Library
 from passdown.store.archive import Archive
-from passdown.transcript import skim
+from passdown.transcript.scan import skim
 from tests.tools.catalogs import catalog_of, started
 
 TURNS = [

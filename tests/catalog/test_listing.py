@@ -5,7 +5,7 @@ import pytest
 
 from passdown.catalog.files import TranscriptFile
 from passdown.demo.writer import Writer, summary
-from passdown.transcript.decoder import LEAD_IN
+from passdown.transcript.decode.decoder import LEAD_IN
 from tests.tools.catalogs import catalog_of, copied, handoffs_of
 
 

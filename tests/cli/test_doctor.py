@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 import watchfiles
 
-from passdown.hooks import log
+from passdown.hooks.run import log
 from tests.tools.hooks import Programs, configure
 from tests.tools.registry import register
 

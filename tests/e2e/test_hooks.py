@@ -3,7 +3,7 @@ import shutil
 
 from passdown.config import DEFAULT_INSTRUCTIONS
 from passdown.focus.render import ASK
-from passdown.hooks.log import runs
+from passdown.hooks.run.log import runs
 from tests.e2e.client import recent
 from tests.tools.hooks import configure
 from tests.tools.scratch import PASSDOWN

@@ -8,7 +8,7 @@ import pytest
 
 from passdown.demo.writer import summary
 from passdown.focus.render import ASK
-from passdown.hooks.log import runs
+from passdown.hooks.run.log import runs
 from tests.e2e.client import FULL, VERSION, recent
 from tests.e2e.model import Turn
 from tests.tools.hooks import released_hooks

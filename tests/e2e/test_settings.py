@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from passdown.hooks import validity
-from passdown.hooks.command import command_line
+from passdown.hooks.install import validity
+from passdown.hooks.install.command import command_line
 from tests.e2e.client import VERSION, recent
 
 MARK = "The hook was heard"

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from passdown.hooks.call import Call
-from passdown.hooks.relay import Relay
-from passdown.hooks.request import Request
+from passdown.hooks.run.call import Call
+from passdown.hooks.run.relay import Relay
+from passdown.hooks.run.request import Request
 from tests.tools.hooks import event
 
 

@@ -11,10 +11,10 @@ import pytest
 
 from passdown.demo.writer import summary
 from passdown.focus.render import ASK
-from passdown.hooks import log
-from passdown.hooks.call import Call
-from passdown.hooks.relay import Relay
-from passdown.hooks.request import Request
+from passdown.hooks.run import log
+from passdown.hooks.run.call import Call
+from passdown.hooks.run.relay import Relay
+from passdown.hooks.run.request import Request
 from tests.tools.hooks import call_hook, configure, event, raw_summary
 from tests.tools.scratch import PASSDOWN
 
@@ -30,7 +30,7 @@ def work(session):
 
 
 def python(code, **options):
-    command = [sys.executable, "-c", f"from passdown.hooks.entry import run\n{code}"]
+    command = [sys.executable, "-c", f"from passdown.hooks.run.entry import run\n{code}"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
 
 
@@ -53,7 +53,7 @@ def test_it_answers_without_waiting_for_its_input_to_close_or_loading_the_interf
 
 
 def test_a_call_with_nothing_to_do_loads_next_to_nothing_and_writes_nothing(session, home):
-    heavy = "typing dataclasses pathlib sqlite3 orjson passdown.config passdown.hooks.worker"
+    heavy = "typing dataclasses pathlib sqlite3 orjson passdown.config passdown.hooks.run.worker"
     with python(f"import sys, passdown.cli\nrun()\nprint(*set({heavy!r}.split()) & set(sys.modules))") as hook:
         assert hook.communicate(event(session, "SubagentStop", last_assistant_message="run the tests"))[0] == b"\n"
     assert os.listdir(home) == [".claude"]
@@ -132,7 +132,10 @@ def test_nowhere_to_write(session, home):
 
 def with_fault(module, name, fault, given):
     """The modules are loaded first, so that a slow machine does not use up the time."""
-    imports = "re, passdown.hooks.call, passdown.hooks.answers, passdown.services.draft, passdown.services.restore"
+    imports = (
+        "re, passdown.hooks.run.answers, passdown.hooks.run.call, passdown.services.draft"
+    imports += ", passdown.services.restore"
+    )
     target = f"passdown.services.{module}.{name}"
     with python(f"import {imports}\nassert {target}\n{target} = {fault}\nrun(2)") as hook:
         output = hook.communicate(given)[0].decode()

@@ -7,7 +7,7 @@ import pytest
 from passdown.config import DEFAULT_INSTRUCTIONS
 from passdown.demo.writer import Writer
 from passdown.focus.render import ASK
-from passdown.hooks import log
+from passdown.hooks.run import log
 from passdown.host.notify import notify
 from passdown.services.draft import drafted
 from passdown.text.display import utf16_length

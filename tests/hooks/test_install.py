@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
 from passdown.hooks.client import client_version
-from passdown.hooks.command import command_line, recognise
-from passdown.hooks.install import apply, plan_install, plan_uninstall
-from passdown.hooks.survey import survey
+from passdown.hooks.install.command import command_line, recognise
+from passdown.hooks.install.plan import apply, plan_install, plan_uninstall
+from passdown.hooks.install.status import survey
 from tests.tools.hooks import Programs, event
 from tests.tools.scratch import PASSDOWN
 
@@ -303,7 +303,7 @@ def test_a_client_gets_no_event_that_it_does_not_know(cli, file, programs):
 
 
 def test_what_a_killed_install_left_is_removed_by_the_next_status(cli, file):
-    code = "import os, passdown.hooks.install as i\nos.fsync = lambda _: os._exit(9)\ni.apply(i.plan_install())"
+    code = "import os, passdown.hooks.install.plan as i\nos.fsync = lambda _: os._exit(9)\ni.apply(i.plan_install())"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
     (left,) = file.parent.iterdir()
     os.utime(left, (0, 0))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from passdown.demo.writer import Writer, summary
-from passdown.hooks.summary import as_stored
+from passdown.hooks.run.summary import as_stored
 from passdown.host.folders import relay_dir
 from tests.tools.hooks import call_hook, configure, event, raw_summary
 from tests.tools.scratch import PASSDOWN

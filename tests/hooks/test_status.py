@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from passdown.hooks.command import command_line
-from passdown.hooks.survey import survey
+from passdown.hooks.install.command import command_line
+from passdown.hooks.install.status import survey
 from tests.tools.hooks import Programs, released_hooks
 
 OTHER = {"type": "command", "command": "true"}

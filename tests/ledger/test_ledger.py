@@ -3,9 +3,9 @@ import pickle
 import pytest
 
 from passdown.ledger.ledger import Ledger
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Place, Replied, UserMessage
-from passdown.transcript.records import Cursor
+from passdown.transcript.jsonl.records import Cursor
 
 
 def tasks(session):

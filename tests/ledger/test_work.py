@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passdown.ledger.actions import actions_in
 from passdown.ledger.work import Work
+from passdown.shell.actions import actions_in
 from passdown.transcript.events import Edited, Place, Ran
 
 FILES = ["a.py", "src/a.py", "src/b.py", "src/deep/c.md"]

@@ -4,7 +4,7 @@ import pytest
 
 from passdown.demo.writer import Writer
 from passdown.errors import Cancelled
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.decoder import Decoder
 from tests.tools.audits import found
 
 pytest_plugins = ["tests.tools.audits"]

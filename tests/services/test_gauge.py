@@ -10,8 +10,8 @@ import pytest
 from passdown.config import Config
 from passdown.demo.writer import Writer
 from passdown.host.processes import HAS_PROC
-from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
+from passdown.services.live.gauge import gauge_of
 from passdown.services.overview import overview_of
 from tests.tools.registry import register
 

@@ -2,7 +2,7 @@
 
 from passdown.demo.writer import Writer
 from passdown.services.conversation import window_at
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.evidence import whole_message
 from tests.tools.hooks import call_hook, configure, event
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from passdown.demo.writer import Writer
 from passdown.errors import Cancelled
-from passdown.services.recall import recall
+from passdown.services.search.recall import recall
 from passdown.text.words import fold
-from passdown.transcript.needles import Needles
-from passdown.transcript.scanning import BLOCK
+from passdown.transcript.jsonl.byte_search import BLOCK
+from passdown.transcript.search.prefilter import Needles
 from tests.tools.catalogs import copied
 
 RULE = "Amounts stay in cents all the way to the ledger file, and never become floats."

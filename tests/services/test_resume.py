@@ -9,8 +9,8 @@ import pytest
 
 from passdown.config import Config
 from passdown.demo.writer import Writer
-from passdown.services import resume
 from passdown.services.library import Library
+from passdown.services.live import resume
 from tests.tools.scratch import wait
 
 CLIENT = f"""#!{sys.executable}

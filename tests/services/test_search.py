@@ -1,7 +1,7 @@
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services.search import Search, highlighter
+from passdown.services.search.handoffs import Search, highlighter
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_phrase_is_marked_and_excerpted_whole(find):
 
 
 def test_past_what_is_kept_typing_on_reads_only_the_texts_that_still_match(session, library, monkeypatch):
-    monkeypatch.setattr("passdown.services.search._KEPT_BYTES", 0)
+    monkeypatch.setattr("passdown.services.search.handoffs._KEPT_BYTES", 0)
     session.prompt("Export invoices").compact(pending=["Feed the quokka"]).compact(pending=["Feed the numbat"])
     catalog, read = library.scanner.scan(), []
     search = Search(lambda handoff: read.append(handoff.id) or library.text(handoff))

@@ -7,8 +7,8 @@ import pytest
 
 from passdown.errors import PassdownError
 from passdown.host.registry import running_sessions
-from passdown.services.monitor import Snapshot
-from passdown.services.send import Sender
+from passdown.services.live.monitor import Snapshot
+from passdown.services.live.send import Sender
 from tests.tools.neighbour import RULE, Neighbour
 from tests.tools.scratch import wait
 from tests.tools.tmux import PrivateTmux

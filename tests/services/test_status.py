@@ -6,7 +6,7 @@ import time
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services.monitor import Monitor
+from passdown.services.live.monitor import Monitor
 from passdown.services.sessions import Sessions
 from tests.tools.registry import register
 from tests.tools.scratch import PASSDOWN, wait

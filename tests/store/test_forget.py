@@ -8,7 +8,7 @@ import pytest
 
 from passdown.catalog.index import Index
 from passdown.demo.writer import Writer
-from passdown.hooks import log
+from passdown.hooks.run import log
 from passdown.host.folders import relay_dir
 from passdown.services import sessions
 from tests.tools.catalogs import started, stored_bytes

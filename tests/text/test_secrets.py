@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passdown.text.secrets import MASK, masked
+from passdown.text.secrets.masking import MASK, masked
 
 KEY = "q7Zp2Lk9Xw4Rt8Vb3Nm6Yc1Hd5"
 HEX = "9c1e47b0" + "d35a86f2" * 3

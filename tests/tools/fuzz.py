@@ -17,8 +17,8 @@ with atheris.instrument_imports(include=["passdown"]):
     from passdown.demo.writer import HEADINGS, Writer, summary
     from passdown.handoff.sections import split_sections
     from passdown.transcript import salvage  # noqa: F401  The reader imports it late, which would not be instrumented.
-    from passdown.transcript.decoder import LEAD_IN, Decoder
-    from passdown.transcript.records import Cursor, read_records
+    from passdown.transcript.decode.decoder import LEAD_IN, Decoder
+    from passdown.transcript.jsonl.records import Cursor, read_records
 
 # Inputs that fail are kept here.
 FINDINGS = Path(__file__).parents[2] / ".bench" / "fuzz"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from passdown.config import Config
 from passdown.demo.stage import set_stage
-from passdown.hooks import install
+from passdown.hooks.install import plan as install
 from passdown.services.library import Library
 from tests.tools.picture import picture
 from tests.tools.scratch import PASSDOWN, scratch_environment, wait

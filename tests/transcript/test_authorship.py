@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from passdown.demo.writer import REFUSED, pasted
 from passdown.services.conversation import window_at
 from passdown.text.notes import CLOSING, RESTORE_OPENING
+from passdown.transcript.decode.wrappers import unwrap
 from passdown.transcript.evidence import user_side, whole_message
-from passdown.transcript.wrappers import unwrap
 from tests.tools.catalogs import handoffs_of
 
 ORDER = "Never touch the archive table."

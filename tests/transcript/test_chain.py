@@ -2,10 +2,10 @@ import pickle
 
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.rules import Rule
-from passdown.transcript.chain import Replays
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.chain import Replays
+from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Place
-from passdown.transcript.records import Cursor
+from passdown.transcript.jsonl.records import Cursor
 
 
 def begin(session):

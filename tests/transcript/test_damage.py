@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from passdown.demo.writer import summary
 from passdown.errors import PassdownError
-from passdown.transcript import reader, records
-from passdown.transcript.records import Cursor, read_records
+from passdown.transcript.jsonl import reader, records
+from passdown.transcript.jsonl.records import Cursor, read_records
 from tests.tools.catalogs import catalog_of, handoffs_of
 
 

@@ -10,7 +10,7 @@ from passdown.host.children import in_child
 from passdown.ledger import ledger
 from passdown.ledger.history import Retention
 from passdown.services import sessions
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.decoder import Decoder
 from tests.tools.catalogs import handoffs_of
 
 sift = pytest.importorskip("passdown.transcript.sift", exc_type=ImportError)

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from passdown.demo.writer import Writer
-from passdown.hooks import install
+from passdown.hooks.install import plan as install
 from tests.tools.hooks import Programs
 from tests.tools.neighbour import Neighbour
 from tests.tools.registry import register

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from passdown.demo.writer import Writer, summary
-from passdown.hooks import install
+from passdown.hooks.install import plan as install
 from passdown.services.brief import after_clear, carry
 from passdown.services.restore import restore_now
 from tests.tools.hooks import Programs

@@ -4,7 +4,7 @@ import pytest
 
 from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
-from passdown.hooks import install
+from passdown.hooks.install import plan as install
 from passdown.ui import keys
 from tests.tools.hooks import Programs
 

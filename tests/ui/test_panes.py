@@ -2,7 +2,7 @@ import pytest
 from rich.cells import cell_len
 
 from passdown.demo.writer import HEADINGS
-from passdown.transcript.decoder import LEAD_IN
+from passdown.transcript.decode.decoder import LEAD_IN
 
 
 async def open_handoff(screen):

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services import recall
+from passdown.services.search import recall
 
 
 @pytest.fixture

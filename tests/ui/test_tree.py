@@ -113,7 +113,7 @@ async def test_changes_still_show_when_the_watch_limit_is_reached(navigator, exp
 
 async def test_a_missed_event_is_made_up_for(navigator, exporter, monkeypatch):
     monkeypatch.setattr("passdown.catalog.watcher.Watcher.run", lambda _: None)
-    monkeypatch.setattr("passdown.services.monitor._SWEEP_SECONDS", 0)
+    monkeypatch.setattr("passdown.services.live.monitor._SWEEP_SECONDS", 0)
     async with navigator() as screen:
         exporter.compact()
         await screen.shows("3 auto")

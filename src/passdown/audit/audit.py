@@ -7,6 +7,7 @@ from itertools import chain
 
 from passdown.audit import quotes
 from passdown.audit.asked import with_focus
+from passdown.audit.broken_summary import broken
 from passdown.audit.claims import claims_in
 from passdown.audit.conduct import is_restated
 from passdown.audit.files import dropped_files, files_at_stake
@@ -14,15 +15,14 @@ from passdown.audit.items import Item, items_of, pinned, task_items
 from passdown.audit.language import language_among, language_of
 from passdown.audit.losses import keeps, sentences_of, subject_of
 from passdown.audit.model import Audit, Finding
-from passdown.audit.soundness import broken
 from passdown.audit.summary import Summary
 from passdown.audit.verdicts import judged
 from passdown.ledger.history import Retention
-from passdown.ledger.messages import LONG
 from passdown.ledger.segment import Segment
+from passdown.progress.long_messages import LONG
 from passdown.text.display import counted, one_line, shorten
 from passdown.text.quotations import essence
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.text.words import length_of, words_of
 from passdown.transcript.events import UserMessage
 

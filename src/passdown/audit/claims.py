@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from passdown.audit.summary import AHEAD, Summary
-from passdown.ledger.runners import CheckKind, kinds_of
-from passdown.ledger.shell import steps_of
+from passdown.shell.runners import CheckKind, kinds_of
+from passdown.shell.steps import steps_of
 from passdown.text.sentences import split_sentences, unbulleted
 
 # The scope of a claim about tests that it does not name.

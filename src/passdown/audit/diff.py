@@ -10,9 +10,9 @@ from passdown.audit.summary import Passages, Summary
 from passdown.handoff.lists import Entry, list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
-from passdown.ledger.finished import file_edited, shown_finished
 from passdown.ledger.rules import rules_in
 from passdown.ledger.segment import Segment
+from passdown.progress.finished import file_edited, shown_finished
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open
 from passdown.text.sentences import split_sentences

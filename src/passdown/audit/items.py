@@ -9,15 +9,15 @@ from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
 from passdown.audit.superseded import still_needed
 from passdown.ledger.conduct import is_on_conduct
-from passdown.ledger.goal import open_requests
-from passdown.ledger.messages import long_messages
-from passdown.ledger.open_work import open_tasks
 from passdown.ledger.rules import Rule
 from passdown.ledger.segment import Segment
+from passdown.progress.goal import open_requests
+from passdown.progress.long_messages import long_messages
+from passdown.progress.open_work import open_tasks
 from passdown.text.done import tells_done
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import essence
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.text.sentences import split_sentences
 from passdown.text.words import covered, terms
 from passdown.transcript.events import Place, UserMessage

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import AHEAD, Summary
 from passdown.handoff.pending import is_done
-from passdown.ledger.messages import LEFT_OUT, is_long, without_output
+from passdown.progress.long_messages import LEFT_OUT, is_long, without_output
 from passdown.text.fences import lines_and_fences
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import length_of, terms, words_of

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from passdown.audit.files import Names
 from passdown.audit.losses import subject_of
 from passdown.audit.summary import Summary
-from passdown.ledger.goal import goal_of, is_delivered, latest_request, open_requests
-from passdown.ledger.open_work import open_tasks
 from passdown.ledger.session import Session
 from passdown.ledger.turns import last_passed
+from passdown.progress.goal import goal_of, is_delivered, latest_request, open_requests
+from passdown.progress.open_work import open_tasks
 from passdown.text.words import terms
 from passdown.transcript.events import UserMessage
 

@@ -8,9 +8,9 @@ from passdown.audit.claims import SOME, Claim
 from passdown.audit.files import is_code
 from passdown.audit.model import Finding, Verdict
 from passdown.audit.summary import AHEAD, Summary
-from passdown.ledger.checks import Check
-from passdown.ledger.runners import CheckKind
 from passdown.ledger.segment import Segment
+from passdown.shell.checks import Check
+from passdown.shell.runners import CheckKind
 from passdown.text.display import counted, shorten
 from passdown.text.sentences import split_sentences
 from passdown.transcript.events import Place

@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterable
 
-from passdown.transcript.reader import Signature
+from passdown.transcript.jsonl.reader import Signature
 
 # projects/<project>/<session>/subagents/workflows/<run>/agent-….jsonl
 _DEEPEST = 5

@@ -13,10 +13,10 @@ from passdown.handoff.sections import body_of, split_sections
 from passdown.host.repos import project_of
 from passdown.ledger.titles import names_subject, title_of
 from passdown.text.times import seconds
-from passdown.transcript.ending import Ending, late_titles, read_ending
-from passdown.transcript.outline import Compaction, Outline, summary_at
-from passdown.transcript.reader import Reader, Signature, is_subagent
-from passdown.transcript.records import open_transcript
+from passdown.transcript.jsonl.reader import Reader, Signature, is_subagent
+from passdown.transcript.jsonl.records import open_transcript
+from passdown.transcript.scan.ending import Ending, late_titles, read_ending
+from passdown.transcript.scan.outline import Compaction, Outline, summary_at
 
 # A scan comes up for air this often, so that one huge file holds up nothing else.
 _STRIDE = 32 << 20

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.host.repos import path_parts, project_key, project_of
-from passdown.transcript.reader import is_subagent
+from passdown.transcript.jsonl.reader import is_subagent
 
 
 def arrange(entries: Iterable[SessionEntry], archived: Iterable[Handoff]) -> Catalog:

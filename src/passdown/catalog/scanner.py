@@ -18,7 +18,7 @@ from passdown.handoff.model import Handoff
 from passdown.store.archive import Archive, Forgotten, same_facts
 from passdown.store.database import Database, StoreError
 from passdown.store.store import Store
-from passdown.transcript.reader import Signature, is_subagent
+from passdown.transcript.jsonl.reader import Signature, is_subagent
 
 
 class Scanner:

@@ -12,7 +12,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     # The hook must exit 0 whatever its arguments are, so it never meets the argument parser.
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv[2:]:
-        from passdown.hooks.entry import run
+        from passdown.hooks.run.entry import run
 
         run()
         # It has written everything itself, and tidying the interpreter would be a tenth of an idle call.

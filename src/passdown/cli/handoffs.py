@@ -140,7 +140,7 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
       passdown search '"half even"'
       passdown search -- --no-verify
     """
-    from passdown.services.search import Search
+    from passdown.services.search.handoffs import Search
 
     library, query = open_library(projects), query_of(words)
     catalog, finder = scan(library), Search(library.text)

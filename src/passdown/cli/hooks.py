@@ -14,7 +14,7 @@ from passdown.host.paths import tilde, working_dir
 from passdown.text.display import one_line
 
 if TYPE_CHECKING:
-    from passdown.hooks.install import Plan
+    from passdown.hooks.install.plan import Plan
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -45,7 +45,7 @@ def hooks() -> None:
 @_changing_options
 def install(project: Path | None, dry_run: bool, yes: bool) -> None:
     """Add passdown to Claude Code's settings, or mend it there."""
-    from passdown.hooks.install import plan_install
+    from passdown.hooks.install.plan import plan_install
 
     if _carry_out(plan_install(project), "Already installed in", dry_run=dry_run, yes=yes):
         say("Installed. If a running Claude Code does not pick the hooks up, restart it.")
@@ -55,14 +55,14 @@ def install(project: Path | None, dry_run: bool, yes: bool) -> None:
 @_changing_options
 def uninstall(project: Path | None, dry_run: bool, yes: bool) -> None:
     """Take passdown out of Claude Code's settings."""
-    from passdown.hooks.install import plan_uninstall
+    from passdown.hooks.install.plan import plan_uninstall
 
     if _carry_out(plan_uninstall(project), "Nothing to remove from", dry_run=dry_run, yes=yes):
         say("Uninstalled.")
 
 
 def _carry_out(plan: "Plan", unchanged: str, *, dry_run: bool, yes: bool) -> bool:
-    from passdown.hooks.install import apply
+    from passdown.hooks.install.plan import apply
 
     say(plan.diff or f"{unchanged} {tilde(plan.path)}.")
     for note in plan.notes:
@@ -82,7 +82,7 @@ def _carry_out(plan: "Plan", unchanged: str, *, dry_run: bool, yes: bool) -> boo
 @json_option
 def status(project: Path | None, as_json: bool) -> None:
     """Say whether the hooks are on, and what would stop them."""
-    from passdown.hooks.survey import survey
+    from passdown.hooks.install.status import survey
 
     found = survey(os.path.abspath(project) if project else working_dir())
     events = {path: list(dict.fromkeys(entry.event for entry in entries)) for path, entries in found.entries.items()}
@@ -112,6 +112,6 @@ def hook() -> None:
     It reads the event as JSON on stdin, takes no arguments, and always exits 0. To set it up: passdown hooks install.
     To see what it did: passdown doctor.
     """
-    from passdown.hooks.entry import run
+    from passdown.hooks.run.entry import run
 
     run()

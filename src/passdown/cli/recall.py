@@ -11,10 +11,10 @@ from passdown.catalog.discovery import discover, storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.cli.handoffs import query_of
 from passdown.host.repos import path_parts
-from passdown.services.hits import Hit
 from passdown.services.lookup import find_project, is_path, lineage, nothing_found
-from passdown.services.recall import recall as find_hits
-from passdown.services.search import highlighter
+from passdown.services.search.handoffs import highlighter
+from passdown.services.search.hits import Hit
+from passdown.services.search.recall import recall as find_hits
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
 from passdown.text.times import seconds
 

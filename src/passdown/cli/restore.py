@@ -62,7 +62,7 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
 
 
 def _hooks_carry(cwd: str) -> bool:
-    from passdown.hooks.survey import survey
+    from passdown.hooks.install.status import survey
 
     return survey(cwd).carries
 

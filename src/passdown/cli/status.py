@@ -5,7 +5,7 @@ import click
 from passdown.catalog.discovery import storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.ledger.gauge import Gauge
-from passdown.services.status import SessionStatus, current_statuses
+from passdown.services.live.status import SessionStatus, current_statuses
 from passdown.text.display import shorten, thousands
 from passdown.text.times import age
 

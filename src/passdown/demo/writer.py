@@ -10,7 +10,7 @@ from typing import Any, Self
 import orjson
 
 from passdown.text.times import iso
-from passdown.transcript.decoder import LEAD_IN
+from passdown.transcript.decode.decoder import LEAD_IN
 
 HEADINGS = {
     "intent": "Primary Request and Intent",

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.focus.model import Item
-from passdown.ledger.question import closing_question
-from passdown.ledger.requests import requests_after
 from passdown.ledger.session import Session
 from passdown.ledger.turns import last_passed, report
+from passdown.progress.question import closing_question
+from passdown.progress.requests import requests_after
 from passdown.text.display import counted
 
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, ItemKind, Part, name_at
 from passdown.focus.pointers import is_report, long_in_context, pointers
-from passdown.ledger.goal import (
+from passdown.ledger.session import Session
+from passdown.ledger.turns import between
+from passdown.progress.goal import (
     APPROVAL,
     GOAL_COMMAND,
     PLAN,
@@ -15,15 +17,13 @@ from passdown.ledger.goal import (
     open_requests,
     waiting_question,
 )
-from passdown.ledger.open_work import BACKLOG, listed_tasks
-from passdown.ledger.options import chosen_option
-from passdown.ledger.requests import LOOKED_BACK, Request, quoted, read, shortened
-from passdown.ledger.session import Session
-from passdown.ledger.turns import between
-from passdown.ledger.worktree import linked_worktree
+from passdown.progress.open_work import BACKLOG, listed_tasks
+from passdown.progress.options import chosen_option
+from passdown.progress.requests import LOOKED_BACK, Request, quoted, read, shortened
+from passdown.shell.paths import linked_worktree
 from passdown.text.display import one_line, shorten
 from passdown.text.excerpts import GAP, excerpt, own_words
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.transcript.events import UserMessage
 
 _PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim", APPROVAL: "approved"}

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, name_at
-from passdown.ledger import request_cues as cues
-from passdown.ledger.goal import is_delivered, is_in_hand
-from passdown.ledger.messages import long_messages, prose_length
-from passdown.ledger.open_work import open_tasks
-from passdown.ledger.requests import LOOKED_BACK, quoted, read, requests_after
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between, last_passed, report
+from passdown.progress import request_cues as cues
+from passdown.progress.goal import is_delivered, is_in_hand
+from passdown.progress.long_messages import long_messages, prose_length
+from passdown.progress.open_work import open_tasks
+from passdown.progress.requests import LOOKED_BACK, quoted, read, requests_after
 from passdown.text.done import tells_all_done, tells_done
 from passdown.text.excerpts import GAP, excerpt
 from passdown.text.quotations import essence

@@ -9,9 +9,9 @@ import orjson
 
 from passdown.catalog.discovery import discover
 from passdown.host.paths import claude_dir
-from passdown.transcript.ending import read_ending
-from passdown.transcript.reader import is_subagent
-from passdown.transcript.records import open_transcript
+from passdown.transcript.jsonl.reader import is_subagent
+from passdown.transcript.jsonl.records import open_transcript
+from passdown.transcript.scan.ending import read_ending
 
 Version = tuple[int, ...]
 

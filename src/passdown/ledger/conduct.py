@@ -3,10 +3,10 @@
 import re
 
 from passdown.ledger import rule_cues as cues
-from passdown.ledger.messages import is_long
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.ledger.turns import END, between, last_passed
+from passdown.progress.long_messages import is_long
 from passdown.text.words import fold
 
 _BRIEF, _REPLIES = r"(?:short|brief|concise|succinct|terse)", r"(?:answers|replies|responses|explanations)"

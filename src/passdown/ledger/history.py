@@ -8,12 +8,12 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from passdown.ledger.actions import Action
-from passdown.ledger.checks import Check
 from passdown.ledger.rules import Rule, Waiver, least_needed
 from passdown.ledger.standing import Decision, check_standing, decisions_in_force, may_have_standing
 from passdown.ledger.tasks import Task
 from passdown.ledger.work import Work
+from passdown.shell.actions import Action
+from passdown.shell.checks import Check
 from passdown.transcript.events import (
     Called,
     Delegated,

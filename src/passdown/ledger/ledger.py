@@ -4,19 +4,20 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from passdown.ledger import actions, tasks
+from passdown.ledger import tasks
 from passdown.ledger.chart import Chart
-from passdown.ledger.checks import checks_in
-from passdown.ledger.failures import failures
 from passdown.ledger.history import History, Retention, Run, TaskList
-from passdown.ledger.messages import LONG
 from passdown.ledger.rewinds import Rewinds
 from passdown.ledger.rules import Rule, may_be_sure, rulings_in, standing
-from passdown.ledger.runners import cue_words, may_check
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.ledger.standing import Decision
 from passdown.ledger.work import commits_in
+from passdown.progress.long_messages import LONG
+from passdown.shell import actions
+from passdown.shell.checks import checks_in
+from passdown.shell.failures import failures
+from passdown.shell.runners import cue_words, may_check
 from passdown.text.fences import both_ends
 from passdown.text.words import length_of
 from passdown.transcript.events import (

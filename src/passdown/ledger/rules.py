@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from passdown.ledger import rule_cues as cues
 from passdown.ledger.cues import Cues, Sentence
-from passdown.ledger.request_cues import ORDERS
+from passdown.progress.request_cues import ORDERS
 from passdown.text.display import one_line
 from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.text.sentences import split_sentences
 from passdown.text.words import fold, length_of, terms, words_of
 from passdown.transcript.events import Place, UserMessage

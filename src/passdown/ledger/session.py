@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from passdown.ledger.chart import Sample
-from passdown.ledger.checks import Check
 from passdown.ledger.rules import Rule, Waiver
 from passdown.ledger.standing import Decision
 from passdown.ledger.tasks import Task
+from passdown.shell.checks import Check
 from passdown.transcript.events import Edited, Place, Planned, Replied, Summarized, UserMessage
 
 

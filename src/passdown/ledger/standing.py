@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from passdown.handoff.sections import body_of, split_sections
 from passdown.handoff.standing import StandingItem, standing_items
-from passdown.ledger.request_cues import CHORES
 from passdown.ledger.rules import Rule, Waiver, forbids, rulings_in
+from passdown.progress.request_cues import CHORES
 from passdown.text.fences import lines_and_fences
 from passdown.text.quotations import essence, pieces_of, spans_of
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.text.words import terms, words_of
 from passdown.transcript.events import Place, Summarized, UserMessage
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from passdown.ledger.actions import Action
-from passdown.ledger.worktree import absolute, inside, is_throwaway, is_under, linked_worktree, matches
+from passdown.shell.actions import Action
+from passdown.shell.paths import absolute, inside, is_throwaway, is_under, linked_worktree, matches
 from passdown.transcript.events import Edited, Located, Place, Ran
 
 _HASH = re.compile(r"(?<![\w/-])([0-9a-f]{7})[0-9a-f]{0,33}(?![\w/-])")

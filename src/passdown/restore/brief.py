@@ -8,19 +8,19 @@ from passdown.audit.summary import Summary
 from passdown.focus.model import Pin
 from passdown.handoff.pending import says_nothing
 from passdown.handoff.sections import body_of, split_sections
-from passdown.ledger.goal import goal_of, is_delivered, open_requests
-from passdown.ledger.open_work import listed_tasks
 from passdown.ledger.session import Session
 from passdown.ledger.turns import END, report
-from passdown.ledger.worktree import inside
+from passdown.progress.goal import goal_of, is_delivered, open_requests
+from passdown.progress.open_work import listed_tasks
 from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
 from passdown.restore.kept import Kept
 from passdown.restore.model import Note, NoteItem, NoteKind
 from passdown.restore.render import Recall, render
+from passdown.shell.paths import inside
 from passdown.text.display import shorten
 from passdown.text.fences import both_ends
 from passdown.text.notes import BRIEF_OPENING
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.transcript.conversation import Turn
 from passdown.transcript.events import Replied, UserMessage
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from passdown.focus.model import Pin
 from passdown.ledger.conduct import is_on_conduct
-from passdown.ledger.messages import LEFT_OUT, LONG, long_messages, without_output
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.ledger.turns import last_passed
+from passdown.progress.long_messages import LEFT_OUT, LONG, long_messages, without_output
 from passdown.restore.kept import Kept
 from passdown.restore.model import NoteItem
 from passdown.text.display import one_line, shorten

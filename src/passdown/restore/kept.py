@@ -1,6 +1,6 @@
 """Whether a summary holds the person's words as they were said. A paraphrase is not enough to obey or to build from."""
 
-from passdown.ledger.messages import LEFT_OUT, without_output
+from passdown.progress.long_messages import LEFT_OUT, without_output
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms, words_of
 

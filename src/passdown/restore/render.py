@@ -14,7 +14,7 @@ from passdown.restore.model import Note, NoteItem
 from passdown.text.display import HOOK_LIMIT, harmless, one_line, shorten, utf16_length
 from passdown.text.notes import CLOSING
 from passdown.text.prose import prose_lines
-from passdown.text.secrets import MASK, masked
+from passdown.text.secrets.masking import MASK, masked
 from passdown.text.times import iso, seconds
 
 _HEADINGS = {

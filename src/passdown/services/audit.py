@@ -15,11 +15,11 @@ from passdown.handoff.model import Handoff
 from passdown.ledger.segment import Segment
 from passdown.services.library import Library
 from passdown.store.database import StoreError
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.transcript.evidence import begins_midway, user_side, whole_message
-from passdown.transcript.outline import summary_id
-from passdown.transcript.reader import is_subagent
-from passdown.transcript.records import open_transcript
+from passdown.transcript.jsonl.reader import is_subagent
+from passdown.transcript.jsonl.records import open_transcript
+from passdown.transcript.scan.outline import summary_id
 
 
 @dataclass(frozen=True, slots=True)

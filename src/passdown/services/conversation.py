@@ -7,7 +7,7 @@ from typing import BinaryIO
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.transcript.conversation import Turn, Window, find_turn, read_window
-from passdown.transcript.reader import Reader, is_subagent
+from passdown.transcript.jsonl.reader import Reader, is_subagent
 
 END = 1 << 62
 

@@ -9,7 +9,7 @@ from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host.repos import project_key
-from passdown.services import traces
+from passdown.services import cache_cleanup
 from passdown.services.library import Library
 from passdown.services.lookup import find_project, is_path, only_match
 from passdown.store.database import StoreError
@@ -55,7 +55,7 @@ def forget(
     copies = {alias for alias, listed in aliases.items() if listed in chosen} | chosen
     holders = {damaged[identity]: -1 for identity in copies & damaged.keys()} | _holders(copies, known)
     affected = library.archive.forget(copies, sessions, holders, spellings)
-    traces.erase(affected)
+    cache_cleanup.erase(affected)
     try:
         library.database.rewrite()
     except StoreError as error:

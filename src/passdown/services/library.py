@@ -15,13 +15,13 @@ from passdown.config import Config
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host import paths
-from passdown.services import traces
+from passdown.services import cache_cleanup
 from passdown.store.archive import Archive
 from passdown.store.database import Database, StoreError
 from passdown.store.forgetting import Forgotten
 from passdown.store.store import Store
 from passdown.transcript.events import Summarized
-from passdown.transcript.reader import is_subagent
+from passdown.transcript.jsonl.reader import is_subagent
 
 if TYPE_CHECKING:
     from passdown.host.registry import Running
@@ -49,7 +49,7 @@ class Library:
         # Transcripts that were named by their path, by session id. They may lie outside the roots.
         self.named: dict[str, str] = {}
         if not sandboxed:
-            traces.sweep(archiving=config.archive)
+            cache_cleanup.sweep(archiving=config.archive)
             self.database.remove_journal()
         self.scanner = Scanner(self.roots, self.index, self.database, archiving=config.archive)
 

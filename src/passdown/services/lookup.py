@@ -12,7 +12,7 @@ from passdown.host import paths
 from passdown.host.repos import project_key, project_of
 from passdown.services.library import Library
 from passdown.store.database import StoreError
-from passdown.transcript.reader import is_subagent
+from passdown.transcript.jsonl.reader import is_subagent
 
 
 def nothing_found(library: Library) -> PassdownError:

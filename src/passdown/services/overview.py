@@ -11,8 +11,8 @@ from passdown.ledger.gauge import Gauge
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.services.draft import Drafted, drafted
-from passdown.services.gauge import gauge_of
 from passdown.services.library import Library
+from passdown.services.live.gauge import gauge_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,12 +16,12 @@ from passdown.ledger.ledger import Ledger
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
-from passdown.transcript.outline import summary_id
-from passdown.transcript.reader import Reader
-from passdown.transcript.records import Cursor, start_of_last
+from passdown.transcript.jsonl.reader import Reader
+from passdown.transcript.jsonl.records import Cursor, start_of_last
+from passdown.transcript.scan.outline import summary_id
 
 if TYPE_CHECKING:
     from passdown.restore.inheritance import Inheritance

@@ -5,10 +5,10 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 
 import orjson
 
-from passdown.transcript.decoder import Decoder, is_summary
+from passdown.transcript.decode.decoder import Decoder, is_summary
 from passdown.transcript.events import CompactTyped, Event, Planned, UserMessage, Withdrawn
-from passdown.transcript.fields import blocks, mapping, string, text_of
-from passdown.transcript.records import Cursor, Record, line_start, read_records
+from passdown.transcript.jsonl.fields import blocks, mapping, string, text_of
+from passdown.transcript.jsonl.records import Cursor, Record, line_start, read_records
 
 TurnKind = Literal["prompt", "reply", "tool", "compaction"]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.authorship import is_from_peer, source_of
+from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Delegated, Planned, UserMessage, Withdrawn
-from passdown.transcript.fields import mapping, text_of
-from passdown.transcript.reader import is_subagent
-from passdown.transcript.records import Cursor, open_transcript, read_records
-from passdown.transcript.speech import is_from_peer, source_of
+from passdown.transcript.jsonl.fields import mapping, text_of
+from passdown.transcript.jsonl.reader import is_subagent
+from passdown.transcript.jsonl.records import Cursor, open_transcript, read_records
 
 _HEAD = 1 << 20
 

@@ -12,11 +12,11 @@ from typing import Any, BinaryIO, NamedTuple
 
 from msgspec import DecodeError, Raw, Struct, json  # type: ignore[import-not-found, unused-ignore]
 
-from passdown.transcript.answers import ANSWERED, REFUSALS
-from passdown.transcript.decoder import Decoder
+from passdown.transcript.decode.answers import ANSWERED, REFUSALS
+from passdown.transcript.decode.decoder import Decoder
+from passdown.transcript.decode.tools import is_lasting
 from passdown.transcript.events import Event
-from passdown.transcript.records import Cursor, records_in
-from passdown.transcript.tools import is_lasting
+from passdown.transcript.jsonl.records import Cursor, records_in
 
 # Small enough to stay in the processor's cache between the passes over it.
 _BLOCK = 1 << 17

@@ -10,13 +10,13 @@ from textual.app import App
 from passdown.catalog.model import SessionEntry
 from passdown.errors import PassdownError
 from passdown.focus.model import Pin, Scope
-from passdown.hooks import install
+from passdown.hooks.install import plan as install
 from passdown.host import clipboard, tmux
 from passdown.host.paths import tilde
 from passdown.host.repos import path_parts
-from passdown.services import resume
+from passdown.services.live import resume
+from passdown.services.live.send import Outcome, Sender
 from passdown.services.overview import Overview
-from passdown.services.send import Outcome, Sender
 from passdown.text.display import counted, harmless, one_line, shorten
 from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, note, paragraph

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from passdown.handoff.model import Handoff
-from passdown.services.monitor import Snapshot
+from passdown.services.live.monitor import Snapshot
 from passdown.text.display import shorten
 from passdown.ui.draw.status import audit_verdict
 from passdown.ui.state import AppState

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from passdown.services.library import Library
-from passdown.services.monitor import Monitor, Snapshot
+from passdown.services.live.monitor import Monitor, Snapshot
 from passdown.ui import keys
 from passdown.ui.announcer import Announcer
 from passdown.ui.internals import DiscreetApp

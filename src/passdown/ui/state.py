@@ -13,16 +13,16 @@ from passdown.focus.model import Choices
 from passdown.handoff.model import Handoff
 from passdown.host.paths import working_dir
 from passdown.services.library import Library
-from passdown.services.monitor import Snapshot
+from passdown.services.live.monitor import Snapshot
 from passdown.ui.draw.spans import Span
 from passdown.ui.jobs import JobQueue, Queues
 from passdown.ui.keymap import first_key, keymap
 
 if TYPE_CHECKING:
     from passdown.services.audit import Audits
+    from passdown.services.live.send import Sender, Waiting
     from passdown.services.overview import Overview
-    from passdown.services.search import Search
-    from passdown.services.send import Sender, Waiting
+    from passdown.services.search.handoffs import Search
 
 _REMEMBERED = 8
 _NOTICE_SECONDS, _WARNING_SECONDS = 4, 10
@@ -78,7 +78,7 @@ class AppState:
     @cached_property
     def search(self) -> "Search":
         """For the search queue alone."""
-        from passdown.services.search import Search
+        from passdown.services.search.handoffs import Search
 
         return Search(self.library.text)
 
@@ -214,7 +214,7 @@ class AppState:
 
     def check_hooks(self) -> None:
         def look() -> Hooks:
-            from passdown.hooks.survey import survey
+            from passdown.hooks.install.status import survey
 
             found = survey(cwd)
             return Hooks(found.state, found.carries, found.improvable or found.state in ("off", "broken"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from passdown.cli.checks import Finding
 from passdown.hooks.client import BLOCKING_SINCE, POST_COMPACT_SINCE, client_version, dotted
-from passdown.hooks.log import log_path, runs
-from passdown.hooks.survey import Survey, remedy_for, survey
+from passdown.hooks.install.status import Survey, remedy_for, survey
+from passdown.hooks.run.log import log_path, runs
 from passdown.host.clipboard import has_desktop
 from passdown.host.notify import desktop_notifier
 from passdown.host.paths import tilde, working_dir

@@ -14,7 +14,7 @@ from passdown.services.doctor import Finding
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.display import counted
-from passdown.transcript.records import Cursor, open_transcript, read_records, skipped_lines
+from passdown.transcript.jsonl.records import Cursor, open_transcript, read_records, skipped_lines
 
 _FILES_NAMED = 5
 _ELSEWHERE = "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR or pass --projects PATH"

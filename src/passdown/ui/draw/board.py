@@ -1,6 +1,6 @@
 """A running session on the board: one line where there is room for columns, else two or three."""
 
-from passdown.services.status import SessionStatus
+from passdown.services.live.status import SessionStatus
 from passdown.text.display import one_line
 from passdown.text.times import age
 from passdown.ui.draw.spans import Line, Span, fit, joined, spread, width_of

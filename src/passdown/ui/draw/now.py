@@ -9,7 +9,7 @@ from passdown.focus.advice import Advice
 from passdown.focus.model import Item
 from passdown.services.overview import Overview
 from passdown.text.display import counted, one_line, shorten
-from passdown.text.secrets import masked
+from passdown.text.secrets.masking import masked
 from passdown.text.times import age, seconds
 from passdown.transcript.events import Place
 from passdown.ui.draw.markdown import inline

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from passdown.catalog.model import SessionEntry
 from passdown.host.repos import path_parts
-from passdown.services.search import Excerpt, Match
+from passdown.services.search.handoffs import Excerpt, Match
 from passdown.text.display import one_line
 from passdown.text.times import seconds, when
 from passdown.ui.draw.spans import Line, fit, highlighted, spread, wrap
 
 if TYPE_CHECKING:
-    from passdown.services.recall import Hit
+    from passdown.services.search.recall import Hit
 
 _BEFORE, _MARGIN = 20, 12
 

@@ -11,7 +11,7 @@ from passdown.ui.draw.spans import Line, Span
 if TYPE_CHECKING:
     from passdown.audit.model import Audit
     from passdown.ledger.chart import Sample
-    from passdown.services.status import SessionStatus
+    from passdown.services.live.status import SessionStatus
 
 _STATUSES = {"idle": ("●", "good"), "busy": ("◐", "accent"), "waiting": ("◆", "warn"), "asking": ("?", "warn")}
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

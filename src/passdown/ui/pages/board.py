@@ -6,7 +6,7 @@ from functools import partial
 from rich.cells import cell_len
 
 from passdown.catalog.model import SessionEntry
-from passdown.services.status import SessionStatus
+from passdown.services.live.status import SessionStatus
 from passdown.text.display import counted
 from passdown.ui import keys
 from passdown.ui.draw.board import board_row

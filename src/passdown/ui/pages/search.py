@@ -8,7 +8,7 @@ from textual import events
 from textual.timer import Timer
 from textual.widgets import Input
 
-from passdown.services.search import Excerpt, Match, highlighter, terms
+from passdown.services.search.handoffs import Excerpt, Match, highlighter, terms
 from passdown.text.display import counted
 from passdown.ui import keys
 from passdown.ui.draw.results import hit_lines, match_lines, session_line
@@ -18,7 +18,7 @@ from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
 if TYPE_CHECKING:
-    from passdown.services.recall import Hit
+    from passdown.services.search.recall import Hit
 
 # Excerpts are made for this many results around the cursor.
 _EXCERPTS = 24
@@ -161,7 +161,7 @@ class SearchPage(Page):
             state.complain(why)
 
         def work() -> None:
-            from passdown.services.recall import recall
+            from passdown.services.search.recall import recall
 
             for hit in recall(state.library, query, limit=_MOST_HITS, catalog=catalog, cancelled=outdated):
                 state.deliver(partial(take, hit))

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from passdown.catalog.model import Project, SessionEntry
 from passdown.handoff.model import Handoff
-from passdown.services.monitor import Snapshot
-from passdown.services.status import SessionStatus
+from passdown.services.live.monitor import Snapshot
+from passdown.services.live.status import SessionStatus
 from passdown.text.display import counted
 from passdown.text.times import age, when
 from passdown.ui.draw.spans import Block, Line, spread, width_of

@@ -1,0 +1,1 @@
+"""What Claude Code calls: `passdown hook`."""

@@ -1,0 +1,1 @@
+"""How far the work has got: requests, the goal, open tasks and the question that waits."""

@@ -1,0 +1,1 @@
+"""Searching handoffs, and recalling messages."""

@@ -1,0 +1,1 @@
+"""Finding and masking passwords, tokens and keys."""

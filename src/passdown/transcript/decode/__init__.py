@@ -1,0 +1,1 @@
+"""Records as events, and whose words each one holds."""

@@ -1,0 +1,146 @@
+"""Bytes to records: a resumable reader that gets every whole record out of a damaged file."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import orjson
+
+from passdown.text.display import counted
+
+Record = dict[str, Any]
+
+LINE_LIMIT = 64 << 20
+# Longer lines are measured before they are read, and kept from orjson, which asks for 12 times their size.
+_ORDINARY_LINE = 1 << 20
+
+
+@dataclass(slots=True)
+class Cursor:
+    """How far a file has been read, and what was passed over on the way."""
+
+    offset: int = 0
+    line: int = 1
+    damaged: int = 0
+    oversized: int = 0
+
+
+def skipped_lines(damaged: int, oversized: int) -> str:
+    """In words; empty when there are none."""
+    faults = [counted(damaged, "damaged line")] if damaged else []
+    faults += [f"{counted(oversized, 'line')} over {LINE_LIMIT >> 20} MB"] if oversized else []
+    return " and ".join(faults)
+
+
+def open_transcript(path: str, *, skipping: bool = False) -> BinaryIO:
+    """Open a regular file. A FIFO or a device raises OSError instead of blocking.
+
+    A reader that is `skipping` about gets a small buffer, since each jump fills it anew.
+    """
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "Not a regular file", path)
+    return open(descriptor, "rb", buffering=1 << 13 if skipping else 1 << 18)
+
+
+def read_records(
+    file: BinaryIO, cursor: Cursor, *, until: int | None = None, wanted: Callable[[bytes], bool] | None = None
+) -> Iterator[tuple[Record, int, int]]:
+    """Each record from the cursor on, with its line and offset. The cursor moves as they are taken.
+
+    Reading stops at the first line that starts at or past `until`, and before a half-written last line. Lines
+    that `wanted` turns down are not parsed.
+    """
+    file.seek(cursor.offset)
+    readline = file.readline
+    while until is None or cursor.offset < until:
+        offset, number = cursor.offset, cursor.line
+        line = readline(_ORDINARY_LINE)
+        if not line:
+            return
+        ended = line[-1] == 10
+        if not ended and len(line) == _ORDINARY_LINE:
+            length, ended = _measure(file, offset)
+            if length > LINE_LIMIT:
+                if not ended:
+                    return
+                cursor.offset, cursor.line, cursor.oversized = offset + length, number + 1, cursor.oversized + 1
+                file.seek(cursor.offset)
+                continue
+            file.seek(offset)
+            line = file.read(length)
+            ended = line.endswith(b"\n")  # The file may have been cut meanwhile.
+        if ended:
+            cursor.offset, cursor.line = offset + len(line), number + 1
+        if wanted is not None and not wanted(line):
+            if ended:
+                continue
+            return
+        if ended and len(line) <= _ORDINARY_LINE:
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                record = None
+            if type(record) is dict:
+                yield record, number, offset
+                continue
+        from passdown.transcript.jsonl.salvage import salvage
+
+        found, consumed, damaged = salvage(line, ended=ended)
+        cursor.offset, cursor.damaged = offset + consumed, cursor.damaged + damaged
+        for record, start in found:
+            yield record, number, offset + start
+        if not ended:
+            return
+
+
+def records_in(line: bytes, cursor: Cursor) -> list[tuple[Record, int]]:
+    """Those of one whole line of ordinary length, each with its start in the line. The cursor counts any damage."""
+    try:
+        record = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        record = None
+    if type(record) is dict:
+        return [(record, 0)]
+    from passdown.transcript.jsonl.salvage import salvage
+
+    found, _, damaged = salvage(line, ended=True)
+    cursor.damaged += damaged
+    return found
+
+
+def line_starts(file: BinaryIO, offset: int, floor: int = 0) -> Iterator[int]:
+    """Where the line that holds the byte at `offset` begins, then each earlier line, back to about `floor`."""
+    while offset > floor:
+        start = max(0, offset - (1 << 14))
+        block = os.pread(file.fileno(), offset - start, start)
+        newline = len(block)
+        while (newline := block.rfind(b"\n", 0, newline)) >= 0:
+            yield start + newline + 1
+        offset = start
+    if offset <= 0:
+        yield 0
+
+
+def line_start(file: BinaryIO, offset: int) -> int:
+    return next(line_starts(file, offset))
+
+
+def start_of_last(file: BinaryIO, lines: int, floor: int, end: int) -> int:
+    """An offset with at least that many lines between it and `end`, or `floor` if there is none above that."""
+    while lines >= 0 and end > floor:
+        start = max(floor, end - (1 << 16))
+        lines, end = lines - os.pread(file.fileno(), end - start, start).count(b"\n"), start
+    return line_start(file, end) if end > floor else floor
+
+
+def _measure(file: BinaryIO, offset: int) -> tuple[int, bool]:
+    """The length of the line being read, and whether it ends, without holding it."""
+    while piece := file.readline(_ORDINARY_LINE):
+        if piece[-1] == 10:
+            return file.tell() - offset, True
+    return file.tell() - offset, False

@@ -1,0 +1,1 @@
+"""What a listing needs from a transcript, found without parsing most of it."""

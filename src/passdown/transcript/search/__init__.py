@@ -1,0 +1,1 @@
+"""Finding the messages in a transcript that hold some words."""
