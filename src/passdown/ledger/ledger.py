@@ -21,6 +21,7 @@ from passdown.shell.runners import cue_words, may_check
 from passdown.text.fences import both_ends
 from passdown.text.words import length_of
 from passdown.transcript.events import (
+    Abandoned,
     Called,
     Cleared,
     Delegated,
@@ -90,6 +91,8 @@ class Ledger:
                     history.task_lists.append(TaskList(event.at, tasks.after(before, event)))
                 case Withdrawn():
                     self._history.forget(event.line, event.line + 1)
+                case Abandoned():
+                    history.forget(event.line, event.at.line)
                 case Delegated():
                     history.delegations.append(event._replace(report=""))
                 case Planned():

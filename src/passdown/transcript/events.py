@@ -120,6 +120,35 @@ class Cleared(NamedTuple):
     rewound: bool = False
 
 
+class Abandoned(NamedTuple):
+    """The records from `line` up to this one were taken back or rewound, and are no part of the conversation."""
+
+    at: Place
+    line: int
+
+
+class Continued(NamedTuple):
+    """This session goes on from the one whose id is `origin`: after a plan's "clear context", or a pasted brief."""
+
+    at: Place
+    origin: str
+
+
+class JobStarted(NamedTuple):
+    """A command or a subagent began in the background. `what` is its description, or else its command."""
+
+    at: Place
+    id: str
+    what: str
+
+
+class JobEnded(NamedTuple):
+    """The background job with this id reported back, or was stopped."""
+
+    at: Place
+    id: str
+
+
 class Delegated(NamedTuple):
     """A subagent or a background job reported back. What it did itself is not in this transcript."""
 
@@ -193,6 +222,10 @@ Event = (
     | Ran
     | Called
     | Cleared
+    | Abandoned
+    | Continued
+    | JobStarted
+    | JobEnded
     | Delegated
     | Planned
     | TodosWritten
