@@ -133,8 +133,7 @@ def test_nowhere_to_write(session, home):
 def with_fault(module, name, fault, given):
     """The modules are loaded first, so that a slow machine does not use up the time."""
     imports = (
-        "re, passdown.hooks.run.answers, passdown.hooks.run.call, passdown.services.draft, "
-        "passdown.services.restore"
+        "re, passdown.hooks.run.answers, passdown.hooks.run.call, passdown.services.draft, passdown.services.restore"
     )
     target = f"passdown.services.{module}.{name}"
     with python(f"import {imports}\nassert {target}\n{target} = {fault}\nrun(2)") as hook:

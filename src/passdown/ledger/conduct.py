@@ -5,9 +5,10 @@ import re
 from passdown.ledger import rule_cues as cues
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
-from passdown.ledger.turns import END, between, last_passed
+from passdown.ledger.turns import between, last_passed
 from passdown.progress.long_messages import is_long
 from passdown.text.words import fold
+from passdown.transcript.events import END
 
 _BRIEF, _REPLIES = r"(?:short|brief|concise|succinct|terse)", r"(?:answers|replies|responses|explanations)"
 _BEFORE = r"\w*\b[^.;]{0,60}\bbefore (?:you|each|every|any|(?!continuing)\w{3,}ing)\b"

@@ -8,7 +8,7 @@ from passdown.ledger.rules import Rule, Waiver
 from passdown.ledger.standing import Decision
 from passdown.ledger.tasks import Task
 from passdown.shell.checks import Check
-from passdown.transcript.events import Edited, Place, Planned, Replied, Summarized, UserMessage
+from passdown.transcript.events import END, Edited, Place, Planned, Replied, Summarized, UserMessage
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Session:
         gone = [rule for rule in self.rules if not {rule.key, *rule.aliases}.isdisjoint(keys)] if keys else []
         if not gone:
             return self
-        lifted = (Waiver(rule.text, False, Place(1 << 62, 0, "", ""), listed=True) for rule in gone)
+        lifted = (Waiver(rule.text, False, Place(END, 0, "", ""), listed=True) for rule in gone)
         return replace(self, rules=tuple(r for r in self.rules if r not in gone), lifted=(*self.lifted, *lifted))
 
     @property

@@ -8,9 +8,7 @@ from typing import TypeVar
 from passdown.ledger.segment import Placed
 from passdown.ledger.session import Session
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.transcript.events import Replied
-
-END = 1 << 62
+from passdown.transcript.events import END, Replied
 
 _P = TypeVar("_P", bound=Placed)
 _ANNOUNCES = re.compile(

@@ -6,7 +6,7 @@ from itertools import islice
 
 from passdown.ledger.session import Session
 from passdown.ledger.titles import plan_title
-from passdown.ledger.turns import END, between, called, last_passed, last_sentences, report
+from passdown.ledger.turns import between, called, last_passed, last_sentences, report
 from passdown.progress import request_cues as cues
 from passdown.progress.question import closing_question
 from passdown.progress.requests import LOOKED_BACK, Request, quoted, read
@@ -14,7 +14,7 @@ from passdown.text.display import one_line
 from passdown.text.excerpts import excerpt
 from passdown.text.secrets.masking import masked
 from passdown.text.words import fold, terms, words_of
-from passdown.transcript.events import Planned, Replied, UserMessage
+from passdown.transcript.events import END, Planned, Replied, UserMessage
 
 PLAN, GOAL_COMMAND, APPROVAL = "approved plan", "your /goal", "proposal you approved"
 

@@ -9,7 +9,7 @@ from passdown.focus.model import Pin
 from passdown.handoff.pending import says_nothing
 from passdown.handoff.sections import body_of, split_sections
 from passdown.ledger.session import Session
-from passdown.ledger.turns import END, report
+from passdown.ledger.turns import report
 from passdown.progress.goal import goal_of, is_delivered, open_requests
 from passdown.progress.open_work import listed_tasks
 from passdown.restore.items import Whole, as_given, decision_items, message_items, pin_items, rule_items, unlifted
@@ -22,7 +22,7 @@ from passdown.text.fences import both_ends
 from passdown.text.notes import BRIEF_OPENING
 from passdown.text.secrets.masking import masked
 from passdown.transcript.conversation import Turn
-from passdown.transcript.events import Replied, UserMessage
+from passdown.transcript.events import END, Replied, UserMessage
 
 # In characters. The last words say most about what comes next.
 _LAST_REPLY, _REPLY, _LAST_MESSAGE, _MESSAGE, _SECTION, _PLAN = 1800, 500, 1200, 400, 900, 3500

@@ -10,11 +10,12 @@ from passdown.errors import PassdownError
 from passdown.restore import inheritance
 from passdown.restore.brief import brief_of
 from passdown.restore.model import Note
-from passdown.services.conversation import END, window_at
+from passdown.services.conversation import window_at
 from passdown.services.library import Library
 from passdown.services.restore import as_ticked, pins_note, pins_of, recall_for
 from passdown.store.store import Carried
 from passdown.transcript.conversation import Turn
+from passdown.transcript.events import END
 from passdown.transcript.evidence import whole_message
 
 

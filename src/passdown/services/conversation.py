@@ -9,8 +9,6 @@ from passdown.host.paths import tilde
 from passdown.transcript.conversation import Turn, Window, find_turn, read_window
 from passdown.transcript.jsonl.reader import Reader, is_subagent
 
-END = 1 << 62
-
 
 def window_at(path: str, offset: int) -> Window:
     with _opened(path) as (file, size):

@@ -17,7 +17,7 @@ from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import Place, Summarized, UserMessage
+from passdown.transcript.events import END, Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.jsonl.reader import Reader
 from passdown.transcript.jsonl.records import Cursor, start_of_last
@@ -32,7 +32,6 @@ _WORTH_A_CHECKPOINT = 4 << 20
 # Enough for every session that a person runs at once, and for those that they browse meanwhile.
 _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
-_END = 1 << 62
 _WORTH_SIFTING, _WORTH_A_CHILD = 4 << 20, 32 << 20
 _BROWSING = Retention(segments=12, margin=10_000)
 
@@ -89,7 +88,7 @@ class _Reading:
                 self.ledger.take(sift(self._decoder, file, cursor, lines), self.whole)
             return True
 
-        self.ledger.note_gap(_END)
+        self.ledger.note_gap(END)
         with ExitStack() as stack:
             ahead: Iterable[Lines] = ()
             if far - cursor.offset >= _WORTH_A_CHILD and usable_cores() > 1:
@@ -148,7 +147,7 @@ class Sessions:
 
     def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
         with _explained(path), self._current(path, cancelled) as reading:
-            reading.advance(_END, cancelled)
+            reading.advance(END, cancelled)
             cursor = reading.reader.cursor
             session = replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
         return self._less_dropped(session)
@@ -183,7 +182,7 @@ class Sessions:
     def segment_before(self, path: str, summary: str) -> Segment:
         """For a summary that the client has yet to write."""
         with _explained(path), self._current(path, bool) as reading:
-            reading.advance(_END, bool)
+            reading.advance(END, bool)
             cursor = reading.reader.cursor
             unwritten = Summarized(Place(cursor.line, cursor.offset, "", ""), summary)
             found = reading.ledger.segment_before(unwritten, reading.whole)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from passdown.shell.checks import Check
 from passdown.shell.output_patterns import UNNAMED
 from passdown.text.sentences import split_sentences
-from passdown.transcript.events import Edited, Replied, UserMessage
+from passdown.transcript.events import END, Edited, Replied, UserMessage
 
 _OLD = re.compile(
     r"pre-?existing|unrelated to|(?:is|are|s) unrelated|not (?:related to|caused by|from|introduced by) (?:my|our|th)"
@@ -79,7 +79,7 @@ def _was_there_before(
     failed = [other.at.line for other in checks if other.kind == check.kind and other.outcome == "failed"]
     for run in alike[-_MOST_RERUNS:]:
         # What is said of a run is said before the next one of its kind fails.
-        end = next((line for line in failed if line > run.at.line), 1 << 62)
+        end = next((line for line in failed if line > run.at.line), END)
         for spoken in (replies, messages):
             if any(map(_calls_it_old, [said.text for said in spoken if run.at.line < said.at.line < end][:3])):
                 return True

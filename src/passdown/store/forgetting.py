@@ -1,13 +1,13 @@
 """What has been forgotten, and erasing it from every table."""
 
 import sqlite3
-import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from passdown.handoff.model import Handoff
 from passdown.store.facts import without_quotations
 from passdown.store.schema import SESSION_TABLES
+from passdown.transcript.events import END
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def erase(
     for scope, owners in (("session", sessions), ("project", projects)):
         connection.executemany("DELETE FROM pins WHERE scope = ? AND owner = ?", [(scope, owner) for owner in owners])
     for session_id, offset in holders.items():
-        drop_early(connection, session_id, offset, sys.maxsize)
+        drop_early(connection, session_id, offset, END)
     _erase_quotations(connection, affected | dict.fromkeys(heirs, -1))
     return sources
 

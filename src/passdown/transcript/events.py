@@ -6,6 +6,9 @@ times as long to build.
 
 from typing import Literal, NamedTuple
 
+# Stands for the end of the file, as a line or as an offset.
+END = 1 << 62
+
 Trigger = Literal["auto", "manual"]
 Change = Literal["write", "create", "remove"]
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from passdown.catalog.model import SessionEntry
-from passdown.services.conversation import END, next_turn, window_at
+from passdown.services.conversation import next_turn, window_at
 from passdown.services.search.handoffs import highlighter, terms
 from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
+from passdown.transcript.events import END
 from passdown.ui import keys
 from passdown.ui.draw.markdown import Marks
 from passdown.ui.draw.spans import BLANK, Block, note

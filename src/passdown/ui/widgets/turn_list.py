@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from passdown.services.conversation import END
 from passdown.transcript.conversation import Window
+from passdown.transcript.events import END
 from passdown.ui.draw.spans import note
 from passdown.ui.widgets.picker import Picker
 
