@@ -2,14 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from passdown.catalog.discovery import session_id_of, signature
 from passdown.errors import Cancelled, PassdownError
 from passdown.handoff.model import Handoff
-from passdown.host.children import in_child, usable_cores
 from passdown.host.paths import tilde
 from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
@@ -20,7 +19,7 @@ from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import END, Place, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.jsonl.reader import Reader
-from passdown.transcript.jsonl.records import Cursor, start_of_last
+from passdown.transcript.jsonl.records import Cursor
 from passdown.transcript.scan.outline import summary_id
 
 if TYPE_CHECKING:
@@ -32,7 +31,6 @@ _WORTH_A_CHECKPOINT = 4 << 20
 # Enough for every session that a person runs at once, and for those that they browse meanwhile.
 _IN_MEMORY = 12
 _STRIDE, _PATIENCE = 1 << 20, 0.02
-_WORTH_SIFTING, _WORTH_A_CHILD = 4 << 20, 32 << 20
 _BROWSING = Retention(segments=12, margin=10_000)
 
 
@@ -62,42 +60,13 @@ class _Reading:
             if self.reader.restarted:
                 self._restart()
             end = min(until, size)
-            done = self._sift(file, end, cancelled) and self._take(file, end, cancelled)
+            done = self._take(file, end, cancelled)
             if done and not self.ledger.is_whole:
                 self._restart()
                 self.reader.cursor = Cursor()
                 done = self._take(file, end, cancelled)
         if not done:
             raise Cancelled
-
-    def _sift(self, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
-        """The lines that lie beyond the reach of what the ledger keeps of the agent's work."""
-        cursor = self.reader.cursor
-        far = start_of_last(file, self._keep.reach + self._keep.margin, cursor.offset, end)
-        if far - cursor.offset < _WORTH_SIFTING:
-            return True
-        try:
-            from passdown.transcript.sift import Lines, marked, sift
-        except ImportError:
-            return True
-
-        def take(runs: Iterable[Lines]) -> bool:
-            for lines in runs:
-                if cancelled():
-                    return False
-                self.ledger.take(sift(self._decoder, file, cursor, lines), self.whole)
-            return True
-
-        self.ledger.note_gap(END)
-        with ExitStack() as stack:
-            ahead: Iterable[Lines] = ()
-            if far - cursor.offset >= _WORTH_A_CHILD and usable_cores() > 1:
-                with suppress(OSError):
-                    ahead = stack.enter_context(in_child(marked(file, cursor.offset, cursor.line, far)))
-            # Whatever the child leaves undone is still to be read.
-            done = take(ahead) and take(marked(file, cursor.offset, cursor.line, far))
-        self.ledger.note_gap(cursor.line)
-        return done
 
     def _take(self, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
         """False if it was cancelled."""

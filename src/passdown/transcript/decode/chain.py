@@ -23,12 +23,12 @@ class Replays:
         self._first: set[str] = set()
         self._messages: dict[str, str] = {}
         self._newest = self._forgotten = ""
-        self._from_start = self._gap = False
+        self._from_start = False
 
     def is_copy(self, uuid: str, timestamp: str, message: bool) -> bool:
         """Remembers it if it is not. A compaction counts as a `message`."""
         recent = uuid in self._recent or uuid in self._older
-        if message and (self._gap or not recent) and (uuid in self._messages or uuid in self._first):
+        if message and not recent and (uuid in self._messages or uuid in self._first):
             self.replaying, self._from_start = True, uuid in self._first
             return True
         if recent:
@@ -57,12 +57,6 @@ class Replays:
         self._messages[identity] = timestamp
         self._forget_some()
         return False
-
-    def note_gap(self, timestamp: str) -> None:
-        """Records were passed over, up to one of that time. So not even the recent ones are all known."""
-        self._gap = True
-        if timestamp > self._newest:
-            self._newest = f"{timestamp}+"  # Just after it.
 
     def _keep(self, uuid: str, timestamp: str) -> None:
         if len(self._first) < _FIRST:

@@ -1,6 +1,6 @@
 """Records to events."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from passdown.transcript.decode.chain import NewRoot, Replays, names_leaves
@@ -47,25 +47,6 @@ class Decoder:
     @property
     def awaits_summary(self) -> bool:
         return self._boundary is not None
-
-    @property
-    def attentive(self) -> bool:
-        """Whether the next record may matter, of whatever kind it is."""
-        return self._root is not None or not self._cwd
-
-    @property
-    def awaits_reply(self) -> bool:
-        """Whether the agent's next record matters, whatever it holds."""
-        return bool(self._prompts.queue.stirred or self._prompts.invoked or self._boundary is not None)
-
-    @property
-    def awaited(self) -> Container[object]:
-        """The ids of the calls whose results matter."""
-        return self._tools.calls
-
-    def note_gap(self, timestamp: str) -> None:
-        """Records were passed over, up to one of that time."""
-        self._replays.note_gap(timestamp)
 
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
         for record, line, offset in read_records(file, cursor, until=until):

@@ -128,12 +128,6 @@ def kind_of(name: str) -> str:
     return _KINDS.get(name) or ("ask" if _ASKS.match(name) else "")
 
 
-@lru_cache(maxsize=256)
-def is_lasting(name: str) -> bool:
-    """Whether a call of it can still matter long after."""
-    return kind_of(name) in ("todos", "create", "update", "plan", "ask", "invoke")
-
-
 def _answers(call: _Call | None, block: dict[str, Any], details: object, at: Place) -> list[UserMessage]:
     """The client's own tools have a structured result, so what one of them printed is never taken for an answer."""
     if type(details) is dict and "answers" in details:

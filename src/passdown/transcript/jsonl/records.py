@@ -98,21 +98,6 @@ def read_records(
             return
 
 
-def records_in(line: bytes, cursor: Cursor) -> list[tuple[Record, int]]:
-    """Those of one whole line of ordinary length, each with its start in the line. The cursor counts any damage."""
-    try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError:
-        record = None
-    if type(record) is dict:
-        return [(record, 0)]
-    from passdown.transcript.jsonl.salvage import salvage
-
-    found, _, damaged = salvage(line, ended=True)
-    cursor.damaged += damaged
-    return found
-
-
 def line_starts(file: BinaryIO, offset: int, floor: int = 0) -> Iterator[int]:
     """Where the line that holds the byte at `offset` begins, then each earlier line, back to about `floor`."""
     while offset > floor:
@@ -128,14 +113,6 @@ def line_starts(file: BinaryIO, offset: int, floor: int = 0) -> Iterator[int]:
 
 def line_start(file: BinaryIO, offset: int) -> int:
     return next(line_starts(file, offset))
-
-
-def start_of_last(file: BinaryIO, lines: int, floor: int, end: int) -> int:
-    """An offset with at least that many lines between it and `end`, or `floor` if there is none above that."""
-    while lines >= 0 and end > floor:
-        start = max(floor, end - (1 << 16))
-        lines, end = lines - os.pread(file.fileno(), end - start, start).count(b"\n"), start
-    return line_start(file, end) if end > floor else floor
 
 
 def _measure(file: BinaryIO, offset: int) -> tuple[int, bool]:
