@@ -79,3 +79,15 @@ async def test_highlights_go_when_the_cursor_leaves_the_handoff(navigator, said)
         await screen.press("comma")
         await screen.shows("Handoff 1 of 2", "half even now")
         assert not screen.matches
+
+
+async def test_the_match_stays_in_view_through_a_resize_after_the_audit_has_redrawn_the_panes(navigator, session):
+    errors = [*(f"Mistake number {n}" for n in range(40)), "The zeppelin was late"]
+    session.prompt("Translate the site").edit("forgotten.py").compact(errors=errors)
+    async with navigator() as screen:
+        await search(screen, "zeppelin")
+        await screen.press("enter")
+        await screen.until(lambda: screen.matches == ["zeppelin"])
+        await screen.until(lambda: "@audit" in str(screen.app.navigator.query_one("#heading").lines_of(0)))
+        await screen.resize(60, 30)
+        await screen.until(lambda: screen.matches == ["zeppelin"])

@@ -24,10 +24,11 @@ class Pane(Picker):
         self._leave, self.display = leave, False
         self.match: int | None = None  # The block that stays in view, whatever the size, until the person scrolls.
 
-    def replace(self, blocks: Sequence[Block], top: Position) -> None:
-        self.match = None
+    def replace(self, blocks: Sequence[Block], top: Position, match: int | None) -> None:
+        self.match = match
         self.top, self._view = top, []  # What was in view is no guide to where other blocks go.
         self.show(blocks, keep_place=True)
+        self.on_resize()
 
     def on_resize(self) -> None:
         if self.match is not None and self.match < len(self.blocks):
@@ -69,7 +70,7 @@ class Panes(Widget):
         self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
         self._panes: list[Pane] = []
         self._shown: dict[int, Pane] = {}
-        self._places: dict[str, Position] = {}
+        self._places: dict[str, tuple[Position, int | None]] = {}
         self._needs: dict[int, int] = {}
         self._shape: object = None
 
@@ -130,7 +131,7 @@ class Panes(Widget):
             content = self.contents[index]
             pane.entitle(f"{content.digit} {content.title}{f' · {content.count}' if content.count else ''}".strip())
             if pane.blocks is not content.blocks:
-                pane.replace(content.blocks, self._places.get(_identity(content), (content.start, 0)))
+                pane.replace(content.blocks, *self._places.get(_identity(content), ((content.start, 0), None)))
         if layout.tabbed:
             self._tabs.show([Block(lambda width: [self._tab_line(width)])])
         if focus:
@@ -153,7 +154,7 @@ class Panes(Widget):
                 (self.pane.action_top if direction > 0 else self.pane.action_bottom)()
 
     def _remember_places(self) -> None:
-        self._places |= {_identity(self.contents[index]): pane.top for index, pane in self._shown.items()}
+        self._places |= {_identity(self.contents[n]): (pane.top, pane.match) for n, pane in self._shown.items()}
 
     def _lay_out(self) -> Layout:
         tabbed = len(self.sections) > (1 if self.zoomed else len(self.contents))
