@@ -15,8 +15,8 @@ from passdown.text.display import counted
 def draft(session: str | None, copying: bool, projects: tuple[str, ...], as_json: bool) -> None:
     """Print a session's focus line.
 
-    SESSION is a session's id, a prefix of one, or a transcript's path. The default is the session running in this
-    tmux window, else the newest in this directory's project, else the newest.
+    SESSION is a session's id, a prefix of one, or a transcript's path. The default is the session that this runs
+    inside, else the one running in this tmux window, else the newest in this directory's project, else the newest.
 
     \b
     Examples:

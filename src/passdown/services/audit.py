@@ -60,7 +60,7 @@ class Audits:
         return replace(found, findings=tuple(map(_without_secrets, found.findings)), limits=found.limits + trouble)
 
     def diff(self, catalog: Catalog, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Diff:
-        entry = catalog.sessions.get(handoff.path)
+        entry = catalog.sessions.get(handoff.path) or self._library.catalog_of(handoff.path).sessions.get(handoff.path)
         siblings = [other for other in (entry.handoffs if entry else ()) if other.subagent == handoff.subagent]
         ids = [other.id for other in siblings]
         earlier = siblings[: ids.index(handoff.id)] if handoff.id in ids else []

@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from passdown.catalog.discovery import signature
 from passdown.catalog.files import TranscriptFile, read_text
 from passdown.catalog.index import Index
-from passdown.catalog.model import SessionEntry
+from passdown.catalog.model import Catalog, SessionEntry
 from passdown.catalog.scanner import Scanner
 from passdown.config import Config
 from passdown.errors import PassdownError
@@ -77,6 +78,22 @@ class Library:
             file.update(glance=True)
         return file.entry({})
 
+    def catalog_of(self, path: str) -> Catalog:
+        """The catalog of one transcript, which may lie outside the roots."""
+        return Scanner([path], self.index, self.database, archiving=False).scan()
+
+    def find_transcript(self, session_id: str) -> str | None:
+        """A session's transcript, under the roots or else in Claude Code's own folders. Of two, the later written."""
+        name = f"{session_id}.jsonl"
+        for root in dict.fromkeys((*self.roots, *(os.path.realpath(home / "projects") for home in self.homes))):
+            places = [root, f"{root}/{name}"]
+            with suppress(OSError):
+                places += [f"{root}/{project}/{name}" for project in os.listdir(root)]
+            found = {path: file for path in places if os.path.basename(path) == name and (file := signature(path))}
+            if found:
+                return max(found, key=lambda path: found[path].modified)
+        return None
+
     def _may_store(self, session_id: str, summaries: Iterable[Summarized]) -> bool:
         try:
             # A subagent's ledger does not know whose it is.
@@ -89,18 +106,7 @@ class Library:
 
     def _look_up(self, session_id: str, with_handoffs: bool) -> tuple[str, Sequence[Handoff]]:
         """For the store: the session's project and, if asked for, its handoffs."""
-        if not (path := self.named.get(session_id) or self._transcript(session_id)):
+        if not (path := self.named.get(session_id) or self.find_transcript(session_id)):
             return "", ()
-        if with_handoffs:
-            entry = Scanner([path], self.index, self.database, archiving=False).scan().sessions.get(path)
-        else:
-            entry = self.glance(path)
+        entry = self.catalog_of(path).sessions.get(path) if with_handoffs else self.glance(path)
         return (entry.project, entry.handoffs) if entry else ("", ())
-
-    def _transcript(self, session_id: str) -> str | None:
-        name, places = f"{session_id}.jsonl", []
-        for root in dict.fromkeys((*self.roots, *(os.path.realpath(home / "projects") for home in self.homes))):
-            places += [root, f"{root}/{name}"]
-            with suppress(OSError):
-                places += [f"{root}/{project}/{name}" for project in os.listdir(root)]
-        return next((path for path in places if path.endswith(f"/{name}") and os.path.isfile(path)), None)

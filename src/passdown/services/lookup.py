@@ -2,17 +2,21 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from passdown.catalog.discovery import discover, session_id_of, signature
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
-from passdown.host import paths
+from passdown.host import paths, tmux
+from passdown.host.registry import running_sessions
 from passdown.host.repos import project_key, project_of
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.transcript.jsonl.reader import is_subagent
+
+# Claude Code sets this for every command that runs inside a session.
+_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 
 
 def nothing_found(library: Library) -> PassdownError:
@@ -40,41 +44,45 @@ def is_path(session: str) -> bool:
     return os.sep in session or session.endswith(".jsonl")
 
 
-def session_next_door(library: Library, known: Callable[[str], object]) -> str | None:
-    """The id of the session in this tmux window's last active Claude Code pane, if it is one of this library's."""
-    from passdown.host import tmux
-    from passdown.host.registry import running_sessions
+def running_session_id(library: Library) -> str | None:
+    """The session that this command runs inside, else the one in this tmux window's last active Claude Code pane.
 
+    A library of one transcript has neither, because the person has named the session that they mean.
+    """
+    if len(library.roots) == 1 and os.path.isfile(library.roots[0]):
+        return None
+    if enclosing := os.environ.get(_SESSION_VARIABLE, "").strip():
+        return enclosing
     if not tmux.inside() or not (running := running_sessions(library.homes)):
         return None
-    neighbours = (session for session, _ in tmux.next_door(running, tmux.panes()))
-    return next((s.session_id for s in neighbours if known(s.session_id) or library.will_hold(s)), None)
-
-
-def current_session(library: Library, catalog: Catalog) -> SessionEntry:
-    entry = catalog.session(session_next_door(library, catalog.session) or "") or newest_session(catalog)
-    if entry is None:
-        raise nothing_found(library)
-    return entry
+    for neighbour, _ in tmux.next_door(running, tmux.panes()):
+        if library.will_hold(neighbour) or neighbour.session_id in _transcripts_by_id(library):
+            return neighbour.session_id
+    return None
 
 
 def transcript_of(library: Library, session: str | None) -> str:
     """The path for a session's id, a prefix of one or a path; by default the current session's."""
     if session and is_path(session):
         return os.path.realpath(session)
-    files = discover(library.roots)
-    oldest_first = sorted(files, key=lambda path: files[path].modified)
-    by_id = {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
     if session:
+        by_id = _transcripts_by_id(library)
         return by_id[only_match(session, list(by_id), "session")]
-    if neighbour := session_next_door(library, by_id.get):
-        if neighbour not in by_id:
-            raise PassdownError("The session next door has no transcript yet. Give another's id or path")
-        return by_id[neighbour]
+    if running := running_session_id(library):
+        if not (path := library.find_transcript(running)):
+            raise PassdownError(f"The current session, {running[:8]}, has no transcript yet. Give another's id or path")
+        return path
     entry = newest_session(library.scanner.scan(glance=True))
     if entry is None or entry.archived:
         raise nothing_found(library)
     return entry.path
+
+
+def _transcripts_by_id(library: Library) -> dict[str, str]:
+    """Where two files have one id, the later written counts."""
+    files = discover(library.roots)
+    oldest_first = sorted(files, key=lambda path: files[path].modified)
+    return {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
 
 
 def lineage(library: Library, session: str) -> list[str]:
@@ -102,9 +110,16 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
     if identity:
         by_id = {handoff.id: handoff for handoff in catalog.handoffs}
         return by_id[handoff_id(identity, by_id, catalog.aliases)]
-    entry = current_session(library, catalog)
-    if not (last := catalog.last_handoff(entry)):
-        raise PassdownError(f"The current session, {entry.id[:8]}, has no handoff yet. For others, see: passdown list")
+    if session_id := running_session_id(library):
+        if not catalog.session(session_id) and (path := library.find_transcript(session_id)):
+            catalog = library.catalog_of(path)
+        entry = catalog.session(session_id)
+    elif entry := newest_session(catalog):
+        session_id = entry.id
+    else:
+        raise nothing_found(library)
+    if not (last := entry and catalog.last_handoff(entry)):
+        raise PassdownError(f"The current session, {session_id[:8]}, has no handoff yet. See: passdown list")
     return last
 
 

@@ -8,7 +8,7 @@ from passdown.focus.model import Pin, Scope
 from passdown.host.paths import tilde
 from passdown.host.repos import project_of
 from passdown.services.library import Library
-from passdown.services.lookup import find_project, transcript_of
+from passdown.services.lookup import find_project, running_session_id, transcript_of
 
 
 def add_pin(library: Library, text: str, scope: Scope, named: str | None = None) -> Pin:
@@ -19,6 +19,8 @@ def add_pin(library: Library, text: str, scope: Scope, named: str | None = None)
         owner = project_of(os.path.realpath(named))
     elif scope == "project":
         owner = find_project(library.scanner.scan(glance=True), named or "").path
+    elif not named and (running := running_session_id(library)):
+        owner = running
     elif signature(path := transcript_of(library, named)):
         owner = session_id_of(path)
         library.named[owner] = path
