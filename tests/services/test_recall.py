@@ -199,3 +199,36 @@ def test_it_can_be_cancelled(session, library):
     session.prompt(RULE)
     with pytest.raises(Cancelled):
         list(recall(library, "floats", cancelled=lambda: True))
+
+
+def test_a_line_names_its_messages_and_the_sessions_own_come_first(projects, library, said):
+    old = Writer(projects, clock=1e9).prompt("old one").reply("old reply").prompt("old two").prompt("old three")
+    new = Writer(projects, clock=2e9).prompt("new one")
+    new.tool("AskUserQuestion", {}, "answered", details={"answers": {"Which?": "this", "And?": "that"}})
+    library.store.carry(old.id, str(old.path), "The brief", "[]")
+    library.store.take_carried(old.id, new.id)
+    assert said("--session", new.id, "--line", "1") == ["new one"]
+    assert said("--session", new.id, "--line", "3") == ["this", "that"]
+    assert said("--session", new.id, "--line", "4") == ["old three"]
+    assert said("--session", old.id, "--line", "1-3") == ["old one", "old reply", "old two"]
+    assert said("--session", old.id, "--line", "1-3", "--speaker", "user", "--limit", "1") == ["old one"]
+    assert said("--session", old.id, "--speaker", "user") == ["old three", "old two", "old one"]
+
+
+def test_a_queued_message_is_on_its_line_even_if_it_arrived_later(session, said):
+    session.prompt("Export invoices").note("queue-operation", operation="enqueue", content="and totals")
+    session.reply().prompt("and totals")
+    assert said("--session", session.id, "--line", "2") == ["and totals"]
+    assert said("--session", session.id, "--line", "2-9", "--speaker", "user") == ["and totals"]
+
+
+def test_a_range_too_long_to_print_names_the_command_that_goes_on(session, cli):
+    for number in range(300):
+        session.prompt(f"step{number} " + "word " * 400).reply()
+    arguments, seen = ["recall", "--session", session.id, "--line", "201-500", "--speaker", "user"], []
+    while arguments:
+        printed = cli(*arguments).out
+        assert len(printed) < 29_000
+        seen += [line.split()[0] for line in printed.splitlines() if line.startswith("  ")]
+        arguments = shlex.split(printed.partition("To go on: passdown")[2])
+    assert seen == [f"step{number}" for number in range(100, 250)]

@@ -1,6 +1,7 @@
 """`list`, `show` and `search`."""
 
 import time
+from datetime import datetime
 from typing import Any
 
 import click
@@ -14,6 +15,26 @@ from passdown.handoff.sections import KEYS, STANDING, body_of, split_sections
 from passdown.host.paths import tilde
 from passdown.services.lookup import find_handoff, nothing_found
 from passdown.text.display import counted, one_line
+from passdown.text.patterns import lazy
+
+# 7d, or 12h
+_AGE = lazy(r"([0-9]{1,6})([hdw])")
+_UNIT_SECONDS = {"h": 3600, "d": 86_400, "w": 604_800}
+
+
+def _since(_context: click.Context, _option: click.Parameter, given: str | None) -> float:
+    """Seconds since the epoch, or 0 when the option is not given. A date without a zone is in local time."""
+    if given is None:
+        return 0
+    try:
+        if age := _AGE.fullmatch(given.strip().lower()):
+            return max(1, time.time() - int(age[1]) * _UNIT_SECONDS[age[2]])
+        return max(1, datetime.fromisoformat(given.strip()).timestamp())
+    except (ValueError, OverflowError):
+        raise click.BadParameter("give an age such as 7d or 12h, or a date such as 2026-03-02") from None
+
+
+since_option = click.option("--since", callback=_since, metavar="WHEN", help="Only since then: 7d, 12h or a date.")
 
 
 def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:

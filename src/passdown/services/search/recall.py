@@ -16,7 +16,7 @@ from passdown.text.words import fold
 from passdown.transcript.events import Withdrawn
 from passdown.transcript.jsonl.reader import Signature, is_subagent
 from passdown.transcript.jsonl.records import Cursor, open_transcript, skipped_lines
-from passdown.transcript.search.messages import Message, find_messages, last_timestamp
+from passdown.transcript.search.messages import Message, Speaker, find_messages, last_timestamp, messages_on_lines
 from passdown.transcript.search.prefilter import Needles
 
 # By this many seconds a record's time may be later than its file's.
@@ -32,28 +32,29 @@ def recall(
     *,
     limit: int = 20,
     paths: Collection[str] | None = None,
-    line: int | None = None,
+    speaker: Speaker | None = None,
+    since: float = 0,
+    lines: range | None = None,
     catalog: Catalog | None = None,
     cancelled: Callable[[], bool] = bool,
     warn: Callable[[str], object] = len,
 ) -> Iterator[Hit]:
     """The newest `limit` messages with every word and phrase, each as soon as no unread file can hold a newer one.
 
-    It looks in the transcripts at `paths`, by default in all, and only on `line` if one is given. A `catalog` saves
+    It looks in the transcripts at `paths`, by default in all, and only on `lines` if they are given. A `catalog` saves
     reading the sessions of the hits. Any thread may ask: `cancelled` is polled four times a megabyte.
     """
     wanted = terms(fold(query))
-    if not 0 < len(wanted) <= _MOST_TERMS:
+    if len(wanted) > _MOST_TERMS or not (wanted or speaker or since):
         raise PassdownError(f"Give from 1 to {_MOST_TERMS} words to look for")
 
     def matches(message: Message) -> bool:
-        folded = fold(message.text) if line in (None, message.at.line) else ""
-        return all(has_term(folded, term) for term in wanted)
+        return (lines is None or message.at.line in lines) and _matches(message, wanted, speaker, since)
 
     files = discover(library.roots if paths is None else paths)
     # What a subagent is told and answers is between agents.
     written = {path: _written(path, file) for path, file in files.items() if not is_subagent(path)}
-    unread = sorted(written, key=written.__getitem__)
+    unread = sorted((path for path in written if written[path] + _CLOCK_SKEW >= since), key=written.__getitem__)
     needles, describe = Needles(wanted), Describer(library, catalog, paths or (), cancelled)
     waiting: list[list[Found]] = []
     given: set[str] = set()
@@ -77,6 +78,30 @@ def recall(
                 ready.append(copies)
         limit -= len(ready)
         yield from describe(ready) if ready else ()
+
+
+def on_lines(
+    library: Library, paths: Sequence[str], lines: range, query: str, speaker: Speaker | None, since: float
+) -> Iterator[Hit]:
+    """The messages on these lines, in their order, from the first of the transcripts that has any."""
+    wanted = terms(fold(query))
+    for path in paths:
+        try:
+            with open_transcript(path) as file:
+                messages = messages_on_lines(file, Cursor(), lines)
+        except OSError as error:
+            raise PassdownError(f"Cannot read {tilde(path)} ({error.strerror})") from None
+        if chosen := [message for message in messages if _matches(message, wanted, speaker, since)]:
+            found = [[Found(0, message.at.offset, path, message)] for message in chosen]
+            return Describer(library, None, paths, bool)(found)
+    return iter(())
+
+
+def _matches(message: Message, wanted: Sequence[str], speaker: Speaker | None, since: float) -> bool:
+    if speaker not in (None, message.speaker) or (since and seconds(message.at.timestamp) < since):
+        return False
+    folded = fold(message.text)
+    return all(has_term(folded, term) for term in wanted)
 
 
 def _written(path: str, file: Signature) -> float:

@@ -52,6 +52,33 @@ def find_messages(
                     yield message
 
 
+def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range) -> list[Message]:
+    """Those on these lines, as they stood when the last was written: a queued one counts even if it arrived later."""
+    _skip_to(file, cursor, context_start(file, _offset_of_line(file, lines.start)))
+    decoder = Decoder()
+    found: list[Message] = []
+    for record, line, offset in read_records(file, cursor):
+        if line >= lines.stop:
+            break
+        for event in decoder.decode(record, line, offset):
+            if isinstance(event, Withdrawn):
+                found = [message for message in found if message.at.line != event.line]
+            elif line in lines and (message := _message(event, record)):
+                found.append(message)
+    return found
+
+
+def _offset_of_line(file: BinaryIO, line: int) -> int:
+    """Where the line with this number begins, or the size of the file if it has fewer lines."""
+    offset, to_pass = 0, line - 1
+    while to_pass and (block := os.pread(file.fileno(), BLOCK, offset)):
+        newlines = count(block, b"\n")
+        if newlines >= to_pass:
+            return offset + len(block) - len(block.split(b"\n", to_pass)[-1])
+        offset, to_pass = offset + len(block), to_pass - newlines
+    return offset
+
+
 def last_timestamp(path: str) -> str:
     """The latest near the file's end, if there is one."""
     with suppress(OSError), open_transcript(path, skipping=True) as file:
