@@ -134,11 +134,6 @@ def test_naming_a_rules_subject_does_not_keep_the_rule(session, audit):
     assert found(audit(session)) == [("rule", "missing", RULE)]
 
 
-def test_a_rule_taken_back_is_not_missed(session, audit):
-    session.prompt(RULE).reply().prompt("You can touch the migrations folder now.").reply()
-    assert found(audit(session.compact())) == []
-
-
 def test_a_task_list_left_behind_is_not_missed(session, audit):
     session.prompt("Go").todos("Document the delimiter flag")
     for number in range(6):
@@ -293,13 +288,6 @@ def test_a_request_is_missed_only_while_it_is_open(session, audit):
     session.prompt(REQUEST).edit("export.py").compact(files=["export.py"])
     session.prompt(REQUEST).edit("export.py").reply("The invoices now export.").compact(files=["export.py"])
     assert [found(audit(session, index)) for index in (0, 1)] == [[("message", "missing", REQUEST)], []]
-
-
-def test_a_rejected_approach_is_missed_unless_it_is_named(session, audit):
-    said = "Let's not go with pandas here, it starts too slowly."
-    for concepts in ("Streaming writer", "pandas was turned down"):
-        session.prompt(said).edit("a.py").reply().prompt("ok").reply().compact(concepts=[concepts], files=["a.py"])
-    assert [[finding.text for finding in audit(session, index).findings] for index in (0, 1)] == [[said], []]
 
 
 def test_a_rule_is_kept_without_its_exception(session, audit):

@@ -9,11 +9,10 @@ from passdown.audit import quotes
 from passdown.audit.asked import with_focus
 from passdown.audit.broken_summary import broken
 from passdown.audit.claims import claims_in
-from passdown.audit.conduct import is_restated
 from passdown.audit.files import dropped_files, files_at_stake
 from passdown.audit.items import Item, items_of, pinned, task_items
 from passdown.audit.language import language_among, language_of
-from passdown.audit.losses import keeps, sentences_of, subject_of
+from passdown.audit.losses import keeps, sentences_of
 from passdown.audit.model import Audit, Finding
 from passdown.audit.summary import Summary
 from passdown.audit.verdicts import judged
@@ -160,8 +159,7 @@ def _check_items(report: _Report, items: Sequence[Item]) -> None:
     summary, translated, is_broken = report.summary, 0, report.broken
     spoken = report.spoken | {language_of(" ".join(item.text for item in items if item.kind == "task"))}
     for item in items:
-        named = item.subject and summary.share_together(subject_of(item.subject)) >= 0.5
-        if named or keeps(summary, item.text, item.kind) or (item.doubtful and is_restated(summary, item.text)):
+        if keeps(summary, item.text, item.kind):
             report.checked[item.noun] += 1
         elif not is_broken and _may_be_translated(item, summary, spoken):
             translated += 1

@@ -1,4 +1,4 @@
-"""What a handoff should carry: pins, rules, open tasks, long messages, open requests and what was ruled out."""
+"""What a handoff should carry: pins, rules, open tasks, long messages, open requests and decisions."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -8,8 +8,6 @@ from passdown.audit.losses import keeps
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
 from passdown.audit.superseded import still_needed
-from passdown.ledger.conduct import is_on_conduct
-from passdown.ledger.rules import Rule
 from passdown.ledger.segment import Segment
 from passdown.progress.goal import open_requests
 from passdown.progress.long_messages import long_messages
@@ -22,30 +20,19 @@ from passdown.text.sentences import split_sentences
 from passdown.text.words import covered, terms
 from passdown.transcript.events import Place, UserMessage
 
-_RULES_OUT = re.compile(
-    r"(?:^|[,;:] |\b(?:please|but|and|so) )(?:(?:let'?s not|do not|don['’]?t|we (?:won['’]t|are not going to))"
-    r" (?:use|go with)|stop using|i (?:do not|don['’]?t) want to use) (?P<approach>[^,;.!?]{2,60})",
-    re.IGNORECASE,
-)
-_REASON = re.compile(r" (?:for|in|here|because|since|as|at|on|to|when|if|unless|and|but|[—–-]) .*", re.IGNORECASE)
 # "Drafts are removed" says what is wanted, not what was done.
 _WANTED = re.compile(r"\b(?:is|are|be|gets?|must|shall) ", re.IGNORECASE)
 _FEWEST_TERMS = 4
 
 
 class Item(NamedTuple):
-    """`origin` opens the reason that is given if it is lost. With a `subject`, naming that keeps it.
-
-    A `doubtful` rule is kept by a looser restatement than a clear one.
-    """
+    """`origin` opens the reason that is given if it is lost."""
 
     noun: str
     kind: FindingKind
     text: str
     at: Place | None
     origin: str
-    subject: str = ""
-    doubtful: bool = False
 
 
 def pinned(pins: Iterable[str]) -> list[Item]:
@@ -68,34 +55,25 @@ def items_of(
         return before is not None and kind != "message" and keeps(before, text, kind)
 
     session = segment.session
-    rules = (rule for rule in session.rules if rule.clear or is_on_conduct(rule, session))
-    items = [_rule_item(rule) for rule in rules if is_due(rule.text, rule.at, "rule")]
+    rules = (rule for rule in session.rules if rule.clear)
+    items = [
+        Item("rule", "rule", rule.text, rule.at, "You gave this as a standing instruction")
+        for rule in rules
+        if is_due(rule.text, rule.at, "rule")
+    ]
     items += task_items(segment)
     long = [whole(m) for m in long_messages(session) if is_due(m.text, m.at, "message")]
     long = still_needed(long, session, summary)
     items += [Item("long message", "message", m.text, m.at, "You wrote this") for m in long if not _is_a_report(m)]
     told = {item.at for item in items}
     items += (item for item in _requests(segment) if item.at in heard and item.at not in told)
-    items += (item for message in segment.messages if message.at not in told for item in _ruled_out(message))
     items += [
-        Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing", d.choice)
+        Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing")
         for d in session.decisions
         if (segment.before and d.at == segment.before.at) or is_due(d.labelled, d.at, "decision")
     ]
     kept = set(segment.summary.preserved)
     return list({(i.kind, i.text): i for i in items if not (i.at and i.at.record in kept)}.values())
-
-
-def _rule_item(rule: Rule) -> Item:
-    origin = "You gave this as a standing instruction" if rule.clear else "You asked for this way of working"
-    return Item(
-        "rule",
-        "rule",
-        rule.text,
-        rule.at,
-        "You said this more than once" if rule.times > 1 else origin,
-        doubtful=not rule.clear,
-    )
 
 
 def _before(segment: Segment) -> Summary | None:
@@ -119,16 +97,6 @@ def _requests(segment: Segment) -> Iterator[Item]:
     for request in open_requests(segment.session):
         if request.sure and len(terms(request.text)) >= _FEWEST_TERMS:
             yield Item("open request", "message", request.text, request.at, "You asked this, it was still open")
-
-
-def _ruled_out(message: UserMessage) -> Iterator[Item]:
-    if not _RULES_OUT.search(message.typed):
-        return
-    for sentence in (sentence for line in prose_lines(message.typed) for sentence in split_sentences(line)):
-        if (found := _RULES_OUT.search(sentence)) and not sentence.endswith("?"):
-            approach = _REASON.sub("", found["approach"])
-            if terms(approach):
-                yield Item("rejected approach", "decision", sentence, message.at, "You ruled this out", approach)
 
 
 def _is_a_report(message: UserMessage) -> bool:

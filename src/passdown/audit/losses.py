@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from passdown.audit.model import FindingKind
-from passdown.audit.summary import AHEAD, Summary
+from passdown.audit.summary import AHEAD, RUN, Summary, runs_of
 from passdown.handoff.pending import is_done
 from passdown.progress.long_messages import LEFT_OUT, is_long, without_output
 from passdown.text.fences import lines_and_fences
+from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import length_of, terms, words_of
 
@@ -25,6 +26,8 @@ _DETAIL = re.compile(r" [—–-]{1,2} |[:：(（;]|\. |\n")
 _NUMBERED = re.compile(r"\W{0,3}([^\W\d_]{2,20}) #?(\d{1,4})\b")
 _RANGE = r"(?i)\b{}(?:e?s)? #?(\d{{1,4}})(?: ?(?:[—–-]|to|through) ?#?(\d{{1,4}}))?"
 _FEWEST_ITEMS, _READ_OF_A_SHORT_ONE, _LONGEST_TITLE = 4, 2000, 200
+# A shorter message, such as "go on", is in most summaries by chance. It counts only as a quotation or a line.
+_FEWEST_UNQUOTED = 4
 # How much of a long message must be gone: this many characters, which are this share of it.
 _MUCH = ((1000, 0.45), (500, 0.65), (300, 0.85))
 _CONDITION = re.compile(r",? (?:unless|because|since|so that|even if|otherwise|except)\b| [—–-] |[;(]", re.IGNORECASE)
@@ -38,6 +41,27 @@ class Sentence(NamedTuple):
     text: str
     listed: bool
     kept: bool
+
+
+def kept_of(summary: Summary, text: str) -> Literal["whole", "part", "none"]:
+    """How much of a message's wording the summary holds. A paraphrase is "none", though it may keep the meaning.
+
+    "whole" allows for case, white space and quotation marks. "part" is five words in a row that say something.
+    """
+    words = words_of(text)
+    if len(words) < _FEWEST_UNQUOTED:
+        return "whole" if tuple(words) in summary.quoted else "none"
+    shared = summary.runs.intersection(runs_of(words))
+    if shared or len(words) < RUN:
+        pieces = pieces_of(text)
+        if pieces and all(piece in summary.essence for piece in pieces):
+            return "whole"
+    return "part" if any(map(_says_something, shared)) else "none"
+
+
+def _says_something(run: tuple[str, ...]) -> bool:
+    """False for "I would like you to", which any other message may have too."""
+    return sum(bool(terms(word)) or not word.isascii() for word in run) > 1
 
 
 def keeps(summary: Summary, text: str, kind: FindingKind) -> bool:

@@ -8,10 +8,18 @@ from itertools import pairwise
 from passdown.audit.language import language_of
 from passdown.handoff.sections import split_sections
 from passdown.text.fences import lines_and_fences
+from passdown.text.patterns import lazy
+from passdown.text.quotations import essence
+from passdown.text.sentences import unbulleted
 from passdown.text.words import terms, words_of
 
 # The sections that say how things stand now. The others tell what happened.
 AHEAD = ("pending", "current", "next")
+
+# This many words in a row are taken to be a quotation.
+RUN = 5
+# "go on", “go on” or 「続けて」
+QUOTATION = lazy(r'["“「]([^"“”「」\n]+)["”」]')
 
 _LONGEST_LINE = 2000
 # A longer line is read in parts, each ending at a sentence or a word if it can.
@@ -80,6 +88,21 @@ class Summary:
         """The lines that say what is open."""
         return Passages(map(terms, self.lines_of(*AHEAD, "other")))
 
+    @cached_property
+    def essence(self) -> str:
+        """Its text without case, white space or quotation marks."""
+        return essence(self.text)
+
+    @cached_property
+    def runs(self) -> set[tuple[str, ...]]:
+        return set(runs_of(self._words))
+
+    @cached_property
+    def quoted(self) -> set[tuple[str, ...]]:
+        """The words of each quotation, and of each line in its list of the person's messages."""
+        texts = [*QUOTATION.findall(self.text), *map(unbulleted, self.lines_of("messages"))]
+        return {tuple(words) for words in map(words_of, texts) if words}
+
     def repeats(self, text: str) -> bool:
         """Whether it has the text's first words, in order."""
         opening = words_of(text[:400])[:8]
@@ -124,6 +147,11 @@ class Summary:
         """An analysis that comes before the sections reaches the agent too."""
         analysis = self.text.find("nalysis", 0, self.sections[0].start)
         return self.sections[0].start if analysis < 0 else analysis
+
+
+def runs_of(words: list[str]) -> Iterator[tuple[str, ...]]:
+    """Every `RUN` words in a row."""
+    return zip(*(words[start:] for start in range(RUN)), strict=False)
 
 
 def _parts(line: str) -> Iterator[str]:
