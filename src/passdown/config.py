@@ -7,10 +7,7 @@ from typing import Any
 
 from passdown.errors import PassdownError
 
-DEFAULT_INSTRUCTIONS = (
-    "Record the feature in hand, the steps done and not done, bugs with their fixes, decisions with their reasons "
-    "and the rejected alternatives, and the files changed."
-)
+DEFAULT_INSTRUCTIONS = "Cover the feature in hand, steps done and left, bugs and fixes, decisions, and changed files."
 
 
 @dataclass(frozen=True, slots=True)

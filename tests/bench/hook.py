@@ -34,22 +34,21 @@ def _stop(environment, path, message):
 
 
 def _compaction(environment, corpus, talk, *, first=False):
-    """The seconds that its four hooks take together, after the session has grown. The first may run out of time."""
+    """The seconds that its three hooks take together, after the session has grown. The first may run out of time."""
     grown = talk.prompt()
     while len(grown) < _GROWTH:
         grown += talk.step()
     corpus.append(grown)
     summary = f"<summary>{handoff_text(talk.rng, talk.handoffs).partition('Summary:')[2]}</summary>"
     before, focus = _hook(environment, corpus.large, "PreCompact", trigger="auto")
-    relayed = _stop(environment, corpus.large, summary)
     start, note = _hook(environment, corpus.large, "SessionStart", source="compact")
     after, _ = _hook(environment, corpus.large, "PostCompact", trigger="auto", compact_summary=summary)
     assert focus
     if not first:
         logged = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log").read_text().splitlines()[-2:]
-        assert note and all(" ok " in line for line in logged) and logged[-1].endswith(", checked"), logged
+        assert note and all(" ok " in line for line in logged), logged
     corpus.append(talk.compact(auto=True))
-    return before + relayed + start + after
+    return before + start + after
 
 
 def rows(corpus, repeats):

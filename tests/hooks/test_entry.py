@@ -9,13 +9,12 @@ from contextlib import closing
 
 import pytest
 
-from passdown.demo.writer import summary
 from passdown.focus.render import ASK
 from passdown.hooks.run import log
 from passdown.hooks.run.call import Call
 from passdown.hooks.run.relay import Relay
 from passdown.hooks.run.request import Request
-from tests.tools.hooks import call_hook, configure, event, raw_summary
+from tests.tools.hooks import call_hook, configure, event
 from tests.tools.scratch import PASSDOWN
 
 SECRET = "the accountant's private ledger"
@@ -149,11 +148,10 @@ def test_stuck_in_a_pattern_it_still_asks_for_standing_and_the_pins(session, lib
     assert "ran out of time" in failure()
 
 
-def test_stuck_in_the_check_it_gives_and_records_the_unchecked_note(session, library):
-    call_hook(event(session))
-    call_hook(event(session, "SubagentStop", last_assistant_message=raw_summary(summary(messages=RULE))))
-    note = with_fault("restore", "corrections", STUCK, event(session, "SessionStart"))
-    assert RULE in note
+def test_stuck_in_the_note_it_gives_and_records_the_pins(session, library):
+    library.store.add_pin(PIN, "global")
+    note = with_fault("restore", "restore_now", STUCK, event(session, "SessionStart"))
+    assert PIN in note
     assert library.store.given()[session.id][-1][1] == note.strip()
 
 

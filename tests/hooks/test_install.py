@@ -49,7 +49,6 @@ def test_install_shows_the_change_and_writes_the_form_that_claude_code_runs(cli,
     hook = {"type": "command", "command": f"{PASSDOWN} hook 2>/dev/null || true", "timeout": 10}
     assert hooks_in(file) == {
         "PreCompact": [{"matcher": "", "hooks": [hook]}],
-        "SubagentStop": [{"matcher": "^$", "hooks": [hook]}],
         "SessionStart": [{"matcher": "compact|clear", "hooks": [hook]}],
         "SessionEnd": [{"matcher": "", "hooks": [hook]}],
         "PostCompact": [{"matcher": "", "hooks": [hook]}],
@@ -246,7 +245,7 @@ def test_status_spots_a_hook_that_would_not_work_and_install_mends_it(cli, file,
     cli("hooks", "install")
     assert cli("hooks", "status", "--json").json == {
         "state": "on",
-        "files": [{"path": str(file), "events": ["PreCompact", "SubagentStop", "SessionStart", "SessionEnd"]}],
+        "files": [{"path": str(file), "events": ["PreCompact", "SessionStart", "SessionEnd"]}],
         "problems": [],
     }
     assert len(hooks_in(file)["PreCompact"]) == 1
@@ -299,7 +298,7 @@ def test_post_compact_is_there_only_for_a_client_known_to_take_it(cli, file, pro
 def test_a_client_gets_no_event_that_it_does_not_know(cli, file, programs):
     programs.claude("1.0.84")
     cli("hooks", "install")
-    assert list(hooks_in(file)) == ["PreCompact", "SubagentStop", "SessionStart"]
+    assert list(hooks_in(file)) == ["PreCompact", "SessionStart"]
 
 
 def test_what_a_killed_install_left_is_removed_by_the_next_status(cli, file):

@@ -16,8 +16,6 @@ from tests.tools.scratch import PASSDOWN
 KEPT, LOST = "Never push to main.", "Always use tabs in the Makefile."
 SUMMARY = summary(intent="Export invoices for the auditor.", messages=f'- "{KEPT}"')
 RAW = raw_summary(SUMMARY)
-# Checked against this, the note would be empty.
-OTHER = raw_summary(summary(messages=f'- "{KEPT}"\n- "{LOST}"'))
 SUBAGENT = {"agent_id": "a7a7ea7a", "agent_type": "general-purpose"}
 
 
@@ -40,13 +38,8 @@ def stop(hook):
 
 @pytest.fixture
 def note(hook):
-    """Which note SessionStart gives."""
-
-    def run(**fields):
-        text = hook("SessionStart", **fields)
-        return {(False, True): "checked", (True, True): "unchecked"}.get((KEPT in text, LOST in text), text)
-
-    return run
+    """Whether SessionStart gives the person's words back."""
+    return lambda **fields: LOST in hook("SessionStart", **fields)
 
 
 def left():
@@ -60,13 +53,11 @@ def pass_time(seconds):
 
 @pytest.mark.parametrize("pid", ["4242", ""])
 @pytest.mark.parametrize("trigger", ["auto", "manual"])
-def test_the_note_leaves_out_what_the_summary_kept_and_shows_on_the_handoff(hook, stop, session, cli, trigger, pid):
+def test_the_note_shows_on_the_handoff(hook, session, cli, trigger, pid):
     hook(trigger=trigger, pid=pid)
-    stop(pid=pid)
     assert {path.stat().st_mode & 0o777 for path in left()} == {0o600}
     given = hook("SessionStart", pid=pid)
-    assert (KEPT in given, LOST in given) == (False, True)
-    assert not any("auditor" in path.read_text() for path in left())
+    assert (KEPT in given, LOST in given) == (True, True)
     assert hook("PostCompact", trigger=trigger, compact_summary=RAW, pid=pid) == ""
     session.compact(SUMMARY)
     assert [handoff["restored"] for handoff in cli("list", "--json").json] == [given]
@@ -78,29 +69,16 @@ def test_a_large_session_is_read_once_for_both_hooks(hook, note, session, monkey
     session.prompt("Carry on").reply()
     hook()
     monkeypatch.delattr("passdown.ledger.ledger.Ledger.take")
-    assert note() == "unchecked"
+    assert note()
 
 
-def test_with_no_summary_seen_the_note_is_unchecked(hook, note):
+def test_an_installed_subagent_stop_entry_keeps_and_changes_nothing(hook, stop):
     hook()
-    assert note() == "unchecked"
-
-
-def test_what_only_the_analysis_mentions_was_not_kept(hook, stop, note):
-    hook()
-    stop(raw_summary(SUMMARY, analysis=f'The <summary> should say: "{LOST}"'))
-    assert note() == "checked"
-
-
-@pytest.mark.parametrize("message", [LOST, f"1. {KEPT}\n2. {LOST}\n3. Go on", f"<analysis>{LOST}", "", None])
-def test_a_suggestion_or_a_side_answer_is_no_summary_and_spoils_none(hook, stop, note, message):
-    hook()
-    stop(message)
-    assert note() == "unchecked"
+    alone = hook("SessionStart")
     hook()
     stop()
-    stop(message)
-    assert note() == "checked"
+    assert not any("auditor" in path.read_text() for path in left())
+    assert hook("SessionStart") == alone
 
 
 def test_a_summary_counts_with_or_without_its_tags_and_in_any_language():
@@ -110,66 +88,24 @@ def test_a_summary_counts_with_or_without_its_tags_and_in_any_language():
     assert as_stored("See <details><summary>the log</summary></details>") is None
 
 
-def test_a_summary_from_before_the_compaction_or_from_a_subagents_report_is_not_used(hook, stop, note):
-    stop(OTHER)
-    hook()
-    stop(OTHER, **SUBAGENT)
-    assert note() == "unchecked"
-
-
-def test_of_two_summaries_neither_is_trusted(hook, stop, note):
-    hook()
-    stop()
-    stop(OTHER)
-    assert note() == "unchecked"
-
-
 class TestASubagentsCompaction:
-    def test_that_overlaps_gets_no_note_and_lends_no_summary(self, hook, stop, note):
-        hook(**SUBAGENT)
-        hook()
-        stop(OTHER)
-        assert note(**SUBAGENT) == ""
-        stop()
-        assert note() == "checked"
-
-    def test_that_is_still_going_leaves_the_note_unchecked(self, hook, stop, note):
-        hook()
-        hook(**SUBAGENT)
-        stop(OTHER)
-        assert note() == "unchecked"
-
     def test_that_ends_first_takes_nothing_away(self, hook, stop, note):
         hook()
         stop()
         for name in ("PreCompact", "SessionStart", "PostCompact"):
             assert hook(name, **SUBAGENT) == ""
-        assert note() == "checked"
-
-    def test_that_failed_is_not_waited_for_long(self, hook, stop, note):
-        hook(**SUBAGENT)
-        pass_time(3600)
-        hook()
-        stop()
-        assert note() == "checked"
+        assert note()
 
     def test_on_a_client_that_does_not_mark_it_is_known_by_the_open_call(self, hook, note, projects):
         old = told(Writer(projects, version="2.0.77"))
         old.reply([{"type": "tool_use", "id": "toolu_1", "name": "Task", "input": {}}])
-        assert (hook(of=old), note(of=old)) == ("", "")
+        assert (hook(of=old), note(of=old)) == ("", False)
         old.prompt([{"type": "tool_result", "tool_use_id": "toolu_1", "content": "Found it"}])
         assert "Standing" in hook(of=old)
-        assert note(of=old) == "unchecked"
+        assert note(of=old)
 
 
-def test_a_failed_compactions_summary_is_not_used_for_the_next(hook, stop, note):
-    hook()
-    stop(OTHER)
-    hook()
-    assert note() == "unchecked"
-
-
-def test_a_blocked_compaction_waits_for_no_summary(hook, stop):
+def test_a_blocked_compaction_leaves_nothing_behind(hook, stop):
     configure("[gauge]\nlimit = 900_000\n[hooks]\nguard_percent = 70")
     assert "block" in hook(trigger="manual")
     stop()
@@ -178,22 +114,11 @@ def test_a_blocked_compaction_waits_for_no_summary(hook, stop):
 
 def test_stale_files_are_not_used_and_go_at_any_call(hook, stop, note, projects):
     hook()
-    stop(OTHER)
-    Path(relay_dir(), "left.by.a.kill.123").write_text(OTHER)
+    Path(relay_dir(), "left.by.a.kill.123").write_text(RAW)
     pass_time(3600)
     stop("run the tests", of=Writer(projects))
     assert left() == []
-    assert note() == "unchecked"
-
-
-@pytest.mark.parametrize("same_session", [False, True])
-def test_two_at_once_each_get_their_own(hook, stop, note, session, projects, same_session):
-    second = {"pid": "777"} if same_session else {"of": told(Writer(projects))}
-    hook()
-    hook(**second)
-    stop()
-    stop(OTHER, **second)
-    assert (note(**second), note()) == ("", "checked")
+    assert note()
 
 
 def test_a_hook_that_is_installed_twice_gives_the_note_once(session, cli):
@@ -208,7 +133,7 @@ def test_a_hook_that_is_installed_twice_gives_the_note_once(session, cli):
     twice("PreCompact")
     twice("SubagentStop", last_assistant_message=RAW)
     nothing, given = twice("SessionStart")
-    assert (nothing, KEPT in given, LOST in given) == ("", False, True)
+    assert (nothing, KEPT in given, LOST in given) == ("", True, True)
     session.compact(SUMMARY)
     assert cli("list", "--json").json[0]["restored"] == given
 
@@ -233,7 +158,7 @@ def test_where_no_text_may_be_stored_none_is_even_for_a_moment(hook, stop, note,
     hook()
     stop()
     assert holders() == []
-    assert note() == "unchecked"
+    assert note()
     hook("PostCompact", compact_summary=RAW)
     session.compact(SUMMARY)
     hook("SessionEnd", reason="other")
@@ -251,7 +176,7 @@ def test_a_session_id_is_never_a_path(hook, stop, note, home):
     odd = {"session_id": "../../é\0" + "x" * 300}
     hook(**odd)
     stop(**odd)
-    assert note(**odd) == "checked"
+    assert note(**odd)
 
 
 class TestArchiving:
@@ -275,10 +200,8 @@ class TestArchiving:
         stop("run the tests", of=Writer(projects)) if " " in later else hook(later)
         assert kept() == session.handoffs
 
-    @pytest.mark.parametrize("relayed", [True, False])
-    def test_with_no_later_call_the_summary_that_the_hooks_saw_is_kept(self, hook, stop, session, cli, kept, relayed):
+    def test_with_no_later_call_the_summary_that_the_hooks_saw_is_kept(self, hook, session, cli, kept):
         hook(trigger="manual")
-        stop(RAW if relayed else "")
         hook("SessionStart")
         hook("PostCompact", trigger="manual", compact_summary=RAW)
         assert cli("list", "--json").json == []
@@ -324,7 +247,7 @@ class TestClear:
 
     def test_the_new_sessions_compaction_gives_back_what_it_inherited(self, clear, note):
         new, _ = clear()
-        assert note(of=new.prompt("Go on").reply()) == "unchecked"
+        assert note(of=new.prompt("Go on").reply())
 
     @pytest.mark.parametrize("how", [{"began_in": "777"}, {"ended_in": "", "began_in": ""}, {"reason": "logout"}])
     def test_only_its_own_clear_gets_it(self, clear, projects, how):

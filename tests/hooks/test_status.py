@@ -155,12 +155,6 @@ def test_output_that_is_redirected(file, status, tail, state):
     assert status()[0] == state
 
 
-def test_an_async_relay_only_loses_the_check(file, status):
-    change_hook(file, "SubagentStop", **{"async": True})
-    state, problems = status()
-    assert (state, "give the restore note unchecked" in problems) == ("on", True)
-
-
 @pytest.mark.parametrize(
     ("matcher", "state"), [("^(auto|man.*)$", "on"), ("auto, manual", "on"), ("Auto|Manual", "broken"), ("(", "broken")]
 )

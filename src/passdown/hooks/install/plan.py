@@ -24,10 +24,8 @@ from passdown.host.launcher import launcher
 from passdown.host.paths import data_dir, tilde
 from passdown.text.display import harmless
 
-# The summariser ends as a subagent with an empty type.
 _MATCHERS = {
     "PreCompact": "",
-    "SubagentStop": "^$",
     "SessionStart": "compact|clear",
     "SessionEnd": "",
     "PostCompact": "",

@@ -23,7 +23,6 @@ State = Literal["on", "off", "broken"]
 
 # An event, and a case that its matcher must let through. Without the first kind the hooks are broken.
 _NEEDED = (("PreCompact", "auto"), ("PreCompact", "manual"), ("SessionStart", "compact"))
-_FOR_CHECKING = (("SubagentStop", ""),)
 _FOR_CARRYING = (("SessionEnd", "clear"), ("SessionStart", "clear"))
 _PRINTING = ("PreCompact", "SessionStart")
 
@@ -65,7 +64,7 @@ class Survey:
     @property
     def improvable(self) -> bool:
         """Whether they are on, but as an earlier release installed them."""
-        return self.state == "on" and bool(_missed(self.entries, _FOR_CHECKING + _FOR_CARRYING))
+        return self.state == "on" and bool(_missed(self.entries, _FOR_CARRYING))
 
 
 def settings_path(project: Path | None) -> Path:
@@ -222,7 +221,7 @@ def _gaps(entries: dict[Path, list[Entry]], remedy: str) -> Iterator[Problem]:
 
 
 def _improvement(entries: dict[Path, list[Entry]], remedy: str) -> Iterator[Problem]:
-    lacks = {"give the restore note unchecked": _FOR_CHECKING, "carry no brief across /clear": _FOR_CARRYING}
+    lacks = {"carry no brief across /clear": _FOR_CARRYING}
     if found := [text for text, cases in lacks.items() if _missed(entries, cases)]:
         yield Problem(f"These hooks {' and '.join(found)}. Installing again will improve them", remedy)
 

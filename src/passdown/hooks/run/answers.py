@@ -37,12 +37,9 @@ def _focus(call: "Call") -> Iterator[str]:
 
     request, library, config = call.request, call.library, call.library.config
     session_id, manual = session_id_of(call.path), request.trigger == "manual"
-    pins, may_keep = [], config.archive
+    pins = []
     with call.tolerant():
-        may_keep = library.store.may_keep_text(session_id)
         pins = [pin.text for pin in library.store.pins_for(session_id, project_of(request.cwd))]
-    if config.restore and may_keep:
-        call.relay.want_summary()
     yield wording.focus(request, ASK if config.restore else "", config.instructions, pins)[0]
 
     session = _read(call)
@@ -73,12 +70,9 @@ def _note(call: "Call") -> Iterator[str]:
     library = call.library
     yield pins_note(library, session_id_of(call.path), call.request.cwd)
     _read(call)
-    note, kind = restore_now(library, call.path, None), "unchecked"
+    note = restore_now(library, call.path, None)
     yield note.text
-    if call.summary:
-        note, kind = restore_now(library, call.path, call.summary), "checked"
-        yield note.text
-    call.detail = f"gave back {counted(sum(item.included for item in note.items), 'item')}, {kind}"
+    call.detail = f"gave back {counted(sum(item.included for item in note.items), 'item')}"
     if left_out := sum(item.kind == "pin" and not item.included for item in note.items):
         call.troubles.append(wording.shortfall(left_out))
 

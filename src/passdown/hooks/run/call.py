@@ -11,7 +11,7 @@ from passdown.errors import PassdownError
 from passdown.hooks.run import archiving, log
 from passdown.hooks.run.relay import Relay, size_of
 from passdown.hooks.run.request import Request
-from passdown.hooks.run.summary import only_summary
+from passdown.hooks.run.summary import as_stored
 from passdown.host.paths import config_file, tilde
 from passdown.host.repos import path_parts, project_of
 from passdown.services.library import Library
@@ -41,11 +41,6 @@ class Call:
         path = os.path.realpath(given)
         self.library.named[session_id_of(path)] = path
         return path
-
-    @cached_property
-    def summary(self) -> str | None:
-        """The new one, if this call can know it."""
-        return only_summary([self.request.summary] if self.request.event == "PostCompact" else self.relay.summaries)
 
     @contextmanager
     def tolerant(self) -> Iterator[None]:
@@ -96,10 +91,8 @@ class Call:
             return
         if request.event in ("PreCompact", "SessionEnd") or not self.relay.follows_on:
             archiving.archive(self.library, self.path)
-        if summary := self.summary:
-            archiving.archive_early(self.library, self.path, self._size, summary, self.relay.trigger)
-            if not self.library.config.notify:
-                self.relay.conclude()
+        if summary := as_stored(request.summary):
+            archiving.archive_early(self.library, self.path, self._size, summary, request.trigger)
 
     def _notify(self) -> None:
         how = "Compacted automatically" if self.request.trigger == "auto" else "Compacted"

@@ -1,7 +1,6 @@
 """What one hook call leaves for the next: small private files, named `<session>.<process>.<label>.<kind>`.
 
-SessionStart can speak to the agent but is not told the summary, which only the SubagentStop before it sees. And after a
-/clear it is not told which session ended. A file that cannot be written or read costs only the check, or the brief.
+After a /clear, SessionStart is not told which session ended. A file that cannot be written or read costs the brief.
 """
 
 import os
@@ -13,63 +12,44 @@ from passdown.host.folders import relay_dir
 
 # Each kind of file, and for how many seconds it counts.
 _LIFETIMES = {
-    "compacting": 1800,  # The session is compacting. Once it holds the trigger, the summary may be kept.
-    "subagent": 1800,  # One of its subagents is, so a summary could be either's.
-    "summary": 120,
+    "compacting": 1800,  # The session is compacting.
     "cleared": 60,  # The session ended with /clear.
     "answered": 10,  # SessionStart has been answered. A second copy of the hook stays silent.
     "unarchived": 40 * 86_400,  # A handoff is about to be written. It holds the transcript's size and path.
 }
 # The client writes a summary within moments of the last hook.
 _WRITTEN_WITHIN = 60
-_CONCLUDED = "concluded"
 
 
 class Relay:
-    """As one call finds it. After `advance`, `summaries`, `trigger` and `cleared` are what earlier calls left for
-    this one, and it `follows_on` if an earlier hook of the same compaction has run."""
+    """As one call finds it. After `advance`, `cleared` is the session that a /clear ended,
+    and it `follows_on` if an earlier hook of the same compaction has run."""
 
     def __init__(self, request: Request) -> None:
         self._request, self._folder = request, relay_dir()
         self._session, self._process = _safe(request.session), _safe(request.process)
-        self.summaries: list[str] = []
         self.cleared: str | None = None
-        self.follows_on, self.trigger = False, request.trigger
+        self.follows_on = False
 
     def advance(self) -> bool:
         """Take this event's step. Returns whether the event needs anything more."""
         request = self._request
-        if request.event == "SubagentStop":
-            self._stopped()
-            return False
-        if request.agent:
-            name = self._name("subagent", request.agent)
-            self._write(name) if request.event == "PreCompact" else self._remove(name)
+        # Earlier releases installed an entry for SubagentStop.
+        if request.event == "SubagentStop" or request.agent:
             return False
         if request.event == "SessionStart":
             return self._resumed() if request.trigger == "compact" else request.trigger == "clear" and self._began()
-        earlier = [*self._own("compacting"), *self._own("summary"), *self._own("answered")]
-        concluded = _CONCLUDED in map(self._read, self._own("answered"))
+        earlier = [*self._own("compacting"), *self._own("answered")]
         self._remove(*earlier)
         if request.event == "PostCompact":
             self.follows_on = bool(earlier)
-            return not concluded
-        if request.event == "PreCompact":
+        elif request.event == "PreCompact":
             self._write(self._name("compacting"))
         elif request.event == "SessionEnd":
-            self._remove(*self._own("subagent"), *self._cleared())
+            self._remove(*self._cleared())
             if request.trigger == "clear" and self._process:
                 self._write(self._name("cleared"))
         return True
-
-    def want_summary(self) -> None:
-        """Until this is called no text is written, since only the config and the store know whether it may be."""
-        self._write(self._name("compacting"), self._request.trigger or "auto")
-
-    def conclude(self) -> None:
-        """Tell PostCompact that nothing is left for it to do."""
-        for name in self._own("answered"):
-            self._write(name, _CONCLUDED)
 
     def cancel(self) -> None:
         self._remove(self._name("compacting"))
@@ -93,25 +73,12 @@ class Relay:
                 self._write(mark, f"{size} {self._read(mark).partition(' ')[2]}")
                 os.utime(self._path(mark), (made, made))
 
-    def _stopped(self) -> None:
-        """Prompt suggestions and subagents' summarisers end with an empty type too, and nothing says whose it is."""
-        request = self._request
-        if request.trigger:
-            self._remove(self._name("subagent", request.agent))
-        elif self._own("compacting") and self._read(self._name("compacting")) and not self._own("subagent"):
-            from zlib import crc32
-
-            label = f"{crc32(request.summary.encode(errors='replace')):x}"
-            self._write(self._name("summary", label), request.summary)
-
     def _resumed(self) -> bool:
         request = self._request
         size = size_of(request.transcript)
         answered = self._name("answered", request.prompt or str(size))
         if self._claim(self._own("compacting"), answered):
-            self.follows_on, self.trigger, names = True, self._read(answered), self._own("summary")
-            self.summaries = [self._read(name) for name in names]
-            self._remove(*names)
+            self.follows_on = True
         elif answered in self._own("answered"):
             return False
         if size is not None:
@@ -168,7 +135,7 @@ class Relay:
         return ""
 
     def _write(self, name: str, text: str = "") -> None:
-        """Whole or not at all: half a summary would pass for one that lost much."""
+        """Whole or not at all."""
         partial = f"{name}.{os.getpid()}"
         try:
             for folder in (os.path.dirname(self._folder), self._folder):

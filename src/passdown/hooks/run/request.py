@@ -21,7 +21,7 @@ _LONGEST = 8 << 20
 class Request:
     """One call. It is a plain class because `dataclasses` and `typing` take longer to load than an idle call may.
 
-    `focus` is what the person typed after /compact. `summary` is a model's last message, which may be a summary.
+    `focus` is what the person typed after /compact. `summary` is the summariser's reply, for PostCompact.
     `agent` is set when the event is a subagent's, and `process` when the client tells its own id.
     """
 
@@ -41,7 +41,7 @@ class Request:
         self.process, self.prompt = os.environ.get("CLAUDE_PID", ""), text("prompt_id")
         self.trigger, self.cwd = text(_TRIGGERS[self.event]), text("cwd")
         self.focus = text("custom_instructions").strip()
-        self.summary = text("last_assistant_message") or text("compact_summary")
+        self.summary = text("compact_summary")
 
 
 def read_request(descriptor: int, deadline: float) -> Request:

@@ -8,7 +8,7 @@ _SECTIONS = 3
 def as_stored(reply: str) -> str | None:
     """The part that Claude Code keeps, or None when the reply is no summary.
 
-    What only the analysis mentions is lost, so it must not count as kept.
+    It drops the analysis, and keeps the rest.
     """
     before, _, rest = reply.partition("<analysis>")
     text = reply if "<summary>" in before else before + rest.partition("</analysis>")[2]
@@ -17,9 +17,3 @@ def as_stored(reply: str) -> str | None:
     text = text.replace("<summary>", "Summary:\n", 1).replace("</summary>", "", 1).strip()
     known = sum(section.key != "other" for section in split_sections(text))
     return text if known >= _SECTIONS or (tagged and text != "Summary:") else None
-
-
-def only_summary(replies: list[str]) -> str | None:
-    """With two, nothing says which is this compaction's, and a note checked against the wrong one loses things."""
-    summaries = set(filter(None, map(as_stored, replies)))
-    return summaries.pop() if len(summaries) == 1 else None

@@ -7,8 +7,8 @@ from passdown.text.display import HOOK_LIMIT, PASTE_LIMIT, counted, harmless, on
 
 _ROOM = 2_000
 _OPENINGS = {
-    "auto": "This compaction interrupts the work: keep all work in progress, in enough detail to carry on mid-step.",
-    "manual": "The user chose this moment to compact: be brief on what is finished, and full on what is still open.",
+    "auto": "In the summary, keep all work in progress, in enough detail to carry on mid-step.",
+    "manual": "In the summary, be brief on what is finished.",
 }
 _KEEP_PINS = "Also keep these notes, which the user pinned, word for word in the summary:"
 
