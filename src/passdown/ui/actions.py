@@ -14,15 +14,18 @@ from passdown.hooks.install import plan as install
 from passdown.host import clipboard, tmux
 from passdown.host.paths import tilde
 from passdown.host.repos import path_parts
+from passdown.services.brief import brief as brief_of
 from passdown.services.live import resume
 from passdown.services.live.send import Outcome, Sender
 from passdown.services.overview import Overview
+from passdown.services.restore import drop_rule
 from passdown.text.display import counted, harmless, one_line, shorten
+from passdown.ui.dialogs.ask import Ask
+from passdown.ui.dialogs.choose import Choose
+from passdown.ui.dialogs.selectable import Selectable
 from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, note, paragraph
 from passdown.ui.internals import write_raw
-from passdown.ui.pages.choose import Choose
-from passdown.ui.pages.selectable import Selectable
 from passdown.ui.state import LINE, AppState
 
 _HOOKS = "Claude Code will then get a focus before every compaction, and afterwards whatever the summary lost."
@@ -98,8 +101,6 @@ class Actions:
 
     def drop(self, entry: SessionEntry, key: object) -> None:
         """Unpin a pin, or drop a rule for good."""
-        from passdown.services.restore import drop_rule
-
         overview = self._state.overview(entry)
         item = overview and overview.item(key)
         if item and item.pin:
@@ -129,8 +130,6 @@ class Actions:
         self._state.write(add, partial(self._state.say, f"Pinned {_reach(entry, scope)}", "good"))
 
     def pin_own_words(self, entry: SessionEntry, text: str = "") -> None:
-        from passdown.ui.pages.ask import Ask
-
         self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), text))
 
     def pin_from(self, entry: SessionEntry, message: str) -> None:
@@ -169,8 +168,6 @@ class Actions:
             self._queue.submit(lambda: tmux.inside() and os.path.isdir(entry.cwd), partial(self._offer, entry, brief))
 
     def _offer(self, entry: SessionEntry, brief: Callable[[], str] | None, in_window: bool) -> None:
-        from passdown.services.brief import brief as brief_of
-
         library, later = self._state.library, self._state.queues.texts.submit
         text = brief or (lambda: brief_of(library, entry.path).text)
         ways: dict[str, Callable[[], object] | None] = {}

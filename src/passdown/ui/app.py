@@ -10,19 +10,24 @@ from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.theme import ThemeProvider
 
 from passdown.services.library import Library
 from passdown.services.live.monitor import Monitor, Snapshot
 from passdown.ui import keys
 from passdown.ui.announcer import Announcer
+from passdown.ui.dialogs.palette import Palette
 from passdown.ui.internals import DiscreetApp
+from passdown.ui.pages.help import Help
 from passdown.ui.pages.navigator import Navigator
 from passdown.ui.pages.page import Page
 from passdown.ui.state import AppState
 from passdown.ui.theme import DARK, LIGHT, TERMINAL, recall_theme, remember_theme
 from passdown.ui.typeahead import Typeahead
 
-_CLOCK_SECONDS, _FIRST_TITLES_SECONDS, _QUIT_SECONDS = 60, 0.25, 8
+_CLOCK_SECONDS = 60
+_FIRST_TITLES_SECONDS = 0.25
+_QUIT_SECONDS = 8
 
 
 class PassdownApp(DiscreetApp):
@@ -33,7 +38,7 @@ class PassdownApp(DiscreetApp):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, library: Library, painted: Callable[[], object] = bool) -> None:
+    def __init__(self, library: Library, painted: Callable[[], object] = lambda: None) -> None:
         colourless = bool(os.environ.get("NO_COLOR"))
         super().__init__(ansi_color=True if colourless else None)
         self.state = AppState(self, library, self.redraw)
@@ -96,6 +101,23 @@ class PassdownApp(DiscreetApp):
         else:
             self.exit()
 
+    def on_page_composer_wanted(self, message: Page.ComposerWanted) -> None:
+        from passdown.ui.pages.composer import Composer  # Late, for the start-up budget.
+
+        self._open_over(message.page, Composer(self.state))
+
+    def on_page_brief_wanted(self, message: Page.BriefWanted) -> None:
+        from passdown.ui.pages.brief import BriefPage  # Late, for the start-up budget.
+
+        self._open_over(message.page, BriefPage(self.state, message.entry))
+
+    def on_page_help_wanted(self, message: Page.HelpWanted) -> None:
+        self._open_over(message.page, Help(self.state, message.page.live_keys()))
+
+    def _open_over(self, page: Page, wanted: Page) -> None:
+        if page.is_active:  # Two clicks can come before the first has opened it.
+            self.push_screen(wanted)
+
     def stop_threads(self) -> None:
         self.state.queues.target.finish(_QUIT_SECONDS)
         self._monitor.stop()
@@ -118,10 +140,6 @@ class PassdownApp(DiscreetApp):
                 yield SystemCommand("Install hooks, to give back what is lost", "", screen.actions.install_hooks)
 
     def search_themes(self) -> None:
-        from textual.theme import ThemeProvider
-
-        from passdown.ui.pages.palette import Palette
-
         self.push_screen(Palette([ThemeProvider], placeholder="Type a theme's name…"))
 
     def _published(self, snapshot: Snapshot) -> None:

@@ -1,17 +1,17 @@
 """The keys that the config has changed."""
 
-import re
-
 from textual.keys import Keys, key_to_character
 
 from passdown.config import Config
+from passdown.text.patterns import lazy
 from passdown.ui.keys import ACTIONS, DIGITS, EVERYWHERE, MOVING, PAGES
 
 # An action with no key left is bound to a name that no key has, so that the palette still offers it.
 UNBOUND = "unbound_"
 _SHORT = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup", "down": "↓", "up": "↑", "left": "←", "right": "→"}
 _SHORT |= {"slash": "/", "backslash": "\\", "backspace": "bksp", "plus": "+", "minus": "-"}
-_MODIFIED = re.compile(r"(?:(?:ctrl|alt|shift)\+)*(.+)")
+# "ctrl+shift+y", of which the group is "y".
+_MODIFIED = lazy(r"(?:(?:ctrl|alt|shift)\+)*(.+)")
 
 
 def label(key: str) -> str:

@@ -27,7 +27,7 @@ def launch(library: Library) -> None:
     # Textual reads these as it is imported. A frame waits for the next tick, and Escape for a sequence to follow.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     os.environ.setdefault("ESCDELAY", "30")
-    from passdown.ui.app import PassdownApp
+    from passdown.ui.app import PassdownApp  # Late, so that start-up has the settings above.
 
     heap.keep_small()
     app = PassdownApp(library, painted=_tune_for_running)

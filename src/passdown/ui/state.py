@@ -1,4 +1,7 @@
-"""The state that every page shares: the snapshot, the selected session, the target and their overviews."""
+"""The state that every page shares: the snapshot, the selected session, the target and their overviews.
+
+The services that read transcripts are imported when first used, since the start-up budget has no room for them.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -25,7 +28,8 @@ if TYPE_CHECKING:
     from passdown.services.search.handoffs import Search
 
 _REMEMBERED = 8
-_NOTICE_SECONDS, _WARNING_SECONDS = 4, 10
+_NOTICE_SECONDS = 4
+_WARNING_SECONDS = 10
 # Emptying Claude Code's box makes no snapshot, so a send that waits looks this often.
 _RETRY_SECONDS = 0.5
 LINE = "the line"

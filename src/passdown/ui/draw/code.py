@@ -55,13 +55,13 @@ def _role(token: object) -> str:
 
 @cache
 def _languages() -> frozenset[str]:
-    from pygments.lexers import get_all_lexers
+    from pygments.lexers import get_all_lexers  # Late, for the start-up budget.
 
     return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 
 @cache
 def _lexer(language: str) -> "Lexer":
-    from pygments.lexers import get_lexer_by_name
+    from pygments.lexers import get_lexer_by_name  # Late, for the start-up budget.
 
     return get_lexer_by_name(language, stripnl=False)

@@ -13,21 +13,27 @@ from itertools import groupby
 
 from passdown.text.display import harmless
 from passdown.text.fences import Fence, lines_and_fences
+from passdown.text.patterns import lazy
 from passdown.ui.draw.code import Code
 from passdown.ui.draw.spans import Block, Line, Span, highlighted, width_of, wrap
 
-_START = re.compile(r"( *)(?:(?P<bullet>[-*+•]) +|(?P<number>\d{1,3}[.)]) +|(?P<heading>#{1,6}) +|(?P<quote>>) ?)?")
-_INLINE = re.compile(
+# What a line opens with: "  - ", "1. ", "## " or "> ".
+_START = lazy(r"( *)(?:(?P<bullet>[-*+•]) +|(?P<number>\d{1,3}[.)]) +|(?P<heading>#{1,6}) +|(?P<quote>>) ?)?")
+# `code`, **bold**, *italic*, ~~struck~~ and [a link](https://example.com).
+_INLINE = lazy(
     r"``(?P<quoted>.{1,500}?)``|`(?P<code>[^`]{1,500})`"
     r"|\*\*(?![\s/*])(?P<bold>.{1,500}?)(?<![\s/])\*\*"
     r"|(?<![\w*/.])\*(?=\w)(?P<italic>[^*`]{1,200}?)(?<![\s/])\*(?![\w*])"
     r"|~~(?P<strike>[^~]{1,500})~~"
     r"|\[(?P<link>[^\[\]]{1,200})\](?P<address>\((?:https?:|\.{0,2}/)[^\s()]{1,500}\))"
 )
-_RULE = re.compile(r" *(?:-{3,}|\*{3,}|_{3,}) *")
-_TABLE_RULE = re.compile(r"[ |:-]+")
+# "---"
+_RULE = lazy(r" *(?:-{3,}|\*{3,}|_{3,}) *")
+# "|---|:-:|"
+_TABLE_RULE = lazy(r"[ |:-]+")
 # A wider table is drawn as plain text, and a longer one without aligning its columns.
-_MOST_COLUMNS, _LONGEST_ALIGNED = 100, 20_000
+_MOST_COLUMNS = 100
+_LONGEST_ALIGNED = 20_000
 
 
 @dataclass(frozen=True, slots=True)

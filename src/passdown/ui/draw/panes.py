@@ -8,6 +8,7 @@ from passdown.catalog.model import Project, SessionEntry
 from passdown.host.paths import tilde
 from passdown.text.display import counted
 from passdown.text.times import age
+from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, spread, width_of
 
 
@@ -27,8 +28,6 @@ class PaneContent:
 
 def message_pane(title: str, *paragraphs: str) -> PaneContent:
     def draw(width: int) -> list[Line]:
-        from passdown.ui.draw.markdown import markdown  # The first screen is painted without it.
-
         return [line for block in markdown("\n\n".join(paragraphs)) for line in block.draw(width)]
 
     return PaneContent("", title, title, [Block(draw)])

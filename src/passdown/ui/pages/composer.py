@@ -10,10 +10,10 @@ from passdown.services.draft import Drafted
 from passdown.services.overview import Overview
 from passdown.text.display import PASTE_LIMIT
 from passdown.ui import keys
+from passdown.ui.dialogs.ask import Ask
+from passdown.ui.dialogs.choose import Choose
 from passdown.ui.draw.now import advice_block
 from passdown.ui.draw.spans import BLANK, note, paragraph
-from passdown.ui.pages.ask import Ask
-from passdown.ui.pages.choose import Choose
 from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker

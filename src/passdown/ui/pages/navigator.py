@@ -1,4 +1,7 @@
-"""The main page: what can be done with the session or the handoff that is selected."""
+"""The main page: what can be done with the session or the handoff that is selected.
+
+It imports each other page when that is opened, since they bring in the ledger and the start-up budget has no room.
+"""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -6,6 +9,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from passdown.catalog.model import SessionEntry
+from passdown.services.export import handoff_markdown
 from passdown.ui import keys
 from passdown.ui.pages.browser import Browser
 from passdown.ui.pages.page import Copyable
@@ -38,8 +42,6 @@ class Navigator(Browser):
         return super().subject()
 
     def copyable(self) -> Copyable | None:
-        from passdown.services.export import handoff_markdown
-
         content, library = self.panes.content, self.state.library
         if not self.in_tree:
             return (

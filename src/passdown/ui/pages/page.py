@@ -1,11 +1,13 @@
 """What every page has: the target and its gauge above, the focus line and the keys below."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -13,6 +15,7 @@ from passdown.catalog.model import SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.ui import keys
+from passdown.ui.dialogs.palette import Palette
 from passdown.ui.jobs import JobQueue
 from passdown.ui.keymap import UNBOUND, label
 from passdown.ui.state import AppState
@@ -25,7 +28,12 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-_WIDE, _WIDE_STRIP, _SHORT, _MEDIUM = 120, 80, 18, 32
+# The columns from which the tree stands beside the panes, in an ordinary terminal and in a short one.
+_WIDE = 120
+_WIDE_WHEN_SHORT = 80
+# The rows below which a terminal is short, and medium.
+_SHORT = 18
+_MEDIUM = 32
 
 
 class Copyable(NamedTuple):
@@ -36,6 +44,21 @@ class Copyable(NamedTuple):
 
 
 class Page(Screen[None], inherit_bindings=False):
+    """A page never imports one that is built on it. It asks the app for that page with a message."""
+
+    @dataclass
+    class ComposerWanted(Message):
+        page: "Page"
+
+    @dataclass
+    class HelpWanted(Message):
+        page: "Page"
+
+    @dataclass
+    class BriefWanted(Message):
+        page: "Page"
+        entry: SessionEntry
+
     BINDINGS = keys.bindings(keys.EVERYWHERE)
     AUTO_FOCUS = "Pager"
     # The ids of the keys for the last row, the least needed last but one.
@@ -52,7 +75,7 @@ class Page(Screen[None], inherit_bindings=False):
 
     @property
     def actions(self) -> "Actions":
-        from passdown.ui.actions import Actions
+        from passdown.ui.actions import Actions  # Late, for the start-up budget.
 
         return Actions(self.app, self.state)
 
@@ -162,7 +185,7 @@ class Page(Screen[None], inherit_bindings=False):
     def _classify(self, *, update: bool = True) -> None:
         width, height = self.app.size
         short = height < _SHORT
-        self.set_class(width >= (_WIDE_STRIP if short else _WIDE), "-wide", update=update)
+        self.set_class(width >= (_WIDE_WHEN_SHORT if short else _WIDE), "-wide", update=update)
         self.set_class(short, "-short", update=update)
         self.set_class(_SHORT <= height < _MEDIUM, "-medium", update=update)
 
@@ -190,7 +213,7 @@ class Page(Screen[None], inherit_bindings=False):
 
     def note_of(self, handoff: Handoff) -> Copyable:
         def text() -> str:
-            from passdown.services.restore import restore
+            from passdown.services.restore import restore  # Late, for the start-up budget.
 
             if note := restore(self.state.library, handoff).text:
                 return note
@@ -200,35 +223,27 @@ class Page(Screen[None], inherit_bindings=False):
         return Copyable("the note", text)
 
     def action_brief(self) -> None:
-        from passdown.ui.pages.brief import BriefPage
-
         if entry := self.subject():
             entry = self.state.snapshot.catalog.session(entry.id) or entry
             if entry.archived or not entry.path:
                 self.state.complain("There is no transcript to make a brief from")
-            elif self.is_active:
-                self.app.push_screen(BriefPage(self.state, entry))
+            else:
+                self.post_message(self.BriefWanted(self, entry))
 
     def action_compose(self) -> None:
-        from passdown.ui.pages.composer import Composer
-
         if obstacle := self.state.obstacle(self.state.target):
             self.state.complain(obstacle)
-        elif self.is_active:
-            self.app.push_screen(Composer(self.state))
+        else:
+            self.post_message(self.ComposerWanted(self))
 
     def action_back(self) -> None:
         if self.is_active:  # Two clicks can come before the first has closed it.
             self.app.pop_screen()
 
     def action_help(self) -> None:
-        from passdown.ui.pages.help import Help
-
-        self.app.push_screen(Help(self.state, self.live_keys()))
+        self.post_message(self.HelpWanted(self))
 
     def action_palette(self) -> None:
-        from passdown.ui.pages.palette import Palette
-
         self.app.push_screen(Palette(placeholder="Type a command…"))
 
     def action_pin_words(self) -> None:

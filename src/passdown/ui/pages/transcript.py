@@ -10,6 +10,7 @@ from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
 from passdown.transcript.events import END
 from passdown.ui import keys
+from passdown.ui.dialogs.ask import Ask
 from passdown.ui.draw.markdown import Marks
 from passdown.ui.draw.spans import BLANK, Block, note
 from passdown.ui.draw.turns import draw_turn, turn_text
@@ -150,8 +151,6 @@ class TranscriptPage(Page):
         self._seek(lambda turn: turn.kind == kind, kind, backwards=direction < 0)
 
     def action_find(self) -> None:
-        from passdown.ui.pages.ask import Ask
-
         def find(words: str) -> None:
             if self._list.window:
                 self._words, self._marks = words, Marks(highlighter(words))

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.widgets import TextArea
 
 from passdown.text.display import one_line, utf16_length
-from passdown.ui.pages.dialog import Dialog
+from passdown.ui.dialogs.dialog import Dialog
 
 
 class Ask(Dialog):

@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from passdown.ui.dialogs.dialog import Dialog
 from passdown.ui.draw.spans import Block, paragraph
-from passdown.ui.pages.dialog import Dialog
 from passdown.ui.widgets.pager import Pager
 from passdown.ui.widgets.picker import Picker
 

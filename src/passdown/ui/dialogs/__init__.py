@@ -1,0 +1,1 @@
+"""Small screens that lie over a page, to ask the person one thing."""
