@@ -3,7 +3,6 @@
 import sys
 from functools import lru_cache
 from operator import attrgetter
-from types import UnionType
 from typing import Any
 
 import orjson
@@ -14,7 +13,9 @@ from passdown.text.times import seconds
 _IN_COLUMNS = ("id", "session_id", "path", "time", "archived")
 # Part of the store's format: a field is never renamed, and a new one has a default for the rows that lack it.
 _NAMES = tuple(name for name in Handoff._fields if name not in _IN_COLUMNS)
-_TYPES = {n: kind for n in _NAMES if isinstance(kind := Handoff.__annotations__[n], type | UnionType)}
+# `isinstance` cannot take the types of these two, so `decode` checks them itself.
+_CHECKED_APART = ("trigger", "sections")
+_TYPES = {name: Handoff.__annotations__[name] for name in _NAMES if name not in _CHECKED_APART}
 _typed = attrgetter(*_TYPES)
 _UNTITLED = ("Untitled session", "Subagent")
 NO_QUOTATIONS: dict[str, Any] = {"hook_focus": None, "restored": None}
