@@ -297,7 +297,7 @@ def test_a_killed_writers_journal_goes_at_the_next_start(library, projects):
 def test_waits_for_a_lock_do_not_add_up(library, monkeypatch, hurried, first):
     def connect(path, timeout, real=sqlite3.connect):
         waits.append(timeout)
-        return real(path, 0)
+        return real(path, timeout=0)
 
     library.store.add_pin("Use tabs", "global")
     waits, hurrying = [], Library(Config(), hurried=hurried)

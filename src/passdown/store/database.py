@@ -80,7 +80,7 @@ class Database:
     def remove_journal(self) -> None:
         """SQLite keeps the journal of a writer that was killed early until the next write. A live one's is locked."""
         if self.path and os.path.exists(f"{self.path}-journal") and os.path.exists(self.path):
-            with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, 0)) as connection:
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, timeout=0)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
                 connection.execute("PRAGMA user_version = 0")
                 connection.rollback()
@@ -98,7 +98,7 @@ class Database:
                 create_private(self._unfinished())
                 create_private(self.path)
             real = self.path.exists()
-            with closing(sqlite3.connect(self.path if real else ":memory:", self._patience())) as connection:
+            with closing(sqlite3.connect(self.path if real else ":memory:", timeout=self._patience())) as connection:
                 # One bad byte would otherwise fail the whole query, with the text in the error's message.
                 connection.text_factory = lambda raw: raw.decode(errors="replace")
                 connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
