@@ -91,7 +91,7 @@ def main():
         environment = scratch_environment(home)
         os.environ.clear()
         os.environ.update(environment)
-        subprocess.run([sys.executable, shared / "tools/cases", "--command", PASSDOWN], check=True)
+        subprocess.run([sys.executable, shared / "tools/cases", "--all", "--command", PASSDOWN], check=True)
         check_figures(shared)
         projects = [shared / "corpus/public/projects"]
         check_no_word_is_dropped(Library(Config(), projects))
