@@ -19,7 +19,7 @@ from passdown.services.live import resume
 from passdown.services.live.send import Outcome, Sender
 from passdown.services.overview import Overview
 from passdown.services.restore import drop_rule
-from passdown.text.display import counted, harmless, one_line, shorten
+from passdown.text.display import HOOK_LIMIT, counted, harmless, shorten
 from passdown.ui.dialogs.ask import Ask
 from passdown.ui.dialogs.choose import Choose
 from passdown.ui.dialogs.selectable import Selectable
@@ -29,7 +29,6 @@ from passdown.ui.internals import write_raw
 from passdown.ui.state import LINE, AppState
 
 _HOOKS = "Claude Code will then get a focus before every compaction, and afterwards whatever the summary lost."
-_LONG_PIN = 300
 
 
 class Actions:
@@ -130,14 +129,8 @@ class Actions:
         self._state.write(add, partial(self._state.say, f"Pinned {_reach(entry, scope)}", "good"))
 
     def pin_own_words(self, entry: SessionEntry, text: str = "") -> None:
-        self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), text))
-
-    def pin_from(self, entry: SessionEntry, message: str) -> None:
-        """A long message would fill the focus line, so it is first offered for cutting."""
-        if len(message) <= _LONG_PIN:
-            self.pin(entry, one_line(message))
-        else:
-            self.pin_own_words(entry, shorten(message, 10 * _LONG_PIN))
+        """Ask for a pin's words, starting from `text`, and then for its scope."""
+        self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), shorten(text, HOOK_LIMIT)))
 
     def go_to_pane(self, entry: SessionEntry) -> None:
         """In a popup, which would hide the pane, it then quits."""

@@ -108,7 +108,7 @@ class SearchPage(Page):
 
     def action_pin_hit(self) -> None:
         if (hit := self._hit()) and self.state.target:
-            self.actions.pin_from(self.state.target, hit.text)
+            self.actions.pin_own_words(self.state.target, hit.text)
         else:
             self.state.complain("Only a message can be pinned")
 
