@@ -33,7 +33,7 @@ def test_a_working_session_reads_as_sentences(session, line):
     assert line() == (
         "/compact In the summary, keep these open tasks: Round the totals; Write the docs. "
         'Keep my latest request and where it stands: "ok, can you add a `VAT` column to the invoices?" '
-        f'Keep the request that began this work, and where it stands: "{GOAL}." '
+        f'Keep the request that began this work, and where it stands: "{GOAL}. […]". '
         'Keep these words of mine: "Never use floats for money." '
         f"Keep a note that this failed when last run: pytest. {ASK}"
     )
@@ -46,7 +46,7 @@ def test_last_words_and_the_branch_are_listed_unticked(session, texts):
 
 def test_a_chinese_session_is_drafted_too(session, texts):
     session.prompt("请把发票导出为CSV文件。永远不要用浮点数。").todos("修复税额计算。")
-    assert texts("goal") == ["请把发票导出为CSV文件。"]
+    assert texts("goal") == ["请把发票导出为CSV文件。永远不要用浮点数。"]
     assert (texts("rule"), texts("task")) == (["永远不要用浮点数。"], ["修复税额计算"])
 
 
@@ -155,7 +155,7 @@ def test_a_yes_before_a_paste_names_the_offer_and_not_the_lead_in(session, line)
     session.prompt(GOAL).reply("Shall I compare the rounding helpers first?")
     session.prompt("Yes. Use the staging data.\n\nAlso, here's the log of last night:\n```\nERROR 12\n```")
     assert 'my yes to your question, and where that work stands: "Shall I compare the rounding helpers' in line()
-    assert '"Yes. Use the staging data."' in line() and "last night" not in line()
+    assert '"Yes. Use the staging data. […]"' in line() and "last night" not in line()
 
 
 def test_a_hedged_yes_approves_nothing(session, line):
@@ -176,8 +176,3 @@ def test_a_chosen_option_is_quoted_until_it_is_reported(session, line, choice):
 def test_a_number_that_two_lists_have_chooses_nothing(session, line):
     session.prompt(GOAL).reply("Faults:\n1. Totals are short\nWays:\n1. Stream the rows\nWhich?").prompt("1")
     assert "option" not in line()
-
-
-def test_a_rule_of_two_sentences_is_said_once(session, line):
-    session.prompt(f"{GOAL}. Never push to main. Instead, open a draft.")
-    assert line().count("open a draft") == 1

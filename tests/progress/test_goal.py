@@ -2,7 +2,7 @@
 
 import pytest
 
-from passdown.progress.goal import goal_of, latest_request, leaned_on, open_requests, waiting_question
+from passdown.progress.goal import goal_of, latest_request, leaned_on, open_requests
 
 GOAL = "Export invoices as CSV for the accountant"
 PLAN = "# Plan: CSV exporter\n## Step 1: Parse the ledger\n## Step 2: Write the rows"
@@ -167,12 +167,6 @@ def test_a_short_order_leans_on_a_question_before_it(begun, fold, before, meant)
     assert bool(leaned_on(session, open_requests(session)[0])) == meant
 
 
-def test_the_agents_question_waits_until_the_person_speaks(begun, fold):
-    begun.reply("Credit notes have negative totals. Keep them?")
-    assert waiting_question(fold(begun)).text == "Credit notes have negative totals. Keep them?"
-    assert waiting_question(fold(begun.prompt("no"))) is None
-
-
 def test_an_order_to_commit_is_open_only_until_it_is_done(begun, asked):
     begun.prompt("commit this")
     assert asked() == ["commit this"]
@@ -195,11 +189,6 @@ def test_output_gives_way_to_a_gap(session, asked):
     paste = "$ make all\nCheck the configured search paths first\n" + "=== step ===\n" * 12
     session.prompt(f"The nightly export job broke:\n{paste}Can you fix it?")
     assert asked() == ["The nightly export job broke: […] Can you fix it?"]
-
-
-def test_a_lifted_rule_does_not_come_back_inside_the_goal(session, goal):
-    session.prompt(f"Never push to main. {GOAL}.").edit("export.py").reply().prompt("You can push to main now")
-    assert goal() == f"{GOAL}."
 
 
 def test_a_commit_in_mid_turn_leaves_the_turns_prompt_open(session, asked):

@@ -117,15 +117,15 @@ def test_in_tmuxs_status_line_a_title_is_only_text(session, tmux, home):
     assert not (home / "ran").exists()
 
 
-def test_the_board_is_read_only_while_shown_and_its_rows_stay_put(session, projects, run, monitor):
+def test_a_question_shows_before_the_board_does_and_its_rows_stay_put(session, projects, run, monitor):
     def board():
         return [(row.entry.id, row.status, row.open_tasks) for row in monitor.snapshot.board]
 
-    other = Writer(projects).prompt("Translate the pricing page").reply()
+    other = Writer(projects).prompt("Translate the pricing page").reply("Which language?")
     first, _ = run(session.prompt("Export the invoices").todos("Round the totals")), run(other)
-    wait(lambda: board() == [(session.id, "idle", None), (other.id, "idle", None)])
+    wait(lambda: [row[:2] for row in board()] == [(session.id, "idle"), (other.id, "asking")])
     monitor.show_board(True)
-    wait(lambda: board() == [(session.id, "idle", 1), (other.id, "idle", 0)])
+    wait(lambda: board() == [(session.id, "idle", 1), (other.id, "asking", 0)])
     other.todos("Ask for the glossary").compact().reply("Formal or informal?")
     wait(
         lambda: monitor.snapshot.board[1].question == "Formal or informal?" and "lost" in monitor.snapshot.board[1].lost

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from passdown.focus.model import Item
 from passdown.ledger.session import Session
 from passdown.ledger.turns import last_passed, report
-from passdown.progress.question import closing_question
+from passdown.progress.question import waiting_question
 from passdown.progress.requests import requests_after
 from passdown.text.display import counted
 
@@ -39,7 +39,7 @@ def _unfinished(session: Session, items: Sequence[Item], commit: int) -> Iterato
     elif commit:
         if (session.plan and session.plan.at.line > commit) or requests_after(session, commit):
             yield "the conversation has gone on since the last commit"
-        elif not (last := report(session, commit)):
+        elif not report(session, commit):
             yield "the turn has not ended"
-        elif closing_question(last.text):
+        elif waiting_question(session):
             yield "a question waits for your answer"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, ItemKind, Part, name_at
-from passdown.focus.pointers import is_report, long_in_context, pointers
+from passdown.focus.pointers import pointers
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between
 from passdown.progress.goal import (
@@ -15,10 +15,11 @@ from passdown.progress.goal import (
     latest_request,
     leaned_on,
     open_requests,
-    waiting_question,
 )
+from passdown.progress.long_messages import long_in_context
 from passdown.progress.open_work import BACKLOG, listed_tasks
 from passdown.progress.options import chosen_option
+from passdown.progress.question import waiting_question
 from passdown.progress.requests import LOOKED_BACK, Request, quoted, read, shortened
 from passdown.shell.paths import linked_worktree
 from passdown.text.display import one_line, shorten
@@ -64,7 +65,7 @@ def session_items(session: Session, *, settled: bool = False) -> list[Candidate]
     if option := chosen_option(session):
         asked.append(Candidate(Item("state", option.text, option.source, option.at), "option"))
     if question := waiting_question(session):
-        asked.append(Candidate(Item("state", question.text, question.source, question.at), "question"))
+        asked.append(Candidate(Item("state", question, "Claude's question", session.replies[-1].at), "question"))
     named = {candidate.item.at: candidate.item.text for candidate in asked if candidate.item.ticked}
     first_tasks, further_tasks = _split(tasks)
     first_rules, further_rules = _split(list(_rules(session)))
@@ -93,7 +94,7 @@ def _request(kind: ItemKind, request: Request, part: Part, long: Sequence[UserMe
         request.text if request.whole or request.text.endswith("…") or GAP in request.text else f"{request.text} {GAP}"
     )
     item = Item(kind, text, request.source, request.at, request.sure, name=name_at(request.at))
-    in_full = not request.whole and any(message.at == request.at and not is_report(message) for message in long)
+    in_full = not request.whole and any(message.at == request.at for message in long)
     return Candidate(item, _PARTS.get(request.source, part), in_full)
 
 
@@ -113,8 +114,7 @@ def _split(candidates: Sequence[Candidate]) -> tuple[Sequence[Candidate], Sequen
 
 def _rules(session: Session) -> Iterator[Candidate]:
     for rule in sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line)):
-        source = f"you said it {rule.times} times" if rule.times > 1 else "you pasted" if rule.pasted else "you said"
-        yield Candidate(Item("rule", rule.shown, source, rule.at, rule.clear), "rule")
+        yield Candidate(Item("rule", rule.shown, "you said", rule.at, rule.clear), "rule")
 
 
 def _problems(session: Session) -> Iterator[Candidate]:

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from passdown.ledger.segment import Placed
 from passdown.ledger.session import Session
+from passdown.text.questions import closing_question
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.transcript.events import END, Replied
+from passdown.transcript.events import END, Place, Replied
 
 _P = TypeVar("_P", bound=Placed)
 _ANNOUNCES = re.compile(
@@ -33,8 +34,27 @@ def report(session: Session, start: int, end: int = END) -> Replied | None:
     replies = between(session.replies, start, end)
     if not replies or called(session, replies[-1].at.line - 1, end):
         return None
-    last = "".join(last_sentences(replies[-1])[-1:])
-    return None if last.endswith((":", "：", "...", "…")) or _ANNOUNCES.match(last) else replies[-1]
+    reply = replies[-1]
+    last = "".join(last_sentences(reply)[-1:])
+    goes_on = last.endswith((":", "：", "...", "…")) or _ANNOUNCES.match(last)
+    return None if goes_on and not closing_question(reply.text) else reply
+
+
+def closing_reply(session: Session) -> Replied | None:
+    """The reply that ended the last turn, if no message, approved plan or compaction has come after it."""
+    latest = (*session.messages[-1:], session.plan, session.summary)
+    return report(session, max((event.at.line for event in latest if event), default=0))
+
+
+def turn_ended(session: Session) -> bool:
+    """Whether the agent has finished its turn. False while it works, and if it was stopped."""
+    return closing_reply(session) is not None
+
+
+def in_context(session: Session, at: Place) -> bool:
+    """Whether the agent still sees that record, and so all that came after it."""
+    summary = session.summary
+    return summary is None or at.line > summary.at.line or at.line in summary.queued or at.record in summary.preserved
 
 
 def last_sentences(reply: Replied) -> list[str]:

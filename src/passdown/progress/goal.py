@@ -8,10 +8,10 @@ from passdown.ledger.session import Session
 from passdown.ledger.titles import plan_title
 from passdown.ledger.turns import between, called, last_passed, last_sentences, report
 from passdown.progress import request_cues as cues
-from passdown.progress.question import closing_question
 from passdown.progress.requests import LOOKED_BACK, Request, quoted, read
 from passdown.text.display import one_line
 from passdown.text.excerpts import excerpt
+from passdown.text.questions import closing_question
 from passdown.text.secrets.masking import masked
 from passdown.text.words import fold, terms, words_of
 from passdown.transcript.events import END, Planned, Replied, UserMessage
@@ -91,13 +91,6 @@ def leaned_on(session: Session, request: Request) -> Request | None:
     repeats = "again" in words_of(own[0].text) and read(before[0]).asks
     meant = repeats or read(before[0]).act in ("question", "remark")
     return quoted(session, before[0]) if meant and _only_discussed(session, before[0], line) else None
-
-
-def waiting_question(session: Session) -> Request | None:
-    """The question with which the agent ended its turn, until the person speaks."""
-    marks = (*session.messages[-1:], session.summary, session.plan)
-    reply = report(session, max((mark.at.line for mark in marks if mark), default=0))
-    return Request(question, "Claude's question", reply.at) if reply and (question := _question(reply)) else None
 
 
 def _question(reply: Replied) -> str:

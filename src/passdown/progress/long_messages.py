@@ -7,9 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from passdown.ledger.session import Session
+from passdown.ledger.turns import between, in_context
+from passdown.progress.goal import is_delivered
+from passdown.progress.open_work import open_tasks
+from passdown.progress.requests import LOOKED_BACK, read, requests_after
 from passdown.text.fences import Fence, lines_and_fences
 from passdown.text.prose import prose_lines
-from passdown.text.words import length_of
+from passdown.text.words import covered, length_of, terms
 from passdown.transcript.events import UserMessage
 
 # The least that a long message has, in characters. Without a list it takes twice that.
@@ -29,6 +33,11 @@ _SPOKEN = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Ll]et['’]?s|[Pp]lease)\b|[?？]|[^\
 # This much code or output inside a specification is a part of it.
 _EXAMPLE = 300
 _LONGEST_LINE = 2000
+# A later message that starts with the same characters is a new version of it.
+_SAME_START = 40
+# The share of its terms that a task or a request has from the long message that it comes from.
+_DRAWN_FROM = 0.7
+_MOST_OTHER_REQUESTS = 2
 
 
 class _Block(NamedTuple):
@@ -36,6 +45,31 @@ class _Block(NamedTuple):
 
     is_prose: bool
     text: str
+
+
+def long_in_context(session: Session) -> list[UserMessage]:
+    """The long messages that the next summary's author can see, oldest first. It would have to invent any other."""
+    recent = (*session.inherited, *session.messages)[-LOOKED_BACK:]
+    return [said for said in recent if said.via != "answer" and in_context(session, said.at) and is_long(said.text)]
+
+
+def still_needed(session: Session) -> list[UserMessage]:
+    """The long messages in the context that the work in hand is still built from, oldest first."""
+    return [message for message in long_in_context(session) if _is_needed(session, message)]
+
+
+def _is_needed(session: Session, message: UserMessage) -> bool:
+    line, subject = message.at.line, terms(message.text)
+    later = requests_after(session, line)
+    if session.plan and session.plan.at.line > line:
+        return False
+    if any(read(other).cancels or other.text.startswith(message.text[:_SAME_START]) for other in later):
+        return False
+    work = [*(task.text for task in open_tasks(session)), *(said.text for said in between(session.messages, line)[-1:])]
+    if any(covered(text, subject) >= _DRAWN_FROM for text in work):
+        return True
+    others = [other for other in later if other.via != "queue" and covered(other.text, subject) < _DRAWN_FROM]
+    return len(others) <= _MOST_OTHER_REQUESTS and not is_delivered(session, line)
 
 
 def long_messages(session: Session) -> list[UserMessage]:

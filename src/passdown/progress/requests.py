@@ -10,7 +10,6 @@ from passdown.ledger.turns import between
 from passdown.progress import request_cues as cues
 from passdown.text.display import one_line
 from passdown.text.excerpts import GAP, excerpt, own_words
-from passdown.text.quotations import pieces_of
 from passdown.text.secrets.masking import masked
 from passdown.text.sentences import split_sentences
 from passdown.text.words import fold, terms
@@ -105,31 +104,13 @@ def requests_after(session: Session, line: int) -> list[UserMessage]:
 
 
 def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly: bool = False) -> Request | None:
-    """None if it holds nothing but rules. `briefly` stops at the first sentence that gives an order."""
+    """None if it holds no words. `briefly` stops at the first sentence that gives an order."""
     sentences = split_sentences(one_line(masked(own_words(message.text, message.pastes, message.typed))))
-    # A rule is an item of its own, and one that was lifted must not come back inside a request.
-    rules = {pieces_of(part) for rule in session.rules if rule.clear for part in split_sentences(rule.text)}
-    lifted = [
-        "".join(pieces)
-        for waiver in session.lifted
-        for part in split_sentences(waiver.text)
-        if (pieces := pieces_of(part))
-    ]
-    kept: list[str] = []
-    for sentence in sentences:
-        pieces = pieces_of(sentence)
-        if pieces[-1:] in rules and len(pieces) > 1:
-            kept.append(sentence.rpartition(GAP)[0] + GAP)
-        elif pieces in rules or any(words in "".join(pieces) for words in lifted):
-            kept += [GAP] if kept and kept[-1] != GAP else []
-        else:
-            kept.append(sentence)
-    if kept[-1:] == [GAP]:
-        kept.pop()
-    order = next((i for i, sentence in enumerate(kept) if _is_order(fold(sentence))), len(kept)) if briefly else None
+    first_order = next((i for i, sentence in enumerate(sentences) if _is_order(fold(sentence))), len(sentences))
+    order = first_order if briefly else None
     name = one_line(masked(message.about)) if message.via == "command" else ""
-    full = _joined([name, *kept])
-    text = full if order is None else _joined([name, *kept[: order + 1]])
+    full = _joined([name, *sentences])
+    text = full if order is None else _joined([name, *sentences[: order + 1]])
     if len(text) > _LONGEST_QUOTATION:
         text = shortened(text, _LONGEST_OPENING)
     if not any(map(str.isalnum, text)):

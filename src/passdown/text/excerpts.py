@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from passdown.text.display import one_line
 from passdown.text.fences import Fence, lines_and_fences
 from passdown.text.prose import prose_lines
+from passdown.text.secrets.masking import masked
 from passdown.text.sentences import split_sentences
 
 # Stands for what a quotation leaves out.
@@ -14,6 +16,11 @@ _ATTACHED = re.compile(r"\[(?:Image|Pasted text)[^\[\]]{0,200}\]|\\(?=\r?\n)")
 # A line that only hands over what follows it.
 _LEADS_IN = r"(?i)\bhere(?:['’]s| is| are) [^.?!]*:$"
 _SHORT_LINE = 300
+
+
+def quotable(text: str) -> str:
+    """The text on one line, with secrets masked. Call it before cutting, since half a secret is not recognised."""
+    return one_line(masked(text))
 
 
 def own_words(text: str, pastes: Sequence[str] = (), typed: str = "") -> str:

@@ -57,9 +57,15 @@ class LiveActivities:
         self._read_at: dict[str, float] = {}
 
     def refresh(
-        self, catalog: Catalog, sessions: Iterable[Running], seconds: float, stopping: Callable[[], bool]
+        self,
+        catalog: Catalog,
+        sessions: Iterable[Running],
+        seconds: float,
+        stopping: Callable[[], bool],
+        *,
+        losses: bool = True,
     ) -> bool:
-        """Read for about that long. Returns whether any figure has changed."""
+        """Read for about that long. Without `losses` no handoff is audited. Returns whether any figure has changed."""
 
         def late() -> bool:
             return time.monotonic() > deadline
@@ -78,7 +84,7 @@ class LiveActivities:
                     self._read_at[entry.path] = time.monotonic()
                 else:
                     self.put_off = True
-            for entry, _ in written:
+            for entry, _ in written if losses else ():
                 if late():
                     raise Cancelled
                 # An audit cannot be taken up again where it stopped, so one that has begun runs to its end.
@@ -102,13 +108,13 @@ def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancell
     if (now := signature(entry.path)) == known.read:
         return known
     from passdown.progress.open_work import open_tasks
-    from passdown.progress.question import open_question
+    from passdown.progress.question import waiting_question
 
     try:
         session = library.sessions.load(entry.path, cancelled)
     except PassdownError:
         return known._replace(open_tasks=None, question="", read=now)
-    return known._replace(open_tasks=len(open_tasks(session)), question=open_question(session), read=now)
+    return known._replace(open_tasks=len(open_tasks(session)), question=waiting_question(session), read=now)
 
 
 def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, cancelled: Callable[[], bool]) -> Activity:

@@ -61,8 +61,8 @@ class Monitor(threading.Thread):
         self._painted.set()
 
     def show_board(self, shown: bool) -> None:
-        """The board's open tasks, questions and losses are read only while it is shown."""
-        self._board_shown = shown
+        """The board's figures are read only while it is shown, but for the questions that the tree marks too."""
+        self._board_shown, self._board_due = shown, True
         self._hints.put(set())
 
     def stop(self) -> None:
@@ -127,9 +127,11 @@ class Monitor(threading.Thread):
 
     def _read_board(self, running: tuple[Running, ...], seconds: float, changed: bool) -> bool:
         self._board_due |= changed
-        if not (self._board_shown and self._board_due):
+        if not self._board_due or self._seen is None:
             return False
-        read = self._activities.refresh(self._catalog, running, seconds, self._stopping.is_set)
+        shown = self._board_shown
+        sessions = [session for session in running if shown or (session.idle and not session.headless)]
+        read = self._activities.refresh(self._catalog, sessions, seconds, self._stopping.is_set, losses=shown)
         self._board_due = self._activities.behind or self._activities.put_off
         return read
 
@@ -140,7 +142,7 @@ class Monitor(threading.Thread):
     def _look(self) -> bool:
         """Wait for hints, and have the scanner look where they point."""
         hints: list[set[str] | None] = []
-        reading = self._board_shown and self._activities.behind
+        reading = self._activities.behind
         try:
             hints.append(self._hints.get(block=not (self._scanner.busy or reading), timeout=_POLL_SECONDS))
             while True:
@@ -163,7 +165,7 @@ class Monitor(threading.Thread):
         return changed
 
     def _snap(self, settings: tuple[object, ...]) -> Snapshot:
-        before, activities = self._snapshot, self._activities.known if self._board_shown else {}
+        before, activities = self._snapshot, self._activities.known
         board = statuses(self._library, self._catalog, self._places, activities)
         catalog, by_id = self._catalog, {row.entry.id: row for row in board}
         for row in board:
