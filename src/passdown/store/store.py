@@ -12,15 +12,14 @@ from passdown.errors import PassdownError
 from passdown.focus.model import Choices, Pin, Scope
 from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
-from passdown.host.repos import project_key
 from passdown.store import choices
 from passdown.store.database import DamagedError, Database
 from passdown.store.forgetting import Forgotten
+from passdown.store.pins import PINS, all_pins, pins_that_apply
 from passdown.store.schema import SESSION_TABLES
 from passdown.text.display import harmless
 
 _CARRY_SECONDS = 3600
-_PINS = "SELECT id, CAST(text AS TEXT), scope, CAST(owner AS TEXT), CAST(created AS REAL) FROM pins"
 _CHOICES = "SELECT choices FROM choices WHERE session_id = ? AND epoch = ?"
 _BRIEF = "CAST(path AS BLOB), CAST(text AS TEXT), CAST(items AS TEXT)"
 
@@ -47,15 +46,10 @@ class Store:
         self._unstored: dict[tuple[str, str], Choices] = {}
 
     def pins(self) -> list[Pin]:
-        return [Pin(*row) for row in self._database.read(f"{_PINS} WHERE text NOT NULL AND owner NOT NULL ORDER BY id")]
+        return [Pin(*row) for row in all_pins(self._database)]
 
     def pins_for(self, session_id: str, project: str) -> list[Pin]:
-        def applies(pin: Pin) -> bool:
-            if pin.scope == "project":
-                return project_key(pin.owner) == project_key(project)
-            return pin.scope == "global" or pin.owner == session_id
-
-        return list(filter(applies, self.pins()))
+        return [Pin(*row) for row in pins_that_apply(self._database, session_id, project)]
 
     def add_pin(self, text: str, scope: Scope, owner: str = "") -> Pin:
         """Pinning the same text again gives the pin that is already there."""
@@ -63,7 +57,7 @@ class Store:
         if not key[0]:
             raise PassdownError("A pin needs some text")
         with self._writing(owner if scope == "session" else "") as (connection, _):
-            query = f"{_PINS} WHERE text = ? AND scope = ? AND owner = ?"
+            query = f"{PINS} WHERE text = ? AND scope = ? AND owner = ?"
             if not connection.execute(query, key).fetchone():
                 connection.execute("INSERT INTO pins VALUES (NULL, ?, ?, ?, ?)", (*key, time.time()))
             return Pin(*connection.execute(query, key).fetchone())
