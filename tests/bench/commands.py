@@ -10,6 +10,7 @@ from pathlib import Path
 
 import orjson
 
+from passdown.text.times import iso
 from tests.bench.corpus import RARE_WORD
 from tests.bench.table import Row
 from tests.tools.scratch import PASSDOWN, scratch_environment
@@ -48,12 +49,18 @@ def peak_megabytes(environment, *arguments):
 
 def rows(corpus, repeats):
     times, projects = defaultdict(list), ("--projects", corpus.projects)
+    # The corpus has a fixed date, so its last seven days are counted from its newest message.
+    last_week = iso(Path(corpus.large).stat().st_mtime - 7 * 86400)
     for _ in range(repeats):
         times["everything"].append(parse_all(Path(corpus.projects).glob("*/*.jsonl")))
         with scratch_home() as environment:
             seconds, hits = run(environment, "recall", RARE_WORD, *projects)
             assert any(hit["path"] == corpus.large and hit["handoffs"] for hit in hits)
             times["recall"].append(seconds)
+        with scratch_home() as environment:
+            seconds, hits = run(environment, "recall", "--speaker", "user", "--since", last_week, *projects)
+            assert len(hits) == 20 and all(hit["speaker"] == "user" for hit in hits)
+            times["mine"].append(seconds)
         with scratch_home() as environment:
             for name in ("cold", "indexed"):
                 seconds, listed = run(environment, "list", *projects)
@@ -67,6 +74,7 @@ def rows(corpus, repeats):
     yield Row("`list --json`, indexed", times["indexed"], *everything, ratio=0.15)
     yield Row("`search`", times["search"], *everything, ratio=0.15)
     yield Row("`recall` of a rare word in everything, no index", times["recall"], *everything, ratio=0.5)
+    yield Row("`recall --speaker user --since 7d`, no index", times["mine"], *everything, ratio=0.5)
     for word, kind in ((RARE_WORD, "rare"), ("ledger", "common")):
         with scratch_home() as environment:
             peak = peak_megabytes(environment, "recall", word, *projects)

@@ -47,6 +47,19 @@ def test_list_prints_a_row_each_or_the_whole_text(compacted, cli):
     assert cli("list", "--full").out.count("## 7. Pending Tasks") == 2
 
 
+def test_list_keeps_to_a_project_and_a_time(compacted, projects, cli):
+    old = Writer(projects, clock=1e9).prompt("Tune the cache").compact()
+    other = Writer(projects, "/home/dev/website").prompt("Translate the site").compact()
+
+    def listed(*options):
+        return {row["session_id"] for row in cli("list", *options, "--json").json}
+
+    assert listed("--project", "invoices") == {compacted.id, old.id}
+    assert listed("--since", "7d") == {compacted.id, other.id}
+    assert listed("--since", "2001-09-01", "--project", "/home/dev/website") == {other.id}
+    assert "No handoff matches" in cli("list", "--since", "2999-01-01").err
+
+
 def test_show_defaults_to_the_last_handoff(compacted, cli):
     shown = cli("show", "--json").json
     assert shown == cli("list", "--full", "--json").json[0]

@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import time
 import unicodedata
 from itertools import pairwise
 
@@ -10,10 +11,12 @@ from hypothesis import strategies as st
 
 from passdown.demo.writer import Writer
 from passdown.errors import Cancelled
+from passdown.services.search.query import Query
 from passdown.services.search.recall import recall
+from passdown.services.search.scope import Scope
 from passdown.text.words import fold
 from passdown.transcript.jsonl.byte_search import BLOCK
-from passdown.transcript.search.prefilter import Needles
+from passdown.transcript.search.prefilter import Prefilter
 from tests.tools.catalogs import copied
 
 RULE = "Amounts stay in cents all the way to the ledger file, and never become floats."
@@ -39,15 +42,18 @@ def test_a_hit_says_where_it_stands_and_which_later_handoffs_kept_it(session, cl
         "speaker": "user",
         "text": RULE,
         "handoffs": [
-            {"id": id, "kept": kept} for id, kept in zip(session.handoffs[1:], (True, True, False), strict=True)
+            {"id": id, "kept": held == "whole"}
+            for id, held in zip(session.handoffs[1:], ("whole", "whole", "none"), strict=True)
         ],
+        "headless": False,
+        "from_history": False,
     }
     _, first, second, third = (identity[:8] for identity in session.handoffs)
     heading, *rest = cli("recall", "floats").out.splitlines()
     assert heading.startswith("User · ") and heading.endswith(f"session {session.id[:8]} line 5")
     assert rest == [
         "invoices › Export invoices",
-        f"Kept by handoffs {first}, {second} · Not in handoff {third}",
+        f"Kept by handoffs {first}, {second} · Not quoted in handoff {third}",
         f"  {RULE}",
     ]
 
@@ -118,7 +124,7 @@ def test_any_script_case_and_escaping(session, said, text, query, escaped):
 
 @given(st.text("aAsSßẞfFilﬁﬂ'’/\"\\éÉñΣσςЖжР압İ😀\n -", min_size=1, max_size=12), st.booleans())
 def test_the_needles_pass_every_line_that_has_the_words(text, escaped):
-    line, needles = json.dumps({"text": text}, ensure_ascii=escaped).encode(), Needles(fold(text).split())
+    line, needles = json.dumps({"text": text}, ensure_ascii=escaped).encode(), Prefilter(fold(text).split())
     assert needles.in_line(line) and list(needles.in_block(line))
 
 
@@ -135,9 +141,9 @@ def test_newest_first_across_sessions_whatever_the_files_times(projects, cli, sa
         (one, other)[number % 2].prompt(f"otter {number}")
     os.utime(other.path, (1, 1))
     assert said("otter") == [f"otter {number}" for number in range(299, 279, -1)]
-    assert "Older messages match too" in cli("recall", "otter", "--json").err
+    assert "More messages match" in cli("recall", "otter", "--json").err
     assert cli("recall", "otter", "--limit", "2").out.endswith("give more words or --limit 10\n")
-    assert "Older" not in cli("recall", "otter", "299").out
+    assert "More" not in cli("recall", "otter", "299").out
 
 
 def test_a_session_is_named_any_way_and_covers_those_its_brief_came_from(projects, library, cli, said):
@@ -174,7 +180,13 @@ def test_secrets_are_masked_and_the_terminal_gets_no_orders(session, cli, said):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([" "], "Give from 1 to 100 words"),
+        ([" "], "Give words to look for"),
+        (["a"] * 101, "Give from 1 to 100 words"),
+        (["--since", "lately"], "give an age such as 7d or 12h, or a date"),
+        (["--since", "2026-13-01"], "give an age such as 7d or 12h, or a date"),
+        (["--speaker", "me"], "'user', 'assistant'"),
+        (["a", "--line", "9-3"], "a range of lines such as 1-212"),
+        (["--speaker", "assistant"], "No message matches"),
         (["a", "--session", ""], "No session was named"),
         (["a", "--session", "gone.jsonl"], "There is no transcript at gone.jsonl"),
         (["a", "--session", "a", "--project", "b"], "Give only one"),
@@ -198,7 +210,7 @@ def test_a_damaged_line_with_the_words_is_reported_and_hides_no_other(session, c
 def test_it_can_be_cancelled(session, library):
     session.prompt(RULE)
     with pytest.raises(Cancelled):
-        list(recall(library, "floats", cancelled=lambda: True))
+        list(recall(library, Query("floats"), Scope(), 20, cancelled=lambda: True))
 
 
 def test_a_line_names_its_messages_and_the_sessions_own_come_first(projects, library, said):
@@ -232,3 +244,50 @@ def test_a_range_too_long_to_print_names_the_command_that_goes_on(session, cli):
         seen += [line.split()[0] for line in printed.splitlines() if line.startswith("  ")]
         arguments = shlex.split(printed.partition("To go on: passdown")[2])
     assert seen == [f"step{number}" for number in range(100, 250)]
+
+
+def test_a_speaker_and_a_time_need_no_words(projects, said):
+    now = time.time()
+    Writer(projects, clock=now - 9 * 86400).prompt("last week").reply("old reply")
+    Writer(projects, clock=now - 86400).prompt("yesterday").reply("new reply").refuse("rm -r build", "not that")
+    assert said("--speaker", "user") == ["not that", "yesterday", "last week"]
+    assert said("--speaker", "assistant") == ["new reply", "old reply"]
+    assert said("--speaker", "user", "--since", "7d") == ["not that", "yesterday"]
+    assert said("reply", "--since", time.strftime("%Y-%m-%d", time.localtime(now - 3 * 86400))) == ["new reply"]
+    assert said("--since", "12H") == []
+
+
+def test_keeping_to_the_person_loses_none_of_their_words(session, cli, said):
+    session.prompt("typed").reply().run("ls", "output").edit("a.py").refuse("rm -r build", "refused")
+    session.tool("AskUserQuestion", {}, "answered", details={"answers": {"Which?": "answered"}})
+    session.tool("mcp__desk__ask_user", {"question": "Which?"}, "asked", details={"structuredContent": {}})
+    session.note("queue-operation", operation="enqueue", content="queued")
+    session.note("attachment", attachment={"type": "queued_command", "prompt": "attached"})
+    beside = [{"type": "tool_result", "tool_use_id": "t", "content": "out"}, {"type": "text", "text": "beside"}]
+    session.prompt(beside, toolUseResult={"stdout": "out"})
+    mine = [hit["text"] for hit in cli("recall", "--session", session.id, "--json").json if hit["speaker"] == "user"]
+    assert said("--speaker", "user") == mine
+    assert sorted(mine) == ["answered", "asked", "attached", "beside", "queued", "refused", "typed"]
+
+
+def test_headless_sessions_come_after_the_persons_own(projects, cli, said):
+    Writer(projects, clock=1e9).prompt("otter mine").reply()
+    for number in range(25):
+        script = Writer(projects, "/home/dev/.memo", clock=1.1e9 + 100 * number)
+        script.prompt(f"otter seen {number}", entrypoint="sdk-ts", promptSource="sdk")
+    assert said("otter") == ["otter mine", *(f"otter seen {number}" for number in range(24, 5, -1))]
+    assert [hit["headless"] for hit in cli("recall", "otter", "--limit", "2", "--json").json] == [False, True]
+    assert said("otter", "--session", script.id) == ["otter seen 24"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "{padding} and the otter token ghp_{secret}",
+        "The password is {secret}",
+        "\x1b[1mDB_PASSWORD\x1b[m={secret} fails on the otter server",
+    ],
+)
+def test_no_part_of_a_secret_shows_in_a_title(session, cli, opening):
+    session.prompt(opening.format(padding="Deploy " * 7, secret="a1B2" * 9)).reply().prompt("otter again")
+    assert "a1B2" not in cli("recall", "otter").out + cli("recall", "otter", "--json").out

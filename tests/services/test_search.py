@@ -1,7 +1,8 @@
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services.search.handoffs import Search, highlighter
+from passdown.services.search.handoffs import Search
+from passdown.services.search.query import highlighter
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ async def test_a_quoted_phrase_is_found_as_a_phrase(navigator, said):
 async def test_a_message_that_the_handoff_lost_can_be_opened_copied_and_pinned(navigator, said, copied, library):
     async with navigator() as screen:
         await search(screen, "zeppelin")
-        await screen.shows("0 handoffs · 1 message ", "not kept", "You The zeppelin")
+        await screen.shows("0 handoffs · 1 message ", "You The zeppelin")
         await screen.press("enter")
         await screen.selects("You")
         await screen.until(lambda: screen.matches == ["zeppelin"])
@@ -93,3 +93,15 @@ async def test_the_match_stays_in_view_through_a_resize_after_the_audit_has_redr
         await screen.until(lambda: "@audit" in str(screen.app.navigator.query_one("#heading").lines_of(0)))
         await screen.resize(60, 30)
         await screen.until(lambda: screen.matches == ["zeppelin"])
+
+
+async def test_one_key_keeps_to_a_speaker_and_then_needs_no_words(navigator, said):
+    async with navigator() as screen:
+        await screen.press("slash", "ctrl+t")
+        await screen.shows("Search what you said", "2 messages ", "You The zeppelin", "You Export invoices")
+        await screen.type("half")
+        await screen.shows("1 message ", "You The zeppelin")
+        await screen.press("ctrl+t")
+        await screen.shows("Search what Claude said", "1 message ", "Claude I will")
+        await screen.press("ctrl+t")
+        await screen.shows("1 handoff · 2 messages ")

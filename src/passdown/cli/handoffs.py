@@ -1,4 +1,4 @@
-"""`list`, `show` and `search`."""
+"""The commands that print handoffs: `list`, `show` and `search`."""
 
 import time
 from datetime import datetime
@@ -13,7 +13,8 @@ from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import KEYS, STANDING, body_of, split_sections
 from passdown.host.paths import tilde
-from passdown.services.lookup import find_handoff, nothing_found
+from passdown.services.export import handoff_markdown, sections_markdown
+from passdown.services.lookup import find_handoff, find_project, nothing_found
 from passdown.text.display import counted, one_line
 from passdown.text.patterns import lazy
 
@@ -38,7 +39,7 @@ since_option = click.option("--since", callback=_since, metavar="WHEN", help="On
 
 
 def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
-    """In full when given its text."""
+    """With its text, the row also has the sections' bodies and the pending items."""
     row: dict[str, Any] = {
         "id": handoff.id,
         "session_id": handoff.session_id,
@@ -59,6 +60,7 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
         "sections": [{"key": key, "title": title} for key, title in handoff.sections],
     }
     if text is not None:
+        # Imported here, for the start-up time of `list`.
         from passdown.handoff.pending import pending_items
 
         sections = split_sections(text)
@@ -70,14 +72,14 @@ def handoff_json(handoff: Handoff, text: str | None = None) -> dict[str, Any]:
 
 
 def query_of(words: tuple[str, ...]) -> str:
-    """In an ASCII locale, Python leaves the bytes of other letters undecoded."""
+    """The arguments as one text. In an ASCII locale, Python leaves the bytes of other letters undecoded."""
     return " ".join(words).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _row(handoff: Handoff, names: dict[str, str]) -> str:
     stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
     marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
-    marks += " (no sections)" * handoff.headless
+    marks += " (no sections)" if handoff.headless else ""
     where = one_line(f"{names.get(handoff.project, handoff.project)} › {handoff.title}{marks}")
     return f"{one_line(handoff.id[:8])}  {stamp:16}  {handoff.kind:13}  {where}"
 
@@ -87,14 +89,17 @@ def _names(catalog: Catalog) -> dict[str, str]:
 
 
 @click.command("list")
+@click.option("--project", metavar="DIR", help="Only this project, by its folder or name.")
+@since_option
 @click.option("--full", is_flag=True, help="With each handoff's text.")
 @reading_options
-def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
+def list_handoffs(project: str | None, since: float, full: bool, projects: tuple[str, ...], as_json: bool) -> None:
     """List every handoff, newest first.
 
     \b
     Examples:
       passdown list | head
+      passdown list --project . --since 7d
       passdown list --json | jq '.[] | select(.focus) | .focus'
     """
     library = open_library(projects)
@@ -103,18 +108,22 @@ def list_handoffs(full: bool, projects: tuple[str, ...], as_json: bool) -> None:
         lines, path = counted(sum(catalog.skipped.values()), "damaged or oversized line"), min(catalog.skipped)
         others = f" and {counted(len(catalog.skipped) - 1, 'other file')}" if len(catalog.skipped) > 1 else ""
         warn(f"Skipped {lines} in {tilde(path)}{others}")
+    handoffs = [handoff for handoff in catalog.handoffs if handoff.time >= since]
+    if project is not None:
+        wanted = find_project(catalog, project).path
+        handoffs = [handoff for handoff in handoffs if catalog.sessions[handoff.path].project == wanted]
     if as_json:
-        print_json([handoff_json(handoff, library.text(handoff) if full else None) for handoff in catalog.handoffs])
+        print_json([handoff_json(handoff, library.text(handoff) if full else None) for handoff in handoffs])
     elif not catalog.handoffs:
         warn("No session has been compacted yet" if catalog.sessions else str(nothing_found(library)))
+    elif not handoffs:
+        warn("No handoff matches")
     elif full:
-        from passdown.services.export import handoff_markdown
-
-        for handoff in catalog.handoffs:
+        for handoff in handoffs:
             say(handoff_markdown(handoff, library.text(handoff)) + "\n")
     else:
         names = _names(catalog)
-        say("\n".join(_row(handoff, names) for handoff in catalog.handoffs))
+        say("\n".join(_row(handoff, names) for handoff in handoffs))
 
 
 @click.command()
@@ -131,8 +140,6 @@ def show(identity: str | None, section: str | None, projects: tuple[str, ...], a
       passdown show
       passdown show 8ac6 --section pending
     """
-    from passdown.services.export import handoff_markdown, sections_markdown
-
     library = open_library(projects)
     handoff = find_handoff(library, scan(library), identity)
     text = library.text(handoff)
@@ -161,6 +168,7 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
       passdown search '"half even"'
       passdown search -- --no-verify
     """
+    # Imported here, for the start-up time of `list`.
     from passdown.services.search.handoffs import Search
 
     library, query = open_library(projects), query_of(words)

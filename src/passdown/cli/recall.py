@@ -1,9 +1,7 @@
-"""`recall`."""
+"""The `recall` command."""
 
+import os
 import shlex
-import time
-from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 import click
@@ -11,39 +9,29 @@ import click
 from passdown.catalog.discovery import discover, storable
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
 from passdown.cli.handoffs import query_of, since_option
-from passdown.host.repos import path_parts
-from passdown.services.lookup import find_project, is_path, lineage, nothing_found
-from passdown.services.search.handoffs import highlighter
+from passdown.errors import PassdownError
+from passdown.services.library import Library
+from passdown.services.lookup import is_path, nothing_found
+from passdown.services.search import recall as finder
+from passdown.services.search import report
 from passdown.services.search.hits import Hit
-from passdown.services.search.recall import on_lines
-from passdown.services.search.recall import recall as find_hits
-from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
-from passdown.text.patterns import lazy
-from passdown.text.times import seconds
-from passdown.transcript.search.messages import Speaker
-
-# Claude Code's Bash tool cuts output near 30,000 UTF-16 units.
-_ROOM = 28_000
-# The most that a hit takes when it is not printed whole, and the excerpt's part of that.
-_BRIEF_HIT, _EXCERPT = 700, 240
-_NAMED_HANDOFFS = 3
-_DEFAULT_LIMIT = 20
-# 212, or 1-212
-_LINES = lazy(r"([0-9]{1,12})(?:-([0-9]{1,12}))?")
+from passdown.services.search.query import Query, line_range
+from passdown.services.search.scope import Scope, project_scope, session_scope
+from passdown.text.display import one_line
+from passdown.text.times import iso
+from passdown.transcript.search.prefilter import Speaker
 
 
 def _lines(_context: click.Context, _option: click.Parameter, given: str | None) -> range | None:
-    if given is None:
-        return None
-    found = _LINES.fullmatch(given.strip())
-    if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
-        raise click.BadParameter("give a line such as 212, or a range such as 1-212")
-    return range(int(found[1]), int(found[2] or found[1]) + 1)
+    try:
+        return None if given is None else line_range(given)
+    except PassdownError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1)
-@click.option("--session", metavar="SESSION", help="Only this session, and those that its brief came from.")
+@click.option("--session", metavar="SESSION", help="Only this session, and those that it came from.")
 @click.option("--project", metavar="DIR", help="Only this project, by its folder or name.")
 @click.option("--speaker", type=click.Choice(["user", "assistant"]), help="Only your messages, or the agent's.")
 @since_option
@@ -64,57 +52,67 @@ def recall(
     """Find what you or the agent said, and which handoffs kept it.
 
     It prints whole messages, newest first. Every word must occur, in any case. Words between quotation marks must
-    occur as a phrase. Tool output is not searched.
+    occur as a phrase. With a filter, words are optional. Tool output is not searched.
 
     \b
     Examples:
       passdown recall rounding cents
       passdown recall '"half even"' --project .
-      passdown recall exporter --session 8ac6 --limit 1
+      passdown recall --speaker user --since 7d
+      passdown recall --session 8ac6 --line 212
     """
+    query = Query(query_of(words), speaker, since, lines)
     if session is not None and project is not None:
         raise click.UsageError("Give only one of --session and --project.")
-    library, query = open_library(projects), query_of(words)
-    by_path = bool(projects or click.get_current_context().find_root().obj or is_path(session or ""))
-    if session is not None and lines:
-        hits = list(on_lines(library, lineage(library, session), lines, query, speaker, since))
-        if as_json:
-            print_json([_json(hit) for hit in hits[:limit]])
-        elif hits:
-            options = ["--speaker", speaker] if speaker else []
-            say(_in_order(hits, limit, lines, [*options, *(["--", query] if query else [])], by_path))
-        else:
-            warn("No such message is there")
-        return
-    limit = limit or _DEFAULT_LIMIT
-    paths = catalog = None
+    if not (query.terms or speaker or since or session is not None or project is not None):
+        raise click.UsageError("Give words to look for, or one of --speaker, --since, --session and --project.")
+    library, scope = open_library(projects), Scope()
     if session is not None:
-        paths = lineage(library, session)
+        scope = session_scope(library, session, warn)
     elif project is not None:
-        catalog = scan(library)
-        paths = [entry.path for entry in find_project(catalog, project).sessions]
-    hits = list(
-        find_hits(
-            library,
-            query,
-            limit=limit + 1,
-            paths=paths,
-            speaker=speaker,
-            since=since,
-            lines=lines,
-            catalog=catalog,
-            warn=warn,
-        )
-    )
-    older = f"Older messages match too. For those, give more words or --limit {limit * 5}" if hits[limit:] else ""
+        scope = project_scope(library, scan(library), project, warn)
+    # An id alone finds a session only in Claude Code's own projects directory.
+    elsewhere = bool(projects or click.get_current_context().find_root().obj or is_path(session or ""))
+
+    def command_for(hit: Hit, wanted: str) -> str:
+        command = ["passdown", "recall", *_session_options(hit, elsewhere), "--line", wanted]
+        if "-" in wanted:
+            command += ["--speaker", speaker] if speaker else []
+            command += ["--since", iso(since)] if since else []
+            command += ["--", one_line(query.words)] if query.terms else []
+        return shlex.join(command)
+
+    if scope.one_session and lines:
+        hits = finder.messages_at(library, query, scope, lines, warn)
+        text = "" if as_json else report.in_order(hits, limit, command_for)
+        left_out = f"{len(hits) - limit} more are on those lines" if limit and hits[limit:] else ""
+    else:
+        limit = limit or finder.DEFAULT_LIMIT
+        hits = list(finder.recall(library, query, scope, limit + 1, warn=warn))
+        left_out = f"More messages match. For those, give more words or --limit {limit * 5}" if hits[limit:] else ""
+        text = "" if as_json else report.newest_first(hits[:limit], query.words, command_for, left_out)
     if as_json:
         print_json([_json(hit) for hit in hits[:limit]])
-        if older:
-            warn(older)
+        if left_out:
+            warn(left_out)
     elif hits:
-        say(_report(hits[:limit], query, older, by_path=by_path))
+        say(text)
     else:
-        warn("No message has all of those words" if discover(paths or library.roots) else str(nothing_found(library)))
+        warn(_why_nothing(library, query, scope))
+
+
+def _session_options(hit: Hit, elsewhere: bool) -> list[str]:
+    path = storable(hit.session.path)
+    if elsewhere and hit.from_history:
+        return ["--projects", os.path.join(os.path.dirname(path), "projects"), "--session", hit.session.id]
+    return ["--session", path if elsewhere else hit.session.id]
+
+
+def _why_nothing(library: Library, query: Query, scope: Scope) -> str:
+    if scope.paths is None and not discover(library.roots):
+        return str(nothing_found(library))
+    filtered = query.speaker or query.since or query.lines or not query.terms
+    return "No message matches" if filtered else "No message has all of those words"
 
 
 def _json(hit: Hit) -> dict[str, Any]:
@@ -127,80 +125,7 @@ def _json(hit: Hit) -> dict[str, Any]:
         "timestamp": hit.at.timestamp or None,
         "speaker": hit.speaker,
         "text": hit.text,
-        "handoffs": [{"id": handoff.id, "kept": kept} for handoff, kept in hit.handoffs],
+        "handoffs": [{"id": handoff.id, "kept": held == "whole"} for handoff, held in hit.handoffs],
+        "headless": hit.session.headless,
+        "from_history": hit.from_history,
     }
-
-
-def _report(hits: Sequence[Hit], query: str, older: str, *, by_path: bool) -> str:
-    """Each hit is whole if that leaves room to name the next ones. A single hit always is."""
-    parts, room = [], _ROOM
-    for index, hit in enumerate(hits):
-        part = f"{_heading(hit)}\n{_indented(hit.text)}"
-        if len(hits) == 1 and utf16_length(part) > room:
-            parts.append(f"This is {len(hit.text):,} characters long. If it gets cut, send it to a file and read that.")
-        elif utf16_length(part) > room - _BRIEF_HIT * min(len(hits) - index - 1, 19):
-            part = min(part, f"{_heading(hit)}\n{_excerpt(hit, query, by_path)}", key=len)
-        room -= utf16_length(part) + 2
-        if room < 0 and index:
-            older = f"Cut for length: {len(hits) - index} more. For those, give more words, or --json"
-            break
-        parts.append(part)
-    return "\n\n".join([*parts, older] if older else parts)
-
-
-def _in_order(hits: Sequence[Hit], limit: int | None, lines: range, options: list[str], by_path: bool) -> str:
-    """Whole messages for as many lines as fit, and then the command that goes on."""
-    parts: list[str] = []
-    room, printed = _ROOM, 0
-    for line, group in groupby(hits, lambda hit: hit.at.line):
-        texts = [f"{_heading(hit)}\n{_indented(hit.text)}" for hit in group]
-        part = "\n\n".join(texts)
-        room -= utf16_length(part) + 2
-        if parts and (room < 0 or printed >= (limit or len(hits))):
-            session = storable(hits[0].session.path) if by_path else hits[0].session.id
-            command = ["passdown", "recall", "--session", session, "--line", f"{line}-{lines[-1]}", *options]
-            parts.append(f"{len(hits) - printed} more. To go on: {shlex.join(command)}")
-            break
-        if room < 0:
-            parts.append(f"This is {len(part):,} characters long. If it gets cut, send it to a file and read that.")
-        parts.append(part)
-        printed += len(texts)
-    return "\n\n".join(parts)
-
-
-def _heading(hit: Hit) -> str:
-    moment = seconds(hit.at.timestamp)
-    stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "undated"
-    session, project = hit.session, "".join(path_parts(hit.session.project)[-1:])
-    lines = [
-        f"{hit.speaker.title()} · {stamp} · session {session.id[:8]} line {hit.at.line}",
-        shorten(f"{project} › {session.title}", 100),
-    ]
-    if hit.handoffs:
-        fates = (("Kept by", True), ("Not in", False))
-        named = ((fate, [h.id[:8] for h, kept in hit.handoffs if kept is wanted]) for fate, wanted in fates)
-        lines.append(" · ".join(f"{fate} {_handoffs(ids)}" for fate, ids in named if ids))
-    if hit.about:
-        lines.append(f"{'After' if hit.about.startswith('/') else 'In answer to'}: {shorten(hit.about, 300)}")
-    return "\n".join(map(one_line, lines))
-
-
-def _handoffs(ids: Sequence[str]) -> str:
-    if len(ids) > _NAMED_HANDOFFS:
-        return f"{counted(len(ids), 'handoff')}, from {ids[0]} to {ids[-1]}"
-    return f"handoff{'s' * (len(ids) > 1)} {', '.join(ids)}"
-
-
-def _indented(text: str) -> str:
-    """So that no line of a message can pass for a heading."""
-    return "\n".join(f"  {line}" if line else "" for line in harmless(text).split("\n"))
-
-
-def _excerpt(hit: Hit, query: str, by_path: bool) -> str:
-    pattern = highlighter(query)
-    found = pattern.search(hit.text) if pattern else None
-    start = max(0, found.start() - _EXCERPT // 4) if found else 0
-    session = storable(hit.session.path) if by_path else hit.session.id
-    command = ["passdown", "recall", "--session", session, "--line", str(hit.at.line)]
-    excerpt = "…" * bool(start) + shorten(hit.text[start:], _EXCERPT)
-    return f"  {excerpt}\nCut from {len(hit.text):,} characters. For all of it: {shlex.join(command)}"

@@ -12,6 +12,7 @@ from passdown.host.repos import project_key
 from passdown.services import cache_cleanup
 from passdown.services.library import Library
 from passdown.services.lookup import find_project, is_path, only_match
+from passdown.services.search.history import deleted_sessions
 from passdown.store.database import StoreError
 
 
@@ -33,6 +34,8 @@ def forget(
     damaged = library.archive.damaged
     known = [*(found for entry in live for found in (*entry.handoffs, *entry.copies)), *kept]
     owners = {*((e.id, e.project) for e in live), *((h.session_id, h.project) for h in kept), *library.store.projects()}
+    # Recall finds a deleted session's prompts in Claude Code's history, so it has to be forgotten by its id too.
+    owners |= {(entry.id, entry.project) for entry in deleted_sessions(library, lambda _message: None)}
     # Some forks copy a handoff under an id of their own.
     aliases = arrange((), known).aliases
     ids: list[str] = []

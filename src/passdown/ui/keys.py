@@ -131,6 +131,7 @@ PAGES: Mapping[str, _Table] = {
         "results_page_up": _in_field("pageup", "page up", "Up a page", "results('page', -1)"),
         "open_result": _in_field("enter", "open", "Open the result"),
         "switch_field": _added("tab,slash", "type", "Switch between the words and the results", in_palette=False),
+        "speaker": _added("ctrl+t", "who", "Search everything, only what you said, or only Claude", priority=True),
         "pin_hit": _added("p", "pin", "Pin the message"),
         **_COPY_ITEM,
         "leave": _move("escape", "back", "Go back"),

@@ -1,27 +1,29 @@
-"""Plain-word search. Handoff text is a few megabytes a gigabyte, so a substring scan beats keeping an index."""
+"""Searching the handoffs. Their text is a few megabytes a gigabyte of transcripts, so a scan beats an index."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import compress
-from typing import AnyStr
 
 from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
 from passdown.host.children import shared_map
+from passdown.services.search.query import has_term, highlighter, terms
 from passdown.text.display import one_line
 from passdown.text.words import fold, fold_to_bytes
 
-_BEFORE, _AFTER = 24, 120
-_WORTH_A_CHILD, _KEPT_BYTES = 400, 4 << 20
-_TERM = re.compile(r'["“„«]([^"“”«»]*+)(?:["“”»](?!\S)|$)|(\S+)')
+# A snippet has this many characters before its first match, and this many after.
+_BEFORE = 24
+_AFTER = 120
+# From this many handoffs on, a second process searches half of them.
+_WORTH_A_CHILD = 400
+_KEPT_BYTES = 4 << 20
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A handoff, or with none a session that matches by its title and project."""
+    """A handoff that matches, or a session without one that matches by its title and project."""
 
     session: SessionEntry
     handoff: Handoff | None
@@ -35,29 +37,11 @@ class Excerpt:
     section: int | None = None
 
 
-def terms(query: str) -> list[str]:
-    """Its words, and its quoted phrases with single spaces. A phrase may lack its closing quote."""
-    found = [" ".join((phrase or word).split()) for phrase, word in _TERM.findall(query)]
-    return [term for term in found if term] or query.split()
-
-
-def has_term(folded: AnyStr, term: AnyStr) -> bool:
-    """A phrase may go over the end of a line."""
-    words = term.split()
-    if len(words) < 2:
-        return term in folded
-    space = term[len(words[0]) :][:1]
-    return all(word in folded for word in words) and term in space.join(folded.split())
-
-
-def highlighter(query: str) -> re.Pattern[str] | None:
-    longest_first = sorted(terms(query), key=len, reverse=True)
-    patterns = [r"\s+".join(map(re.escape, term.split())) for term in longest_first]
-    return re.compile(re.sub("['’]", "['’]", "|".join(patterns)), re.IGNORECASE) if patterns else None
-
-
 class Search:
-    """Keeps the first few megabytes that it reads, and of each text a term that it lacks, since typing extends it."""
+    """Searches again at each key that is typed, so it keeps the first few megabytes that it reads.
+
+    It also remembers a term that each text lacks, since the text then lacks every longer term that holds that one.
+    """
 
     def __init__(self, read: Callable[[Handoff], str]) -> None:
         self._read = read
@@ -81,7 +65,7 @@ class Search:
                 yield Match(session, None)
 
     def excerpt(self, match: Match, query: str) -> Excerpt:
-        """From the section with the most of the words."""
+        """The text around a match, from the section that has the most of the words."""
         pattern, handoff = highlighter(query), match.handoff
         if pattern is None or handoff is None:
             return Excerpt(match.session.title)

@@ -1,27 +1,34 @@
-"""A message that recall found, with its session and what the later handoffs did with it."""
+"""A message that recall found, with its session and how much of its wording the later handoffs hold."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from passdown.audit.losses import kept_of
+from passdown.audit.summary import Summary
 from passdown.catalog.model import Catalog, SessionEntry
 from passdown.catalog.scanner import Scanner
 from passdown.errors import Cancelled
 from passdown.handoff.model import Handoff
 from passdown.services.library import Library
+from passdown.text.secrets.masking import masked
 from passdown.transcript.decode.context import summary_event
 from passdown.transcript.events import Place
 from passdown.transcript.jsonl.records import open_transcript
-from passdown.transcript.search.messages import Message, Speaker
+from passdown.transcript.search.messages import Message
+from passdown.transcript.search.prefilter import Speaker
+
+Wording = Literal["whole", "part", "none"]
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """`about` is the question that it answers, or its slash command. Secrets are masked in that and in `text`.
+    """`about` is the question that the message answers, or its slash command.
 
-    `handoffs` are its session's later ones, each with whether it kept the message.
+    `handoffs` are its session's later ones, each with how much of the wording it holds. A hit `from_history` is a
+    prompt whose transcript is gone, and its place is in `history.jsonl`.
     """
 
     session: SessionEntry
@@ -29,11 +36,25 @@ class Hit:
     speaker: Speaker
     text: str
     about: str
-    handoffs: tuple[tuple[Handoff, bool], ...]
+    handoffs: tuple[tuple[Handoff, Wording], ...]
+    from_history: bool
+
+
+def make_hit(
+    session: SessionEntry,
+    message: Message,
+    handoffs: Iterable[tuple[Handoff, Wording]] = (),
+    *,
+    from_history: bool = False,
+) -> Hit:
+    """All text that recall gives out passes through here, whole, and this is where its secrets are masked."""
+    session = session._replace(title=masked(session.title))
+    text, about = masked(message.text), masked(message.about)
+    return Hit(session, message.at, message.speaker, text, about, tuple(handoffs), from_history)
 
 
 class Found(NamedTuple):
-    """They sort oldest first."""
+    """A message in the transcript at `path`. These sort oldest first."""
 
     time: float
     offset: int
@@ -41,73 +62,70 @@ class Found(NamedTuple):
     message: Message
 
 
-class Describer:
-    """Makes hits. Without a catalog that has them, it scans only the transcripts that hits are in."""
+class HitMaker:
+    """Looks up the sessions and handoffs of found messages. It scans only the transcripts that the catalog lacks."""
 
     def __init__(
         self, library: Library, catalog: Catalog | None, paths: Collection[str], cancelled: Callable[[], bool]
     ) -> None:
-        self._catalog, self._cancelled = catalog if catalog and not catalog.unread else Catalog(), cancelled
+        self._catalog = catalog if catalog and not catalog.unread else Catalog()
+        self._cancelled = cancelled
         self._scanner = Scanner([*library.roots, *paths], library.index, library.database, archiving=False)
 
-    def __call__(self, messages: Sequence[Sequence[Found]]) -> Iterator[Hit]:
-        """Each is given with its copies. Its hit is in the transcript where it was said, unless that has just gone."""
-        from passdown.text.secrets.masking import masked
-
+    def hits(self, messages: Sequence[Sequence[Found]]) -> Iterator[Hit]:
+        """Each message is given as all its copies. Its hit is in the transcript where it was first said."""
         self._scan({copy.path for copies in messages for copy in copies})
         sessions = self._catalog.sessions
+        # A transcript may have been deleted since it was searched.
         held = ([copy for copy in copies if copy.path in sessions] for copies in messages)
-        chosen = [min(copies, key=lambda copy: _copied(sessions[copy.path], copy)) for copies in held if copies]
-        fates: dict[Found, list[tuple[Handoff, bool]]] = {}
+        chosen = [min(copies, key=lambda copy: _signs_of_copy(sessions[copy.path], copy)) for copies in held if copies]
+        wordings: dict[Found, list[tuple[Handoff, Wording]]] = {}
         for found in chosen:
-            entry, message = sessions[found.path], found.message
-            if found not in fates:
-                fates |= self._fates(entry, [other for other in chosen if other.path == found.path])
-            yield Hit(entry, message.at, message.speaker, masked(message.text), masked(message.about), (*fates[found],))
+            entry = sessions[found.path]
+            if found not in wordings:
+                wordings |= self._wordings(entry, [other for other in chosen if other.path == found.path])
+            yield make_hit(entry, found.message, wordings[found])
 
     def _scan(self, paths: set[str]) -> None:
         if not all((entry := self._catalog.sessions.get(path)) and not entry.archived for path in paths):
             self._scanner.look(paths)
             while self._scanner.busy:
-                self._check()
+                self._stop_if_cancelled()
                 self._scanner.work(0)
             self._catalog = self._scanner.catalog()
 
-    def _fates(self, entry: SessionEntry, messages: Sequence[Found]) -> dict[Found, list[tuple[Handoff, bool]]]:
-        """For all of a session's messages at once, so that each summary is read once and only one is held."""
-        fates: dict[Found, list[tuple[Handoff, bool]]] = {found: [] for found in messages}
-        for handoff in _in_file(entry):
+    def _wordings(self, entry: SessionEntry, messages: Sequence[Found]) -> dict[Found, list[tuple[Handoff, Wording]]]:
+        """Judges all of a session's messages at once, so that each summary is read once and only one is held."""
+        wordings: dict[Found, list[tuple[Handoff, Wording]]] = {found: [] for found in messages}
+        for handoff in _handoffs_in_file(entry):
             if earlier := [found for found in messages if found.offset < handoff.offset]:
                 listed = handoff._replace(id=self._catalog.aliases.get(handoff.id, handoff.id))
-                keeps = _keeper(handoff)
+                summary, preserved = _read_compaction(handoff)
                 for found in earlier:
-                    self._check()
-                    fates[found].append((listed, keeps(found.message)))
-        return fates
+                    self._stop_if_cancelled()
+                    stayed = found.message.at.record in preserved
+                    wordings[found].append((listed, "whole" if stayed else kept_of(summary, found.message.text)))
+        return wordings
 
-    def _check(self) -> None:
+    def _stop_if_cancelled(self) -> None:
         if self._cancelled():
             raise Cancelled
 
 
-def _in_file(entry: SessionEntry) -> list[Handoff]:
+def _handoffs_in_file(entry: SessionEntry) -> list[Handoff]:
     held = (handoff for handoff in (*entry.handoffs, *entry.copies) if not (handoff.subagent or handoff.archived))
     return sorted(held, key=attrgetter("offset"))
 
 
-def _copied(entry: SessionEntry, found: Found) -> tuple[float, ...]:
-    """Least for the transcript that the others copied the message from."""
-    before = [handoff for handoff in _in_file(entry) if handoff.offset < found.offset]
+def _signs_of_copy(entry: SessionEntry, found: Found) -> tuple[float, ...]:
+    """A sort key that is lowest for the transcript that the others copied the message from."""
+    before = [handoff for handoff in _handoffs_in_file(entry) if handoff.offset < found.offset]
     return bool(found.message.source), bool(before) and before[-1] in entry.copies, entry.background, entry.updated
 
 
-def _keeper(handoff: Handoff) -> Callable[[Message], bool]:
-    """Whether the compaction left a message in the context, or its summary keeps it as the audit judges that."""
-    from passdown.audit.losses import keeps
-    from passdown.audit.summary import Summary
-
-    event = None
+def _read_compaction(handoff: Handoff) -> tuple[Summary, set[str]]:
+    """The summary, and the uuids of the records that the compaction left in the context as they were."""
     with suppress(OSError), open_transcript(handoff.path, skipping=True) as file:
-        event = summary_event(file, handoff.offset)
-    summary, preserved = Summary(event.text if event else ""), set(filter(None, event.preserved if event else ()))
-    return lambda message: message.at.record in preserved or keeps(summary, message.text, "message")
+        if event := summary_event(file, handoff.offset):
+            return Summary(event.text), set(filter(None, event.preserved))
+    return Summary(""), set()

@@ -1,146 +1,175 @@
-"""Whole messages of the person's and the agent's that have some words, and which handoffs kept them."""
+"""Finding whole messages of the person's and the agent's, in the transcripts and in Claude Code's history."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from heapq import merge
+from itertools import chain, islice
 
 from passdown.catalog.discovery import discover
-from passdown.catalog.model import Catalog
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.services.library import Library
-from passdown.services.search.handoffs import has_term, terms
-from passdown.services.search.hits import Describer, Found
-from passdown.services.search.hits import Hit as Hit
+from passdown.services.search.history import Warn, deleted_prompts
+from passdown.services.search.hits import Found, Hit, HitMaker
+from passdown.services.search.query import Query
+from passdown.services.search.scope import Scope
 from passdown.text.times import seconds
-from passdown.text.words import fold
-from passdown.transcript.events import Withdrawn
+from passdown.transcript.events import END, Withdrawn
 from passdown.transcript.jsonl.reader import Signature, is_subagent
 from passdown.transcript.jsonl.records import Cursor, open_transcript, skipped_lines
-from passdown.transcript.search.messages import Message, Speaker, find_messages, last_timestamp, messages_on_lines
-from passdown.transcript.search.prefilter import Needles
+from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines
+from passdown.transcript.search.prefilter import Prefilter
 
-# By this many seconds a record's time may be later than its file's.
+DEFAULT_LIMIT = 20
+# By this many seconds two times of one thing may differ: a record's and its file's, or a prompt's in two files.
 _CLOCK_SKEW = 60
 # More than the limit are held while a file is read, since queued messages can still be withdrawn.
 _SPARE = 64
-_MOST_TERMS = 100
 
 
 def recall(
     library: Library,
-    query: str,
+    query: Query,
+    scope: Scope,
+    limit: int,
     *,
-    limit: int = 20,
-    paths: Collection[str] | None = None,
-    speaker: Speaker | None = None,
-    since: float = 0,
-    lines: range | None = None,
-    catalog: Catalog | None = None,
-    cancelled: Callable[[], bool] = bool,
-    warn: Callable[[str], object] = len,
+    cancelled: Callable[[], bool] = lambda: False,
+    warn: Warn = lambda _message: None,
 ) -> Iterator[Hit]:
-    """The newest `limit` messages with every word and phrase, each as soon as no unread file can hold a newer one.
+    """The newest `limit` messages that match, each as soon as no unread file can hold a newer one.
 
-    It looks in the transcripts at `paths`, by default in all, and only on `lines` if they are given. A `catalog` saves
-    reading the sessions of the hits. Any thread may ask: `cancelled` is polled four times a megabyte.
+    Those of headless sessions come after all others, unless the scope is one session. Any thread may ask:
+    `cancelled` is polled four times a megabyte.
     """
-    wanted = terms(fold(query))
-    if len(wanted) > _MOST_TERMS or not (wanted or speaker or since):
-        raise PassdownError(f"Give from 1 to {_MOST_TERMS} words to look for")
-
-    def matches(message: Message) -> bool:
-        return (lines is None or message.at.line in lines) and _matches(message, wanted, speaker, since)
-
-    files = discover(library.roots if paths is None else paths)
+    files = discover(library.roots if scope.paths is None else scope.paths)
     # What a subagent is told and answers is between agents.
-    written = {path: _written(path, file) for path, file in files.items() if not is_subagent(path)}
-    unread = sorted((path for path in written if written[path] + _CLOCK_SKEW >= since), key=written.__getitem__)
-    needles, describe = Needles(wanted), Describer(library, catalog, paths or (), cancelled)
-    waiting: list[list[Found]] = []
-    given: set[str] = set()
-    while unread and limit > 0:
-        path, cursor = unread.pop(), Cursor()
-        try:
-            if found := _newest_in(path, cursor, written[path], limit, needles, matches, cancelled):
-                waiting = _grouped([*found, *(one for copies in waiting for one in copies)])[-limit - _SPARE :]
-        except OSError as error:
-            if not isinstance(error, FileNotFoundError):
-                warn(f"Skipped {tilde(path)} ({error.strerror})")
-        if skipped := skipped_lines(cursor.damaged, cursor.oversized):
-            warn(f"Skipped {skipped} in {tilde(path)}")
-        newer_than, now = written[unread[-1]] + _CLOCK_SKEW if unread else 0, time.time()
-        ready: list[list[Found]] = []
-        while waiting and len(ready) < limit and (not unread or newer_than < waiting[-1][0].time < now):
-            copies = waiting.pop()
-            # The last record that an SDK fork copies has the fork's time, so it is not grouped with its source.
-            if copies[0].message.at.record not in given:
-                given |= {one.message.source for one in copies} - {"", *(one.message.at.record for one in copies)}
-                ready.append(copies)
-        limit -= len(ready)
-        yield from describe(ready) if ready else ()
+    written = {path: _last_written(path, file) for path, file in files.items() if not is_subagent(path)}
+    search = _TranscriptSearch(library, query, scope, limit, cancelled, warn)
+    attended = search.newest(written, defer_headless=not scope.one_session)
+    prompts = deleted_prompts(library, query, scope.deleted, limit, warn)
+    return islice(chain(_with_history(attended, prompts), search.deferred()), limit)
 
 
-def on_lines(
-    library: Library, paths: Sequence[str], lines: range, query: str, speaker: Speaker | None, since: float
-) -> Iterator[Hit]:
-    """The messages on these lines, in their order, from the first of the transcripts that has any."""
-    wanted = terms(fold(query))
-    for path in paths:
+def messages_at(library: Library, query: Query, scope: Scope, lines: range, warn: Warn) -> list[Hit]:
+    """The messages that match on these lines, in their order, from the first of the transcripts that has any."""
+    for path in scope.paths or ():
         try:
             with open_transcript(path) as file:
-                messages = messages_on_lines(file, Cursor(), lines)
+                messages = list(filter(query.matches, messages_on_lines(file, cursor := Cursor(), lines)))
         except OSError as error:
             raise PassdownError(f"Cannot read {tilde(path)} ({error.strerror})") from None
-        if chosen := [message for message in messages if _matches(message, wanted, speaker, since)]:
-            found = [[Found(0, message.at.offset, path, message)] for message in chosen]
-            return Describer(library, None, paths, bool)(found)
-    return iter(())
+        _report_damage(cursor, path, warn)
+        if messages:
+            maker = HitMaker(library, None, [path], lambda: False)
+            return list(maker.hits([[Found(0, message.at.offset, path, message)] for message in messages]))
+    return deleted_prompts(library, query, scope.deleted, END, warn)[::-1]
 
 
-def _matches(message: Message, wanted: Sequence[str], speaker: Speaker | None, since: float) -> bool:
-    if speaker not in (None, message.speaker) or (since and seconds(message.at.timestamp) < since):
-        return False
-    folded = fold(message.text)
-    return all(has_term(folded, term) for term in wanted)
+class _TranscriptSearch:
+    """Reads transcripts newest first, and stops when none of the rest can hold a newer message."""
+
+    def __init__(
+        self, library: Library, query: Query, scope: Scope, limit: int, cancelled: Callable[[], bool], warn: Warn
+    ) -> None:
+        self._library, self._query, self._limit, self._cancelled, self._warn = library, query, limit, cancelled, warn
+        self._prefilter = Prefilter(query.terms, query.speaker)
+        self._maker = HitMaker(library, scope.catalog, scope.paths or (), cancelled)
+        self._deferred: dict[str, float] = {}
+        self._given: set[tuple[str, str, str]] = set()
+
+    def newest(self, written: Mapping[str, float], *, defer_headless: bool) -> Iterator[Hit]:
+        """`written` has the transcripts, each with a time that no message in it is later than."""
+        recent = (path for path in written if written[path] + _CLOCK_SKEW >= self._query.since)
+        unread = sorted(recent, key=written.__getitem__)
+        waiting: list[list[Found]] = []
+        while unread and self._limit > 0:
+            path = unread.pop()
+            # Once enough messages wait, an older one cannot be among the newest.
+            floor = waiting[0][0].time if len(waiting) >= self._limit + _SPARE else self._query.since
+            if found := self._read(path, written[path], floor, defer_headless):
+                waiting = _with_copies([*found, *chain.from_iterable(waiting)])[-self._limit - _SPARE :]
+            newer_than, now = written[unread[-1]] + _CLOCK_SKEW if unread else 0, time.time()
+            ready: list[list[Found]] = []
+            while waiting and len(ready) < self._limit and (not unread or newer_than < waiting[-1][0].time < now):
+                if self._is_new(copies := waiting.pop()):
+                    ready.append(copies)
+            self._limit -= len(ready)
+            if ready:
+                yield from self._maker.hits(ready)
+
+    def deferred(self) -> Iterator[Hit]:
+        """The hits in the headless sessions that `newest` put off."""
+        yield from self.newest(self._deferred, defer_headless=False)
+
+    def _read(self, path: str, written: float, floor: float, defer_headless: bool) -> list[Found]:
+        """The file's newest messages that match."""
+        found: dict[tuple[str, str, str], Found] = {}
+        cursor, most = Cursor(), self._limit + _SPARE
+        try:
+            with open_transcript(path, skipping=True) as file:
+                for event in find_messages(file, cursor, self._prefilter, floor, self._query.matches, self._cancelled):
+                    if isinstance(event, Withdrawn):
+                        found = {key: one for key, one in found.items() if one.message.at.line != event.line}
+                        continue
+                    if defer_headless and not found and (entry := self._library.glance(path)) and entry.headless:
+                        self._deferred[path] = written
+                        return []
+                    # A replay repeats a record, and the first stands.
+                    moment = seconds(event.at.timestamp) or written
+                    found.setdefault(_identity(event), Found(moment, event.at.offset, path, event))
+                    if len(found) > 2 * most:
+                        found = dict(sorted(found.items(), key=lambda pair: pair[1])[-most:])
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            self._warn(f"Skipped {tilde(path)} ({error.strerror})")
+        _report_damage(cursor, path, self._warn)
+        return list(found.values())
+
+    def _is_new(self, copies: Sequence[Found]) -> bool:
+        """Whether no copy of this message has been given yet. From now on it counts as given."""
+        messages = [copy.message for copy in copies]
+        identities = {(uuid, m.about, m.text) for m in messages for uuid in (m.at.record, m.source) if uuid}
+        new = self._given.isdisjoint(identities)
+        self._given |= identities
+        return new
 
 
-def _written(path: str, file: Signature) -> float:
-    """No message in it is later. A time that was set afterwards, as by a backup, is checked against the file's end."""
+def _identity(message: Message) -> tuple[str, str, str]:
+    return message.at.record or message.at.timestamp or str(message.at.offset), message.about, message.text
+
+
+def _report_damage(cursor: Cursor, path: str, warn: Warn) -> None:
+    if skipped := skipped_lines(cursor.damaged, cursor.oversized):
+        warn(f"Skipped {skipped} in {tilde(path)}")
+
+
+def _last_written(path: str, file: Signature) -> float:
+    """A time that no message in the file is later than. One that a backup set is checked against the file's end."""
     modified, changed = file.modified / 1e9, file.changed / 1e9
-    return modified if changed - modified < _CLOCK_SKEW else max(modified, seconds(last_timestamp(path)) or changed)
+    return modified if changed - modified < _CLOCK_SKEW else max(modified, last_time(path) or changed)
 
 
-def _newest_in(
-    path: str,
-    cursor: Cursor,
-    written: float,
-    limit: int,
-    needles: Needles,
-    matches: Callable[[Message], bool],
-    cancelled: Callable[[], bool],
-) -> list[Found]:
-    found: dict[tuple[str, str, str], Found] = {}
-    with open_transcript(path, skipping=True) as file:
-        for event in find_messages(file, cursor, needles, matches, cancelled):
-            if isinstance(event, Withdrawn):
-                found = {key: one for key, one in found.items() if one.message.at.line != event.line}
-                continue
-            # A replay repeats a record, and the first stands.
-            key = (event.at.record or event.at.timestamp or str(event.at.offset), event.about, event.text)
-            found.setdefault(key, Found(seconds(event.at.timestamp) or written, event.at.offset, path, event))
-            if len(found) > 2 * (limit + _SPARE):
-                found = dict(sorted(found.items(), key=lambda pair: pair[1])[-limit - _SPARE :])
-    return list(found.values())
-
-
-def _grouped(found: Sequence[Found]) -> list[list[Found]]:
+def _with_copies(found: Sequence[Found]) -> list[list[Found]]:
     """Each message with its copies in other files, oldest first. A copy has its uuid, or is marked as a fork's."""
     alike: dict[tuple[str, str, str], dict[str, list[Found]]] = {}
     for one in sorted(found, key=lambda one: bool(one.message.source)):
         message = one.message
         groups = alike.setdefault((message.at.timestamp, message.about, message.text), {})
-        identity = message.source or message.at.record
-        if message.source and identity not in groups:
-            identity = next(iter(groups), identity)
-        groups.setdefault(identity, []).append(one)
+        uuid = message.source or message.at.record
+        if message.source and uuid not in groups:
+            uuid = next(iter(groups), uuid)
+        groups.setdefault(uuid, []).append(one)
     return sorted(copies for groups in alike.values() for copies in groups.values())
+
+
+def _with_history(hits: Iterable[Hit], prompts: Iterable[Hit]) -> Iterator[Hit]:
+    """Both together, newest first, less the prompts that a fork of their deleted session has just shown."""
+    shown: dict[str, float] = {}
+    for hit in merge(hits, prompts, key=lambda hit: seconds(hit.at.timestamp), reverse=True):
+        moment = seconds(hit.at.timestamp)
+        if not hit.from_history:
+            shown[hit.text] = moment
+        elif abs(shown.get(hit.text, END) - moment) < _CLOCK_SKEW:
+            continue
+        yield hit

@@ -1,1 +1,1 @@
-"""Finding the messages in a transcript that hold some words."""
+"""Finding messages in a transcript, and prompts in Claude Code's history."""

@@ -1,25 +1,26 @@
-"""The messages of one transcript that have some words, found without parsing most of it."""
+"""Finding messages in one transcript, by their words or their lines, without parsing most of it."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import BinaryIO, Literal, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from passdown.errors import Cancelled
+from passdown.text.patterns import lazy
+from passdown.text.times import seconds
 from passdown.transcript.decode.context import context_start
 from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Event, Place, Planned, Replied, UserMessage, Withdrawn
 from passdown.transcript.jsonl.byte_search import BLOCK, count
 from passdown.transcript.jsonl.fields import mapping, string
 from passdown.transcript.jsonl.records import LINE_LIMIT, Cursor, Record, line_start, open_transcript, read_records
-from passdown.transcript.search.prefilter import Needles, one_a_line
-
-Speaker = Literal["user", "assistant"]
+from passdown.transcript.search.prefilter import Prefilter, Speaker, one_a_line
 
 # What a queued message became is in the next few records.
 _LINES_AFTER = 6
-_TAIL, _TIMESTAMP = 4096, re.compile(rb'"timestamp": ?"([0-9T:.+Z-]{10,40})"')
+_TAIL = 4096
+# "timestamp":"2026-03-02T14:07:31.004Z"
+_TIMESTAMP = lazy(r'"timestamp": ?"([0-9T:.+Z-]{10,40})"')
 _QUEUE = b'"queue-operation"'
 
 
@@ -34,13 +35,22 @@ class Message(NamedTuple):
 
 
 def find_messages(
-    file: BinaryIO, cursor: Cursor, needles: Needles, matches: Callable[[Message], bool], cancelled: Callable[[], bool]
+    file: BinaryIO,
+    cursor: Cursor,
+    prefilter: Prefilter,
+    floor: float,
+    matches: Callable[[Message], bool],
+    cancelled: Callable[[], bool],
 ) -> Iterator[Message | Withdrawn]:
-    """Those that pass the needles and match, in file order. A `Withdrawn` takes back one on an earlier line."""
+    """The messages that match, in file order. A `Withdrawn` takes back one on an earlier line.
+
+    Those from before `floor`, in seconds since the epoch, may be left out.
+    """
     decoder, queued = Decoder(), False
-    for start, marked in _marked_lines(file, needles, cancelled):
+    for start, marked in _marked_lines(file, prefilter, cancelled):
+        wanted = prefilter.in_line(marked) and not (floor and 0 < _latest_time(marked) < floor)
         # What becomes of a queued message is told by records that may not repeat it.
-        if not (needles.in_line(marked) or (queued and _QUEUE in marked)):
+        if not (wanted or (queued and _QUEUE in marked)):
             continue
         _skip_to(file, cursor, context_start(file, start, cursor.offset))
         for record, line, offset in _records(file, cursor, start, _LINES_AFTER if _QUEUE in marked else 0):
@@ -79,12 +89,15 @@ def _offset_of_line(file: BinaryIO, line: int) -> int:
     return offset
 
 
-def last_timestamp(path: str) -> str:
-    """The latest near the file's end, if there is one."""
+def last_time(path: str) -> float:
+    """The latest time that is written near the file's end, or 0."""
     with suppress(OSError), open_transcript(path, skipping=True) as file:
-        tail = os.pread(file.fileno(), _TAIL, max(0, os.fstat(file.fileno()).st_size - _TAIL))
-        return max((found[1].decode() for found in _TIMESTAMP.finditer(tail)), default="")
-    return ""
+        return _latest_time(os.pread(file.fileno(), _TAIL, max(0, os.fstat(file.fileno()).st_size - _TAIL)))
+    return 0
+
+
+def _latest_time(data: bytes) -> float:
+    return max(map(seconds, _TIMESTAMP.findall(data.decode("latin-1"))), default=0)
 
 
 def _message(event: Event, record: Record) -> Message | None:
@@ -96,32 +109,38 @@ def _message(event: Event, record: Record) -> Message | None:
     return Message(event.at, "assistant", event.text, "", source)
 
 
-def _marked_lines(file: BinaryIO, needles: Needles, cancelled: Callable[[], bool]) -> Iterator[tuple[int, bytes]]:
-    """Each line that has a needle, with its offset; and after the first of those, each line of the queue."""
+def _marked_lines(file: BinaryIO, prefilter: Prefilter, cancelled: Callable[[], bool]) -> Iterator[tuple[int, bytes]]:
+    """Each line that may pass the prefilter, with its offset; and after the first of those, each line of the queue."""
     offset, seen = 0, False
-    while block := os.pread(file.fileno(), BLOCK + max(needles.reach, len(_QUEUE)), offset):
+    while block := os.pread(file.fileno(), BLOCK + prefilter.reach, offset):
         if cancelled():
             raise Cancelled
-        hits, end = list(needles.in_block(block)), 0
+        hits, end = list(prefilter.in_block(block)), 0
         if seen := seen or bool(hits):
             hits += one_a_line(block, _QUEUE)
-        for hit in sorted(offset + hit for hit in hits):
-            if hit >= end:
-                newline = block.rfind(b"\n", 0, hit - offset)
-                start = offset + newline + 1 if newline >= 0 else line_start(file, offset)
-                file.seek(start)
-                line = file.readline(LINE_LIMIT)
-                end = start + len(line)
-                while len(line) == LINE_LIMIT and (rest := file.readline(BLOCK)):
-                    end += len(rest)
-                    if rest.endswith(b"\n"):
-                        break
+        for hit in sorted(hits):
+            if offset + hit >= end:
+                before, after = block.rfind(b"\n", 0, hit), block.find(b"\n", hit)
+                start = offset + before + 1 if before >= 0 else line_start(file, offset)
+                if before >= 0 and after >= 0:
+                    line, end = block[before + 1 : after + 1], offset + after + 1
+                else:
+                    line, end = _line_at(file, start)
                 yield start, line
         offset = max(offset + BLOCK, end)
 
 
+def _line_at(file: BinaryIO, start: int) -> tuple[bytes, int]:
+    """The line that begins there, up to the limit on a line's size, and the offset after all of it."""
+    file.seek(start)
+    line = rest = file.readline(LINE_LIMIT)
+    while rest and not rest.endswith(b"\n"):
+        rest = file.readline(BLOCK)
+    return line, file.tell()
+
+
 def _records(file: BinaryIO, cursor: Cursor, start: int, more: int) -> Iterator[tuple[Record, int, int]]:
-    """From the cursor up to the line at `start`, and so many `more` lines."""
+    """The records from the cursor through the line at `start`, and those of `more` lines after it."""
     yield from read_records(file, cursor, until=start + 1)
     for _ in range(more):
         yield from read_records(file, cursor, until=cursor.offset + 1)

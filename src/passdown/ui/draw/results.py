@@ -1,19 +1,19 @@
 """The results of a search: a handoff, a session or a message."""
 
 import re
-from typing import TYPE_CHECKING
 
 from passdown.catalog.model import SessionEntry
 from passdown.host.repos import path_parts
 from passdown.services.search.handoffs import Excerpt, Match
+from passdown.services.search.hits import Hit
 from passdown.text.display import one_line
 from passdown.text.times import seconds, when
 from passdown.ui.draw.spans import Line, fit, highlighted, spread, wrap
 
-if TYPE_CHECKING:
-    from passdown.services.search.recall import Hit
-
-_BEFORE, _MARGIN = 20, 12
+# A snippet starts about this many characters before its match.
+_BEFORE = 20
+# The width of the column that says who spoke, and when.
+_MARGIN = 10
 
 
 def match_lines(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] | None, width: int) -> list[Line]:
@@ -21,29 +21,30 @@ def match_lines(match: Match, excerpt: Excerpt | None, pattern: re.Pattern[str] 
     facts = "no handoff"
     if handoff:
         number = session.handoffs.index(handoff) + 1
-        facts = f"{'archived · ' * handoff.archived}#{number} · {when(handoff.time, brief=True)}"
+        facts = f"{'archived · ' if handoff.archived else ''}#{number} · {when(handoff.time, brief=True)}"
     first = spread(highlighted(_name(session), pattern), [(facts, "muted")], width)
     if handoff is None or pattern is None:
         return [first]
     return [first, fit([("  ", ""), *highlighted([(excerpt.snippet if excerpt else "", "")], pattern)], width)]
 
 
-def hit_lines(hit: "Hit", pattern: re.Pattern[str] | None, width: int) -> list[Line]:
-    """Beside it stand who said it and when, or that the session's last handoff lacks what the person said."""
+def hit_lines(hit: Hit, pattern: re.Pattern[str] | None, width: int) -> list[Line]:
+    """Two lines of the message around its match, beside who said it and when."""
     found = pattern and pattern.search(hit.text)
     start = found.start() - _BEFORE if found and found.start() > 2 * _BEFORE else 0
     start = hit.text.rfind(" ", max(0, start - _BEFORE), start) + 1 or start
-    snippet = "…" * bool(start) + one_line(hit.text[start : start + 3 * width])
+    snippet = ("…" if start else "") + one_line(hit.text[start : start + 3 * width])
     lines = wrap(highlighted([(snippet, "")], pattern), width - _MARGIN)
-    first, second = lines[0], fit([*lines[1], (" …" * bool(lines[2:]), "")], width - _MARGIN) if lines[1:] else []
+    second = fit([*lines[1], (" …" if lines[2:] else "", "")], width - _MARGIN) if lines[1:] else []
     who = ("You", "accent bold") if hit.speaker == "user" else ("Claude", "muted")
-    lost = hit.speaker == "user" and hit.handoffs and not hit.handoffs[-1][1]
-    under = ("not kept", "warn") if lost else (when(seconds(hit.at.timestamp), brief=True), "muted")
-    return [[*spread([("  ", ""), label], [], _MARGIN), *text] for label, text in ((who, first), (under, second))]
+    date = (when(seconds(hit.at.timestamp), brief=True), "muted")
+    return [[*spread([("  ", ""), label], [], _MARGIN), *text] for label, text in ((who, lines[0]), (date, second))]
 
 
-def session_line(session: SessionEntry, width: int) -> list[Line]:
-    return [fit(_name(session), width)]
+def session_line(hit: Hit, width: int) -> list[Line]:
+    """The heading over one session's hits."""
+    mark = "from history" if hit.from_history else "headless" if hit.session.headless else ""
+    return [spread(_name(hit.session), [(mark, "muted")] if mark else [], width)]
 
 
 def _name(session: SessionEntry) -> Line:

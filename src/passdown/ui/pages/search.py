@@ -1,24 +1,27 @@
 """Search, as you type: the handoffs that have the words, and under them the messages, as they are found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.timer import Timer
 from textual.widgets import Input
 
-from passdown.services.search.handoffs import Excerpt, Match, highlighter, terms
+from passdown.services.export import handoff_markdown
+from passdown.services.search import recall
+from passdown.services.search.handoffs import Excerpt, Match
+from passdown.services.search.hits import Hit
+from passdown.services.search.query import Query, highlighter, terms
+from passdown.services.search.scope import Scope
 from passdown.text.display import counted
+from passdown.transcript.search.prefilter import Speaker
 from passdown.ui import keys
 from passdown.ui.draw.results import hit_lines, match_lines, session_line
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Copyable, Page
+from passdown.ui.pages.transcript import TranscriptPage
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
-
-if TYPE_CHECKING:
-    from passdown.services.search.recall import Hit
 
 # Excerpts are made for this many results around the cursor.
 _EXCERPTS = 24
@@ -26,6 +29,12 @@ _MOST_HITS = 50
 # The transcripts are read only once typing has paused this long.
 _PAUSE_SECONDS = 0.2
 _MORE = "more"
+# The choices of speaker, in the order that the key goes through them, with the field's title for each.
+_TITLES: dict[Speaker | None, str] = {
+    None: "Search",
+    "user": "Search what you said",
+    "assistant": "Search what Claude said",
+}
 
 
 class SearchPage(Page):
@@ -37,7 +46,9 @@ class SearchPage(Page):
     def __init__(self, state: AppState, open_at: Callable[..., None]) -> None:
         self._open_at = open_at
         self._field = Input(placeholder='Words, or "a phrase"', id="query", select_on_focus=False)
-        self._field.border_title, self._field.cursor_blink = "Search", False
+        self._field.border_title = _TITLES[None]
+        self._field.cursor_blink = False
+        self._speaker: Speaker | None = None
         self._list = Picker(title="Results")
         self._query = ""
         self._matches: Sequence[Match] = ()
@@ -51,19 +62,18 @@ class SearchPage(Page):
 
     def hint_ids(self) -> tuple[str, ...]:
         if self.focused is self._field:
-            return "open_result", "result_down", "leave"
-        pin = ("pin_hit",) * bool(self._hit())
+            return "open_result", "result_down", "speaker", "leave"
+        pin = ("pin_hit",) if self._hit() else ()
         return "open_result", *pin, "copy_item", "send_text", "switch_field", "leave", "help"
 
     def update_body(self) -> None:
-        catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
-        if self._list.changed(query, len(catalog.handoffs), len(catalog.sessions)):
-            work = partial(list[Match], search.matches(catalog, query))
+        query = self._field.value
+        catalog = self.state.snapshot.catalog
+        if self._list.changed(query, self._speaker, len(catalog.handoffs), len(catalog.sessions)):
+            work = partial(list[Match], self._handoff_matches())
             self.work(self.state.queues.search, work, partial(self._found, query), key="matches")
 
     def copyable(self) -> Copyable | None:
-        from passdown.services.export import handoff_markdown
-
         row, library = self._rows.get(self._list.key), self.state.library
         if hit := self._hit():
             return Copyable("the message", lambda: hit.text)
@@ -74,7 +84,8 @@ class SearchPage(Page):
     def on_input_changed(self) -> None:
         if self._pause:
             self._pause.stop()
-        self._hits, self._all_matches, self._recalling = [], False, bool(terms(self._field.value))
+        self._hits, self._all_matches = [], False
+        self._recalling = bool(self._speaker or terms(self._field.value))
         self._pause = self.set_timer(_PAUSE_SECONDS, self._recall) if self._recalling else None
         self.update_body()
 
@@ -97,6 +108,12 @@ class SearchPage(Page):
         at_top = direction < 0 and self._list.cursor == before
         self.set_focus(self._field if at_top or before is None else self._list)
 
+    def action_speaker(self) -> None:
+        speakers = list(_TITLES)
+        self._speaker = speakers[(speakers.index(self._speaker) + 1) % len(speakers)]
+        self._field.border_title = _TITLES[self._speaker]
+        self.on_input_changed()
+
     def action_switch_field(self) -> None:
         self.set_focus(self._list if self.focused is self._field else self._field)
 
@@ -113,14 +130,12 @@ class SearchPage(Page):
             self.state.complain("Only a message can be pinned")
 
     def action_open_result(self) -> None:
-        """Behind any search that is still running, so that Enter opens a result of what was typed."""
-        from passdown.ui.pages.transcript import TranscriptPage
-
-        catalog, query, search = self.state.snapshot.catalog, self._field.value, self.state.search
+        """Waits for any search that is still running, so that Enter opens a result of what was typed."""
+        query, search, matches = self._field.value, self.state.search, self._handoff_matches()
         row = self._rows.get(self._list.key) if query == self._query else None
 
         def work() -> tuple[Match, Excerpt] | None:
-            match = row if isinstance(row, Match) else next(search.matches(catalog, query), None)
+            match = row if isinstance(row, Match) else next(matches, None)
             return (match, search.excerpt(match, query)) if match else None
 
         def go(found: tuple[Match, Excerpt] | None) -> None:
@@ -134,22 +149,30 @@ class SearchPage(Page):
             self._all_matches = True
             self._draw()
             self._excerpt()
-        elif row and not isinstance(row, Match):
+        elif isinstance(row, Hit) and row.from_history:
+            self.state.complain(f"Its transcript is gone. {self.state.key_for('copy_item')} copies the whole message")
+        elif isinstance(row, Hit):
             self.app.push_screen(TranscriptPage(self.state, row.session, row.at.offset, query))
         else:
             self.work(self.state.queues.search, work, go, key="open")
 
-    def _hit(self) -> "Hit | None":
+    def _hit(self) -> Hit | None:
         row = self._rows.get(self._list.key)
-        return None if isinstance(row, Match) else row
+        return row if isinstance(row, Hit) else None
+
+    def _handoff_matches(self) -> Iterator[Match]:
+        """Nothing is read until the first is taken. A handoff has no speaker, so choosing one leaves them out."""
+        return iter(()) if self._speaker else self.state.search.matches(self.state.snapshot.catalog, self._field.value)
 
     def _recall(self) -> None:
-        state, query, hits, catalog = self.state, self._field.value, self._hits, self.state.snapshot.catalog
+        state, query, speaker, hits = self.state, self._field.value, self._speaker, self._hits
+        scope = Scope(catalog=state.snapshot.catalog)
 
         def outdated() -> bool:
             return self.closed or hits is not self._hits
 
-        def take(hit: "Hit | None") -> None:
+        def take(hit: Hit | None) -> None:
+            """None ends the search."""
             if not outdated():
                 hits.extend([hit] if hit else [])
                 self._recalling = hit is not None
@@ -161,9 +184,7 @@ class SearchPage(Page):
             state.complain(why)
 
         def work() -> None:
-            from passdown.services.search.recall import recall
-
-            for hit in recall(state.library, query, limit=_MOST_HITS, catalog=catalog, cancelled=outdated):
+            for hit in recall.recall(state.library, Query(query, speaker), scope, _MOST_HITS, cancelled=outdated):
                 state.deliver(partial(take, hit))
 
         self.work(state.queues.recall, work, take, key="recall", failed=failed)
@@ -207,12 +228,13 @@ class SearchPage(Page):
         blocks += [BLANK, paragraph(("Messages", "accent bold"))] if blocks and hits else []
         for n, hit in enumerate(hits):
             self._rows["hit", n] = hit
-            if not n or hit.session.path != hits[n - 1].session.path:
-                blocks.append(Block(partial(session_line, hit.session)))
+            if not n or hit.session.id != hits[n - 1].session.id:
+                blocks.append(Block(partial(session_line, hit)))
             blocks.append(Block(partial(hit_lines, hit, pattern), ("hit", n)))
         if len(hits) == _MOST_HITS:
             blocks.append(note("These are the newest. Add a word to find older ones."))
-        messages = f" · {counted(len(hits), 'message')}{'…' * self._recalling}" if pattern else ""
-        self._list.entitle(counted(sum(bool(match.handoff) for match in self._matches), "handoff") + messages)
-        nothing = "Reading the transcripts…" if self._recalling else "Nothing holds all of those words."
+        handoffs = counted(sum(bool(match.handoff) for match in self._matches), "handoff")
+        messages = counted(len(hits), "message") + ("…" if self._recalling else "")
+        self._list.entitle(messages if self._speaker else f"{handoffs} · {messages}" if pattern else handoffs)
+        nothing = "Reading the transcripts…" if self._recalling else "Nothing matches."
         self._list.show(blocks or [note(nothing)], keep_place=keep_place)

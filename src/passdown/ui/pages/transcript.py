@@ -5,7 +5,7 @@ from functools import partial
 
 from passdown.catalog.model import SessionEntry
 from passdown.services.conversation import next_turn, window_at
-from passdown.services.search.handoffs import highlighter, terms
+from passdown.services.search.query import highlighter, terms
 from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
 from passdown.transcript.events import END
