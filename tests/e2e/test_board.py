@@ -97,6 +97,7 @@ def test_the_board_and_the_command_show_who_needs_the_person(claude, clients):
     board.row_shows("0:api-window", "asks a question")
     site.answer("Mark it as shipped", Turn("Marking it.", context=300_000, shell="touch shipped"))
     board.row_shows("1:site-window", "permission prompt")
+    board.row_shows("1:site-window", "Bash: touch shipped")
     board.shows("2 need you")
     rows = json.loads(claude.passdown("status", "--json"))
     assert [(row["pane"], row["status"], row["limit"]) for row in rows] == [
@@ -107,6 +108,30 @@ def test_the_board_and_the_command_show_who_needs_the_person(claude, clients):
     board.press("G", "Enter")
     claude.until(lambda: board.focus == site.pane)
     assert not (site.project / "shipped").exists()
+
+
+def test_status_follows_the_window_flag_and_a_switch_of_model(claude, monkeypatch):
+    def limit():
+        return json.loads(claude.passdown("status", "--json"))[0]["limit"]
+
+    start = claude.tmux.start
+    monkeypatch.setattr(claude.tmux, "start", lambda *command, size: start(*command, "--autocompact=300k", size=size))
+    claude.start()
+    claude.work()
+    assert limit() == 267_000
+    claude.type("/model claude-haiku-4-5")
+    claude.until(lambda: claude.tmux.press("Enter") or "Set model to" in claude.screen)
+    claude.until(lambda: limit() == 167_000)
+
+
+def test_a_command_inside_the_client_acts_on_its_session_after_a_clear(claude):
+    claude.start()
+    claude.work()
+    claude.clear()
+    claude.tmux.press("!")
+    claude.type(f"env -u TMUX {PASSDOWN} pin add Cents")
+    claude.until(lambda: claude.tmux.press("Enter") or "Cents  (session" in claude.screen)
+    assert json.loads(claude.passdown("pin", "list", "--json"))[0]["owner"] == claude.running.session_id
 
 
 def test_a_send_waits_for_its_session_and_an_empty_box_and_leaves_the_focus(claude, clients):

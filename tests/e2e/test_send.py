@@ -152,22 +152,29 @@ def test_clear_is_sent_as_a_command_while_a_shell_runs_in_the_background(claude)
     claude.until(lambda: claude.running.session_id != before.session_id)
 
 
-def test_nothing_is_pasted_into_the_external_editor(claude, home):
-    (home / "editor").write_text("#!/bin/sh\nprintf '\\033[2J\\033[Hediting'\nread -r _\n")
-    (home / "editor").chmod(0o755)
-    claude.start(environment={"EDITOR": home / "editor"})
+@pytest.mark.parametrize("has_proc", [True, False], ids=["Linux", "no /proc"])
+@pytest.mark.parametrize(("editor", "sign"), [("editor", "editing"), ("code", "close the editor")])
+def test_nothing_is_pasted_while_an_editor_is_open(claude, home, monkeypatch, has_proc, editor, sign):
+    """Claude Code takes one that is called `code` to have a window of its own."""
+    monkeypatch.setattr(processes, "HAS_PROC", has_proc)
+    (home / editor).write_text(f"#!/bin/sh\necho editing\nuntil [ -e {home}/closed ]; do sleep 0.1; done\n")
+    (home / editor).chmod(0o755)
+    claude.start(environment={"EDITOR": home / editor})
     claude.tmux.press("C-g")
-    claude.until(lambda: "editing" in claude.screen)
-    with pytest.raises(Refused, match="an editor"):
+    claude.until(lambda: sign in claude.screen)
+    with pytest.raises(Refused, match="no empty input box"):
         send_text("one\ntwo", claude.running)
+    (home / "closed").touch()
+    claude.until(lambda: is_ready(claude))
+    send("/compact keep the dialect", claude.running)
+    claude.until(lambda: "/compact keep the dialect" in claude.screen)
 
 
 def test_a_fresh_start_has_the_brief_in_its_box_and_waits_for_enter(claude):
     claude.start()
     # A new window has the server's environment, where a person's would have their login.
-    for name, value in processes.environment(
-        claude.running.pid, ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "TMPDIR")
-    ).items():
+    login = processes.launch_of(claude.running.pid, ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "TMPDIR"))
+    for name, value in login.environment.items():
         claude.tmux("set-environment", "-g", name, value)
     brief = "\n".join(f"Rule {number}: never run $(touch ran) on 請求書" for number in range(200))
     fresh_in_window(brief, str(claude.project), claude.folder)

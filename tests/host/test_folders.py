@@ -50,3 +50,13 @@ def test_on_macos_doctor_names_a_second_store_and_config(macos, home, cli):
     for name in ("passdown.db", "config.toml"):
         (native / name).touch()
         assert f"~/Library/Application Support/passdown/{name} is not in use" in cli("doctor").out
+
+
+def test_on_macos_the_config_is_also_found_where_other_tools_keep_theirs(macos, home, monkeypatch):
+    monkeypatch.delenv("XDG_CONFIG_HOME")
+    native, dotted = (home / base / "passdown/config.toml" for base in ("Library/Application Support", ".config"))
+    assert paths.config_file() == native
+    for file in (dotted, native):
+        file.parent.mkdir(parents=True)
+        file.touch()
+        assert paths.config_file() == file

@@ -3,9 +3,10 @@ import signal
 
 import pytest
 
+from passdown.host import processes
 from passdown.host import send as sending
-from passdown.host.input_box import obstacle
-from passdown.host.processes import HAS_PROC, process
+from passdown.host.input_box import TerminalCursor, obstacle
+from passdown.host.processes import process
 from passdown.host.registry import read_entry
 from passdown.host.send import NotFocused, Refused, send, send_text
 from tests.tools.neighbour import RULE, Neighbour
@@ -34,6 +35,13 @@ def test_any_text_is_one_paste_with_no_byte_that_enter_sends(neighbour):
     assert claude.received() == f"\x1b[200~Text:\n/clear\n{body}end\x1b[201~"
 
 
+def test_without_proc_the_box_takes_the_line(neighbour, monkeypatch):
+    claude = neighbour()
+    monkeypatch.setattr(processes, "HAS_PROC", False)
+    send("/clear", claude.running)
+    assert claude.received() == "\x1b[200~/clear\x1b[201~"
+
+
 def test_a_command_in_the_background_is_no_obstacle(neighbour):
     claude = neighbour()
     send("/clear", claude.becomes("shell"))
@@ -45,12 +53,14 @@ def test_a_headless_run_in_the_pane_is_sent_nothing(neighbour):
     claude.refuses("headless", running=claude.becomes(pane=None, entrypoint="sdk-cli"))
 
 
-@pytest.mark.skipif(not HAS_PROC, reason="only /proc tells who reads a terminal")
-def test_an_editor_that_the_client_opened_is_sent_nothing(tmux, session, monkeypatch):
-    pane = tmux.start("/bin/sh", "-c", "sh -c 'echo editing; exec cat'; true")
+@pytest.mark.parametrize("has_proc", {processes.HAS_PROC, False})
+@pytest.mark.parametrize("shown", ["", f"{RULE}\\n> \\n{RULE}\\n"], ids=["any text", "what looks like the box"])
+def test_an_editor_that_the_client_opened_is_sent_nothing(tmux, session, monkeypatch, has_proc, shown):
+    monkeypatch.setattr(processes, "HAS_PROC", has_proc)
+    pane = tmux.start("/bin/sh", "-c", f"printf '{shown}editing'; cat; true")
     tmux.shows("editing", pane)
     monkeypatch.setenv("TMUX", tmux.inside(pane)["TMUX"])
-    with pytest.raises(Refused, match="an editor"):
+    with pytest.raises(Refused, match="no empty input box"):
         send_text("dd", read_entry(register(session, pid=tmux.pid(pane), pane=pane)))
 
 
@@ -163,7 +173,7 @@ DIM, CURSOR, PLAIN = "\x1b[0;2m", "\x1b[7m", "\x1b[0m"
 )
 def test_hints_are_told_from_typed_text(box, cursor, reason):
     screen = f"❯ an earlier prompt\n● Press esc to cancel\n{RULE} a name ─\n{box}\n{RULE}\n  ? for shortcuts\n"
-    found = obstacle(screen, cursor[0], cursor[1] + 3)
+    found = obstacle(screen, TerminalCursor(cursor[0], cursor[1] + 3, visible=False))
     assert reason in found if reason else found is None
 
 
@@ -176,8 +186,11 @@ def test_hints_are_told_from_typed_text(box, cursor, reason):
     ],
 )
 def test_another_view_is_an_obstacle(screen):
-    assert "covers" in obstacle(screen, 2, 1)
+    assert "covers" in obstacle(screen, TerminalCursor(2, 1, visible=False))
 
 
-def test_a_design_from_the_future_is_not():
-    assert obstacle("What shall we do? _\n", 18, 0) is None
+@pytest.mark.parametrize(
+    "screen", ["", "What shall we do? _\n", f"{RULE}\n> \n~\n~\n", f"{RULE}\n  Save and close the editor\n{RULE}\n"]
+)
+def test_a_screen_that_is_not_recognised_is_an_obstacle(screen):
+    assert "no empty input box" in obstacle(screen, TerminalCursor(2, 1, visible=False))

@@ -4,12 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from passdown.config import Config
 from passdown.demo.writer import Writer
-from passdown.host.processes import HAS_PROC
+from passdown.host import processes
 from passdown.services.library import Library
 from passdown.services.live.gauge import gauge_of
 from passdown.services.overview import overview_of
@@ -91,14 +92,70 @@ def test_each_session_goes_by_its_own_config_folder(session, projects, home):
     assert [limit_of(each, projects, home / "work/projects") for each in (session, other)] == [367_000, 167_000]
 
 
-@pytest.mark.skipif(not HAS_PROC, reason="only /proc gives another process's environment")
-def test_a_running_client_is_read_itself_and_gives_one_answer_everywhere(projects, library, cli, monkeypatch):
-    session = Writer(projects, model=SMALL).prompt("Export invoices").reply(tokens=100_000)
-    command = [sys.executable, "-c", "print(flush=True); input()", "--model", "sonnet[1m]"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, env=os.environ | {WINDOW: "533000"}, **pipes) as client:
+@pytest.mark.parametrize(
+    ("model", "label", "tokens", "limit"),
+    [
+        (LARGE, "`Haiku 4.5` and saved as your default for new sessions", 160_000, 167_000),
+        (LARGE, "\x1b[1mDefault (Sonnet 4.6 · Best for everyday tasks)\x1b[22m", 250_000, 167_000),
+        (SMALL, "opus (claude-opus-4-7)", 100_000, 367_000),
+        (SMALL, "`Sonnet 4.5 (1M context)` for this session only", 100_000, 367_000),
+        (LARGE, "Default (recommended)", 100_000, 367_000),
+    ],
+)
+def test_a_switch_of_model_counts_before_the_next_reply(projects, model, label, tokens, limit):
+    session = Writer(projects, model=model).prompt("Export invoices").reply(tokens=tokens)
+    session.command("model", "", "Set model to `Fable 5`").command("model", "", f"Set model to {label}")
+    assert limit_of(session) == limit
+    assert limit_of(session.command("model", "", "Kept model as it was").prompt("Go on")) == limit
+    session.model = "claude-haiku-4-5"
+    assert limit_of(session.reply(tokens=90_000)) == 167_000
+
+
+def test_from_a_subfolder_the_roots_local_settings_count_and_its_shared_ones_do_not(projects, home):
+    for folder in ("repo/.git", "repo/api"):
+        (home / folder).mkdir(parents=True)
+    session = Writer(projects, str(home / "repo/api")).prompt("Export invoices").reply()
+    settle(home / "repo/.claude/settings.json", {"autoCompactWindow": 150_000})
+    assert limit_of(session) == 367_000
+    settle(home / "repo/api/.claude/settings.local.json", {"autoCompactWindow": 200_000})
+    settle(home / "repo/.claude/settings.local.json", {"autoCompactWindow": 300_000})
+    assert limit_of(session) == 267_000
+
+
+@contextmanager
+def client_of(session, *arguments, **variables):
+    command = [sys.executable, "-c", "print(flush=True); input()", *arguments]
+    with subprocess.Popen(command, env=os.environ | variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
         client.stdout.readline()
         register(session, pid=client.pid)
+        yield
+        client.communicate(b"\n")
+
+
+@pytest.mark.parametrize("has_proc", {processes.HAS_PROC, False})
+@pytest.mark.parametrize(
+    ("arguments", "variables", "limit"),
+    [
+        (["--autocompact", "150k"], {}, 117_000),
+        (["--autocompact=150"], {}, 117_000),
+        (["--autocompact", "auto"], {}, 367_000),
+        (["--autocompact", "150k"], {WINDOW: "300000"}, 267_000),
+        (["--settings", '{"autoCompactWindow":250000}'], {}, 217_000),
+        (["--settings", "extra.json"], {}, 147_000),
+    ],
+)
+def test_the_clients_flags(projects, home, monkeypatch, has_proc, arguments, variables, limit):
+    monkeypatch.setattr(processes, "HAS_PROC", has_proc)
+    settle(home / ".claude/settings.json", {"autoCompactWindow": 500_000})
+    settle(home / "api/extra.json", {"autoCompactWindow": 180_000})
+    session = Writer(projects, str(home / "api")).prompt("Export invoices").reply()
+    with client_of(session, *arguments, **variables):
+        assert limit_of(session) == limit
+
+
+def test_a_running_client_is_read_itself_and_gives_one_answer_everywhere(projects, library, cli, monkeypatch):
+    session = Writer(projects, model=SMALL).prompt("Export invoices").reply(tokens=100_000)
+    with client_of(session, "--model", "sonnet[1m]", **{WINDOW: "533000"}):
         monkeypatch.setenv("DISABLE_COMPACT", "1")
         catalog = library.scanner.scan()
         limits = [
@@ -106,5 +163,4 @@ def test_a_running_client_is_read_itself_and_gives_one_answer_everywhere(project
             gauge_of(library, library.sessions.load(str(session.path)), catalog.handoffs).limit,
             cli("status", "--json").json[0]["limit"],
         ]
-        client.communicate(b"\n")
     assert limits == [500_000] * 3

@@ -62,6 +62,8 @@ def test_the_json_has_each_running_session(session, projects, run, cli):
             "limit": 367_000,
             "handoffs": 1,
             "open_tasks": 2,
+            "need": None,
+            "need_detail": None,
         }
     ]
 
@@ -82,7 +84,7 @@ def test_those_that_need_the_person_are_marked(projects, run, cli):
     run(Writer(projects, "/w/new"))
     assert cli("status").out.splitlines() == [
         "  api (main) · busy 3m · 50k of ~367k · Work",
-        "! web (main) · asking · 50k of ~367k · Work",
+        "! web (main) · asking · Shall I push? · 50k of ~367k · Work",
         "! cli (main) · waiting: permission prompt · 50k of ~367k · Work",
         "! app (main) · idle: near compaction · 300k of ~367k · Work",
         "! ops (main) · idle: due to compact · 380k, past ~367k · Work",
@@ -128,7 +130,9 @@ def test_a_question_shows_before_the_board_does_and_its_rows_stay_put(session, p
     wait(lambda: board() == [(session.id, "idle", 1), (other.id, "asking", 0)])
     other.todos("Ask for the glossary").compact().reply("Formal or informal?")
     wait(
-        lambda: monitor.snapshot.board[1].question == "Formal or informal?" and "lost" in monitor.snapshot.board[1].lost
+        lambda: (
+            monitor.snapshot.board[1].wants.detail == "Formal or informal?" and "lost" in monitor.snapshot.board[1].lost
+        )
     )
     register(session, pid=first, sessionId="after-clear", startedAt=monitor.snapshot.board[0].running.started * 1000)
     wait(lambda: [row[:2] for row in board()] == [("after-clear", "idle"), (other.id, "asking")])

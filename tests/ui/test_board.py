@@ -9,7 +9,7 @@ from passdown.demo.writer import Writer
 from passdown.hooks.install import plan as install
 from tests.tools.hooks import Programs
 from tests.tools.neighbour import Neighbour
-from tests.tools.registry import register
+from tests.tools.registry import calls, fails, register
 
 
 def run(session, number, status="idle", **fields):
@@ -37,7 +37,7 @@ async def test_each_running_session_has_a_row_and_those_that_need_you_stand_out(
     async with navigator(size) as screen:
         await screen.press("b")
         await screen.shows("2 sessions running · 1 needs you", "◐ busy", "! Landing page", "? asks a question")
-        await screen.shows("website · hero", "1 open", "2 open", "no loss found")
+        await screen.shows("website", "Should the logo be blue?", "2 open", "no loss found")
         assert {cell_len(row) for row in screen.rows} == {size[0]}
 
 
@@ -56,6 +56,16 @@ async def test_keys_act_on_the_row_which_no_change_moves(navigator, exporter, la
         await screen.shows("characters · Landing page")
         await screen.press("escape", "o")
         await screen.shows("Sessions", "Focus for Landing page")
+
+
+@pytest.mark.parametrize("size", [(60, 40), (80, 24), (160, 12)])
+async def test_a_row_shows_the_command_that_waits_and_the_error_that_stopped_it(navigator, exporter, landing, size):
+    run(calls(exporter, ("Bash", {"command": "rm -r [/build]"})), 1, "waiting", waitingFor="permission prompt")
+    fails(landing, "Resets at 15:00", error="rate_limit")
+    async with navigator(size) as screen:
+        await screen.shows("■ stopped")
+        await screen.press("b")
+        await screen.shows("2 need you", "Bash: rm -r [/build]", "■ usage limit", "Resets at 15:00")
 
 
 async def test_an_empty_board_says_so_and_acts_on_nothing(navigator, exporter, copied):

@@ -96,6 +96,7 @@ class TranscriptFile:
             branch="" if ending.branch == "HEAD" else ending.branch,
             version=outline.version,
             model=ending.model,
+            next_model=ending.next_model,
             tokens=tokens,
             updated=updated or (self._reader.signature.modified / 1e9 if self._reader.signature else 0),
             subagent=outline.subagent,

@@ -33,6 +33,8 @@ class SessionEntry(NamedTuple):
     origin: str = ""
     headless: bool = False
     background: bool = False
+    # The label of the model that `/model` has chosen since the last reply, which was `model`'s.
+    next_model: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,9 @@ from passdown.services.live.status import SessionStatus, current_statuses
 from passdown.text.display import shorten, thousands
 from passdown.text.times import age
 
-_NAME, _TITLE = 30, 50
+_NAME = 30
+_TITLE = 50
+_DETAIL = 80
 
 
 @click.command()
@@ -17,7 +19,8 @@ _NAME, _TITLE = 30, 50
 def status(projects: tuple[str, ...], as_json: bool) -> None:
     """List the running sessions, a line each.
 
-    A line starts with ! when its session needs you. The lines are safe to put into tmux's status line.
+    A line starts with ! when its session needs you, and says what for. The lines are safe to put into tmux's status
+    line.
 
     \b
     Examples:
@@ -47,15 +50,19 @@ def _json(row: SessionStatus) -> dict[str, object]:
         "limit": row.gauge.limit,
         "handoffs": row.handoffs,
         "open_tasks": row.open_tasks or 0,
+        "need": row.need or None,
+        "need_detail": row.wants.detail or None,
     }
 
 
 def _line(row: SessionStatus) -> str:
     lasted = age(row.since).replace("now", "")
     branch = shorten(row.entry.branch, _NAME)
+    need = "" if row.status == "asking" else shorten(row.need, _NAME)
     fields = (
         f"{shorten(row.window, _NAME)} {shorten(row.project, _NAME)}{branch and f' ({branch})'}",
-        f"{row.status} {lasted}".strip() + (f": {shorten(row.need, _NAME)}" if row.need and not row.question else ""),
+        f"{row.status} {lasted}".strip() + (need and f": {need}"),
+        shorten(row.wants.detail, _DETAIL),
         _gauge(row.gauge),
         f"{row.open_tasks} open" if row.open_tasks else "",
         row.lost,

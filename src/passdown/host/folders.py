@@ -16,6 +16,8 @@ def candidates(kind: tuple[str, str, str]) -> list[str]:
     bases = [chosen] if os.path.isabs(chosen := os.environ.get(variable, "")) else []
     if sys.platform == "darwin" or not bases:
         bases.append(os.path.expanduser(macos if sys.platform == "darwin" else linux))
+    if sys.platform == "darwin" and kind == CONFIG:  # People write this file themselves, where other tools keep theirs.
+        bases.append(os.path.expanduser(linux))
     return list(dict.fromkeys(os.path.join(base, "passdown") for base in bases))
 
 

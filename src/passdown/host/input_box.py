@@ -1,15 +1,30 @@
-"""What Claude Code's input box holds, read from a capture of its pane."""
+"""Recognising Claude Code's empty input box in a capture of its pane.
 
-import re
+The box is a prompt sign between two horizontal rules. Any other screen, such as an editor's, must get no paste.
+"""
+
+from itertools import pairwise
 from typing import NamedTuple
 
-_STYLE = re.compile(r"\x1b\[([0-9;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
-_PROMPTS, _SHELL_PROMPT, _RULE = ("❯", ">"), "!", "─"
+from passdown.text.patterns import lazy
+
+# `\x1b[2m`, whose numbers are captured, or a hyperlink such as `\x1b]8;;https://…\x07`.
+_STYLE = lazy(r"\x1b\[([0-9;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+# `↑/↓ to navigate`. The history search, the transcript view and the list of agents take the keys while it is `idle`.
+_OTHER_VIEW = lazy(r"to navigate|esc to cancel|detailed transcript|search prompts|enter to return")
+_PROMPTS = ("❯", ">")
+_SHELL_PROMPT = "!"
+_RULE = "─"
 _PROMPT_WIDTH = 2
-# The history search, the transcript view and the list of agents take the keys, and the status stays `idle`.
-_OTHER_VIEW = re.compile(r"to navigate|esc to cancel|detailed transcript|search prompts|enter to return")
 _FOOTER_ROWS = 3
-_HOLDS_TEXT, _COVERED = "its input box holds text", "a menu or another view covers its input box"
+_HOLDS_TEXT = "its input box holds text"
+_NO_BOX = "no empty input box is in sight"
+
+
+class TerminalCursor(NamedTuple):
+    column: int
+    row: int
+    visible: bool
 
 
 class _Cell(NamedTuple):
@@ -18,27 +33,25 @@ class _Cell(NamedTuple):
     reverse: bool
 
 
-def obstacle(capture: str, column: int, row: int) -> str | None:
-    """Why a paste would not be alone in the box, given `capture-pane -e` and the cursor's place.
-
-    A screen that has nothing of Claude Code's known design shows no obstacle.
-    """
+def obstacle(capture: str, cursor: TerminalCursor) -> str | None:
+    """Why a paste would not be alone in the input box, given the output of `capture-pane -e`."""
     rows = _cells(capture)
     lines = ["".join(cell.character for cell in cells) for cells in rows]
     rules = [n for n, line in enumerate(lines) if line.startswith(_RULE) or _is_titled_rule(line)]
     footer = [line for line in lines[rules[-1] if rules else 0 :] if line.strip()][-_FOOTER_ROWS:]
     if _OTHER_VIEW.search(" ".join(footer)):
-        return _COVERED
-    prompts = [n + 1 for n in rules if "".join(lines[n + 1 : n + 2]).startswith((*_PROMPTS, _SHELL_PROMPT))]
-    if not prompts:
-        # Text that is too long for the box scrolls its prompt away.
-        return "no empty input box is in sight" if rules else None
-    top = prompts[-1]
-    bottom = next((n for n in rules if n > top), len(lines))
+        return "a menu or another view covers its input box"
+    boxes = [(a + 1, b) for a, b in pairwise(rules) if lines[a + 1].startswith((*_PROMPTS, _SHELL_PROMPT))]
+    if not boxes:  # Text that is too long for the box scrolls its prompt away, too.
+        return _NO_BOX
+    top, bottom = boxes[-1]
+    # Claude Code hides the cursor or keeps it in the box. One that shows elsewhere is another program's.
+    if cursor.visible and not top <= cursor.row <= bottom:
+        return _NO_BOX
     if lines[top].startswith(_SHELL_PROMPT):
         return "its input box is in shell mode"
     # Even a space before the cursor turns the command into a prompt.
-    if top <= row < bottom and (row > top or column > _PROMPT_WIDTH):
+    if top <= cursor.row < bottom and (cursor.row > top or cursor.column > _PROMPT_WIDTH):
         return _HOLDS_TEXT
     content = [cell for cells in rows[top:bottom] for cell in cells[_PROMPT_WIDTH:]]
     # With NO_COLOR nothing is dim, and only its wording gives the opening hint away.

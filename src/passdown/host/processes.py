@@ -5,15 +5,14 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-# The client's own helper programs hold its terminal for a moment as they start. An editor keeps it.
-_HELPER_SECONDS = 0.2
 HAS_PROC = os.path.exists("/proc/self/stat")
 
 
 @dataclass(frozen=True, slots=True)
 class Process:
-    """`ticks` is Linux's start time, and `started` the moment elsewhere."""
+    """A live process. Its start is in clock `ticks` where there is /proc, and elsewhere a time, `started`."""
 
     parent: int
     in_foreground: bool
@@ -44,39 +43,31 @@ def descends_from(pid: int, ancestor: int) -> bool:
     return pid == ancestor
 
 
-def environment(pid: int, names: Collection[str]) -> dict[str, str] | None:
-    """These variables as the process was started with them, and no others. None where that cannot be read."""
-    pairs = [entry.partition("=") for entry in _strings(pid, "environ")]
-    return {name: value for name, _, value in pairs if name in names} if pairs else None
+class Launch(NamedTuple):
+    """What a process was started with."""
+
+    arguments: list[str]
+    environment: dict[str, str]
+
+    def option(self, name: str) -> str:
+        """The last value that the arguments give this option, as `--name value` or `--name=value`."""
+        value = ""
+        for before, argument in pairwise(self.arguments):
+            if before == name or argument.startswith(f"{name}="):
+                value = argument.removeprefix(f"{name}=")
+        return value
 
 
-def option(pid: int, name: str) -> str:
-    """The last value that the process's command line gives this option. Empty where that cannot be read."""
-    value = ""
-    for before, argument in pairwise(_strings(pid, "cmdline")):
-        if before == name or argument.startswith(f"{name}="):
-            value = argument.removeprefix(f"{name}=")
-    return value
-
-
-def has_child_on_terminal(pid: int) -> bool:
-    """Whether a program that it started, such as an editor, reads its terminal. False where that cannot be read."""
-
-    def input_of(pid: int | str) -> str:
-        try:
-            return os.readlink(f"/proc/{pid}/fd/0")
-        except OSError:
-            return ""
-
-    if not (terminal := input_of(pid)).startswith("/dev/pts/"):
-        return False
-    readers = {
-        name: process(int(name)) for name in os.listdir("/proc") if name.isdecimal() and input_of(name) == terminal
-    }
-    children = [name for name, reader in readers.items() if reader and reader.parent == pid and reader.in_foreground]
-    if children:
-        time.sleep(_HELPER_SECONDS)
-    return any(input_of(name) == terminal for name in children)
+def launch_of(pid: int, names: Collection[str]) -> Launch | None:
+    """Its arguments, and of its variables only these. None where they cannot be read."""
+    if HAS_PROC:
+        arguments, variables = _strings(pid, "cmdline"), _strings(pid, "environ")
+    else:
+        # `ps` joins them all by spaces, so a value that holds a space is cut there.
+        arguments = _ps("ww", "-o", "command=", "-p", str(pid))
+        variables = _ps("eww", "-o", "command=", "-p", str(pid))[len(arguments) :]
+    pairs = [variable.partition("=") for variable in variables]
+    return Launch(arguments, {name: value for name, _, value in pairs if name in names}) if pairs else None
 
 
 def _strings(pid: int, name: str) -> list[str]:
@@ -96,14 +87,18 @@ def _from_proc(pid: int) -> Process | None:
     return Process(int(parent), group == foreground_group and state not in "Tt", ticks=fields[19])
 
 
-def _from_ps(pid: int) -> Process | None:
-    import subprocess
+def _ps(*arguments: str) -> list[str]:
+    """The words that `ps` prints."""
+    import subprocess  # Only macOS needs it, and every command's start-up imports this module.
 
-    command = ["ps", "-o", "ppid=", "-o", "stat=", "-o", "etime=", "-p", str(pid)]
     try:
-        parent, state, elapsed = subprocess.run(command, capture_output=True, text=True, timeout=2).stdout.split()
-    except subprocess.TimeoutExpired:
-        return None
+        return os.fsdecode(subprocess.run(["ps", *arguments], capture_output=True, timeout=2).stdout).split()
+    except (OSError, subprocess.TimeoutExpired):
+        return []
+
+
+def _from_ps(pid: int) -> Process | None:
+    parent, state, elapsed = _ps("-o", "ppid=", "-o", "stat=", "-o", "etime=", "-p", str(pid))
     if state.startswith("Z"):
         return None
     parts = reversed(elapsed.replace("-", ":").split(":"))

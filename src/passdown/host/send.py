@@ -2,14 +2,13 @@
 
 from passdown.errors import PassdownError
 from passdown.host import tmux
-from passdown.host.input_box import obstacle
+from passdown.host.input_box import TerminalCursor, obstacle
 from passdown.host.plain_text import as_plain_text
-from passdown.host.processes import has_child_on_terminal, process
+from passdown.host.processes import process
 from passdown.host.registry import Running, read_entry
 from passdown.host.tmux import Pane
 from passdown.text.display import PASTE_LIMIT, one_line, utf16_length
 
-ENDED, MOVED_ON = "the session is no longer running", "its pane has moved on to another session"
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
 
 
@@ -68,8 +67,6 @@ def ready_pane(running: Running) -> Pane:
         raise Obstructed("Claude Code is not in the foreground of its pane")
     if reason := "its pane is in copy mode" if pane.in_mode else _in_the_way(pane):
         raise Obstructed(reason)
-    if has_child_on_terminal(running.pid):
-        raise Obstructed("an editor or another program has its pane")
     return pane
 
 
@@ -100,9 +97,9 @@ def _paste(text: str, running: Running, focus: bool) -> Pane:
 def _current(running: Running) -> Running:
     now = read_entry(running.entry)
     if now is None or now.pid != running.pid:
-        raise Refused(ENDED)
+        raise Refused("the session is no longer running")
     if now.session_id != running.session_id:
-        raise Refused(MOVED_ON)
+        raise Refused("its pane has moved on to another session")
     return now
 
 
@@ -112,13 +109,15 @@ def _require_idle(running: Running) -> None:
 
 
 def _in_the_way(pane: Pane) -> str | None:
-    facts = "#{pane_synchronized},#{pane_input_off},#{cursor_x},#{cursor_y}"
+    facts = "#{pane_synchronized},#{pane_input_off},#{cursor_x},#{cursor_y},#{cursor_flag}"
     seen = tmux.tmux("display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
     if not seen:
         return "its pane cannot be read"
     first_line, _, capture = seen.partition("\n")
-    synchronized, input_off, column, row = first_line.split(",")
+    synchronized, input_off, column, row, visible = first_line.split(",")
     if synchronized == "1":
         # The person's Enter would reach every pane, and approve whatever another one is asking.
         return "synchronize-panes is on"
-    return "its pane takes no input" if input_off == "1" else obstacle(capture, int(column), int(row))
+    if input_off == "1":
+        return "its pane takes no input"
+    return obstacle(capture, TerminalCursor(int(column), int(row), visible == "1"))

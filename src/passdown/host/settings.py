@@ -1,7 +1,6 @@
-"""What Claude Code's settings and environment say about auto-compaction."""
+"""What Claude Code's settings, flags and environment say about auto-compaction."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,16 +9,24 @@ from typing import Any
 
 import orjson
 
-from passdown.host import processes
+from passdown.host.processes import Launch, launch_of
+from passdown.host.registry import Running
+from passdown.host.repos import project_of
+from passdown.text.model_names import FAMILIES, asks_for_million, is_name_of
+from passdown.text.patterns import lazy
 
-_WINDOW, _PERCENT = "CLAUDE_CODE_AUTO_COMPACT_WINDOW", "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"
-_NO_MILLION, _SWITCHES = "CLAUDE_CODE_DISABLE_1M_CONTEXT", ("DISABLE_AUTO_COMPACT", "DISABLE_COMPACT")
-_MODEL, _FAMILIES = "ANTHROPIC_MODEL", ("opus", "sonnet", "haiku", "fable", "mythos")
-_ALIASES = {family: f"ANTHROPIC_DEFAULT_{family.upper()}_MODEL" for family in _FAMILIES}
+_WINDOW = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+_PERCENT = "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"
+_NO_MILLION = "CLAUDE_CODE_DISABLE_1M_CONTEXT"
+_MODEL = "ANTHROPIC_MODEL"
+_SWITCHES = ("DISABLE_AUTO_COMPACT", "DISABLE_COMPACT")
+_ALIASES = {family: f"ANTHROPIC_DEFAULT_{family.upper()}_MODEL" for family in FAMILIES}
 _VARIABLES = frozenset((_WINDOW, _PERCENT, _NO_MILLION, *_SWITCHES, _MODEL, *_ALIASES.values()))
-_NAME = re.compile(rf"({'|'.join(_FAMILIES)})((?:[-.]\d{{1,2}}(?!\d)){{0,2}})")
-_NUMBER = re.compile(r"\s*(\d{1,9}(?:\.\d{1,9})?)([km]?)")
 _KEYS = ("autoCompactEnabled", "autoCompactWindow", "modelSettings", "model")
+# `150000`, `200k`, `0.5m`
+_NUMBER = lazy(r"\s*(\d{1,9}(?:\.\d{1,9})?)([km]?)")
+# `--autocompact 150` means 150,000.
+_MOST_THOUSANDS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,34 +39,42 @@ class AutoCompact:
     million: bool | None = None
 
 
-def started_with(pid: int | None) -> dict[str, str]:
-    """The variables and the `--model` of that Claude Code. Where they cannot be read, this process's variables."""
-    if pid is None or (environment := processes.environment(pid, _VARIABLES)) is None:
-        return _variables(os.environ)
-    return environment | {"--model": processes.option(pid, "--model")}
+def started_with(running: Running | None) -> Launch:
+    """That Claude Code's arguments and variables. Where they cannot be read, this process's variables."""
+    return (running and _launch(running.pid, running.started)) or Launch([], _variables(os.environ))
 
 
-def auto_compact(home: Path, cwd: str, model: str, start: Mapping[str, str]) -> AutoCompact:
-    """From the user's, the project's and the local settings, whose `env` outranks what it was started with."""
+@lru_cache(maxsize=64)
+def _launch(pid: int, _started: float) -> Launch | None:
+    """They never change, and on macOS asking takes a process. The start tells a reused pid apart."""
+    return launch_of(pid, _VARIABLES)
+
+
+def auto_compact(home: Path, cwd: str, model: str, launch: Launch, *, switched: bool = False) -> AutoCompact:
+    """When the person has `switched` to this model with `/model`, the one that the client began with is ignored."""
     # `/config` keeps its switch in .claude.json, which lies beside the default folder but inside any other.
     inside = home / ".claude.json"
     enabled = _read(inside if inside.exists() else f"{home}.json").get("autoCompactEnabled") is not False
-    layers = [_read(home / "settings.json")]
-    if cwd.startswith("/"):
-        layers += [_read(f"{cwd}/.claude/{name}") for name in ("settings.json", "settings.local.json")]
-    window, own_window, chosen, environment = None, None, "", dict(start)
-    for settings in layers:
+    window, own_window, chosen, environment = None, None, "", dict(launch.environment)
+    for settings in _layers(home, cwd, launch.option("--settings")):
         if isinstance(settings.get("autoCompactEnabled"), bool):
             enabled = settings["autoCompactEnabled"]
         window = _number(settings.get("autoCompactWindow")) or window
         # The longest name is the most exact.
         for name, entry in sorted(_table(settings.get("modelSettings")).items(), key=lambda item: len(item[0])):
-            if _is_name_of(name, model):
+            if is_name_of(name, model):
                 own_window = _number(_table(entry).get("autoCompactWindow")) or own_window
         chosen = str(settings.get("model") or chosen)
         environment |= settings.get("env", {})
-    chosen = environment.get("--model") or environment.get(_MODEL) or chosen
-    window, percent = _number(environment.get(_WINDOW)) or own_window or window, _number(environment.get(_PERCENT))
+    if not switched:
+        chosen = launch.option("--model") or environment.get(_MODEL) or chosen
+    window = own_window or window
+    if flag := launch.option("--autocompact"):  # `auto` is no number, and so undoes the settings' window.
+        window = _number(flag)
+        if window and window <= _MOST_THOUSANDS:
+            window *= 1000
+    window = _number(environment.get(_WINDOW)) or window
+    percent = _number(environment.get(_PERCENT))
     return AutoCompact(
         enabled and not any(_is_on(environment.get(name)) for name in _SWITCHES),
         int(window) if window else None,
@@ -68,20 +83,26 @@ def auto_compact(home: Path, cwd: str, model: str, start: Mapping[str, str]) -> 
     )
 
 
+def _layers(home: Path, cwd: str, given: str) -> list[dict[str, Any]]:
+    """The settings that apply, the weakest first. `given` is the value of `--settings`: JSON or a file's path."""
+    files: list[str | Path] = [home / "settings.json"]
+    if cwd.startswith("/"):
+        files += [f"{cwd}/.claude/settings.json", f"{cwd}/.claude/settings.local.json"]
+        # From a subfolder or a worktree, Claude Code reads the main checkout's local settings but not its shared ones.
+        files.append(f"{project_of(cwd)}/.claude/settings.local.json")
+    if given.lstrip().startswith("{"):
+        return [*map(_read, files), _relevant(os.fsencode(given))]
+    if given:
+        files.append(os.path.join(cwd, given))
+    return [_read(file) for file in files]
+
+
 def _million(chosen: str, model: str, environment: Mapping[str, str]) -> bool | None:
     if _is_on(environment.get(_NO_MILLION)):
         return False
-    names = (chosen, environment.get(_ALIASES.get(chosen, ""), "").lower())
-    # After `/model` the session may run on another model than the one that the settings name.
-    return any("[1m]" in name and (not model or _is_name_of(name, model)) for name in names) or None
-
-
-def _is_name_of(name: str, model: str) -> bool:
-    """Whether an alias, or an id with or without its date and provider, stands for the transcript's model."""
-    wanted, found = _NAME.search(name.lower()), _NAME.search(model.lower())
-    if wanted and found:
-        return wanted[1] == found[1] and wanted[2].replace(".", "-") in ("", found[2].replace(".", "-"))
-    return name.lower().removesuffix("[1m]") in (model.lower(), "default")
+    names = (model, chosen, environment.get(_ALIASES.get(chosen, ""), ""))
+    # The session may run on another model than the one that the settings name.
+    return any(asks_for_million(name) and (not model or is_name_of(name, model)) for name in names) or None
 
 
 def _read(path: str | Path) -> dict[str, Any]:
@@ -94,9 +115,13 @@ def _read(path: str | Path) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _parsed(path: str, _modified: int, _size: int) -> dict[str, Any]:
-    """Only what bears on compaction is kept: these files also hold keys."""
+    return _relevant(Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf"))
+
+
+def _relevant(raw: bytes) -> dict[str, Any]:
+    """Only what bears on compaction is kept, because settings also hold API keys."""
     try:
-        settings = _table(orjson.loads(Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf")))
+        settings = _table(orjson.loads(raw))
     except ValueError:
         return {}
     return {key: settings.get(key) for key in _KEYS} | {"env": _variables(_table(settings.get("env")))}

@@ -1,18 +1,26 @@
 """Where auto-compaction should fire. The transcript does not say, so every figure here is an estimate."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-_SMALL_WINDOW, _MILLION = 200_000, 1_000_000
+from passdown.text.model_names import parse_model
+from passdown.text.patterns import lazy
+
+_SMALL_WINDOW = 200_000
+_MILLION = 1_000_000
 # The window that a million-token model compacts by unless told otherwise, and the least that it can be told.
-_DEFAULT_LARGE_WINDOW, _LEAST_WINDOW = 400_000, 100_000
-# Claude Code compacts this far below the window, and takes a percentage of the window less the room for a reply.
-_RESERVE, _EARLY_RESERVE, _REPLY = 33_000, 45_000, 20_000
-_EARLY_VERSION = re.compile(r"[01]\.|2\.0\.|2\.1\.(?:1?\d|20)(?!\d)")
+_DEFAULT_LARGE_WINDOW = 400_000
+_LEAST_WINDOW = 100_000
+# Claude Code compacts this far below the window. Up to 2.1.20 it kept more in reserve.
+_RESERVE = 33_000
+_EARLY_RESERVE = 45_000
+# `1.0.83`, `2.0.77`, `2.1.20`
+_EARLY_VERSION = lazy(r"[01]\.|2\.0\.|2\.1\.(?:1?\d|20)(?!\d)")
+# A percentage is taken of the window less this room for a reply.
+_REPLY = 20_000
+# The first version of each family with a million-token window. Other families have always had one.
 _NATIVE_MILLION = {"opus": (4, 7), "sonnet": (5, 0), "haiku": (5, 5)}
-_MODEL = re.compile(r"(opus|sonnet|haiku)-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?")
 # One large reply can carry the context a little past the point before the compaction starts.
 _OVERSHOOT = 1.2
 # A compaction this early was forced by something else than the window.
@@ -53,13 +61,18 @@ def estimate(
     percent: float | None = None,
     million: bool | None = None,
     observed: Iterable[int] = (),
+    switched: bool = False,
 ) -> Gauge:
-    """`observed` are the sizes at which this model's sessions last compacted by themselves, newest first."""
+    """`observed` are the sizes at which this model's sessions last compacted by themselves, newest first.
+
+    When the session has just `switched` models, its context says nothing about the new one's window.
+    """
     if configured:
         return Gauge(tokens, configured, "your config")
     if not enabled:
         return Gauge(tokens, None, _SETTINGS)
-    used, reserve = tokens or 0, _EARLY_RESERVE if _EARLY_VERSION.match(version) else _RESERVE
+    used = 0 if switched else tokens or 0
+    reserve = _EARLY_RESERVE if _EARLY_VERSION.match(version) else _RESERVE
     # A context that a small window cannot hold shows a large one, however it was asked for.
     large = million if million is not None else _has_million(model) or used > _SMALL_WINDOW
     own_window = _MILLION if large else _SMALL_WINDOW
@@ -81,7 +94,6 @@ def estimate(
 
 
 def _has_million(model: str) -> bool:
-    if any(sign in model for sign in ("[1m]", "fable", "mythos")):
-        return True
-    found = _MODEL.search(model)
-    return bool(found and (int(found[2]), int(found[3] or 0)) >= _NATIVE_MILLION[found[1]])
+    if not (found := parse_model(model)):
+        return False
+    return found.version >= _NATIVE_MILLION.get(found.family, ())

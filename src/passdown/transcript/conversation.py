@@ -132,8 +132,13 @@ def _spoken(event: Event) -> tuple[str, str] | None:
     return None
 
 
+def subject_of(given: dict[str, Any]) -> str:
+    """The argument that says most about a tool call."""
+    return next((string(given[key]) for key in _SUBJECTS if string(given.get(key))), "")
+
+
 def _call(name: str, given: dict[str, Any]) -> tuple[str, str]:
-    subject = next((string(given[key]) for key in _SUBJECTS if string(given.get(key))), "")
+    subject = subject_of(given)
     arguments = (f"{key}: {value if isinstance(value, str) else _json(value)}" for key, value in given.items())
     return f"{name.rpartition('__')[2]} {subject[:300]}".strip(), _bounded("\n".join(arguments))
 

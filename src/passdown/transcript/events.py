@@ -209,8 +209,11 @@ class CompactTyped(NamedTuple):
 
 
 class CommandEnded(NamedTuple):
+    """A slash command's output. `model` is the one that it switched to, as Claude Code labels it."""
+
     at: Place
     failed: bool
+    model: str = ""
 
 
 Event = (

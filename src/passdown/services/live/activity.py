@@ -21,7 +21,7 @@ class Activity(NamedTuple):
     """`read` is the file's signature, and `audited` names the handoff, that these figures are good for."""
 
     open_tasks: int | None = None
-    question: str = ""
+    asking: bool = False
     lost: str = ""
     read: Signature | None = None
     audited: tuple[str, bool] | None = None
@@ -30,13 +30,12 @@ class Activity(NamedTuple):
 def indexed_activities(
     library: Library, catalog: Catalog, sessions: Iterable[Running], losses: bool
 ) -> dict[str, Activity]:
-    """By path. An unchanged session is answered from the index, which keeps of a question only that there is one."""
+    """By path. An unchanged session is answered from the index, which holds none of its words."""
     by_path = {entry.path: entry for running in sessions if (entry := catalog.session(running.session_id))}
     before, found = library.index.get("status", by_path), {}
     for path, entry in by_path.items():
         activity = _with_ledger(library, entry, before.get(path, Activity()), bool)
-        activity = _with_audit(library, own_handoffs(catalog, entry), activity, bool) if losses else activity
-        found[path] = activity._replace(question=activity.question and "?")
+        found[path] = _with_audit(library, own_handoffs(catalog, entry), activity, bool) if losses else activity
     if changed := [by_path[path] for path, now in found.items() if now != before.get(path)]:
         with suppress(PassdownError):
             forgotten = library.archive.forgotten()
@@ -95,8 +94,8 @@ class LiveActivities:
             self.behind = True
         return before != self._figures()
 
-    def _figures(self) -> list[tuple[str, int | None, str, str]]:
-        return [(path, known.open_tasks, known.question, known.lost) for path, known in self.known.items()]
+    def _figures(self) -> list[tuple[str, int | None, bool, str]]:
+        return [(path, known.open_tasks, known.asking, known.lost) for path, known in self.known.items()]
 
 
 def own_handoffs(catalog: Catalog, entry: SessionEntry) -> list[Handoff]:
@@ -113,8 +112,8 @@ def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancell
     try:
         session = library.sessions.load(entry.path, cancelled)
     except PassdownError:
-        return known._replace(open_tasks=None, question="", read=now)
-    return known._replace(open_tasks=len(open_tasks(session)), question=waiting_question(session), read=now)
+        return known._replace(open_tasks=None, asking=False, read=now)
+    return known._replace(open_tasks=len(open_tasks(session)), asking=bool(waiting_question(session)), read=now)
 
 
 def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, cancelled: Callable[[], bool]) -> Activity:

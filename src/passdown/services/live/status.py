@@ -13,6 +13,7 @@ from passdown.ledger.gauge import Gauge
 from passdown.services.library import Library
 from passdown.services.live.activity import Activity, indexed_activities, own_handoffs
 from passdown.services.live.gauge import gauge_of
+from passdown.services.live.needs import Need, need_of
 
 _STATUSES = ("idle", "shell", "busy", "waiting")
 
@@ -26,7 +27,7 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SessionStatus:
-    """`project` is the project's name. `open_tasks` is None, and `question` and `lost` are empty, until it is read."""
+    """`project` is the project's name. Until the ledger is read, `open_tasks` is None and `lost` is empty."""
 
     entry: SessionEntry
     running: Running
@@ -36,7 +37,7 @@ class SessionStatus:
     near_limit: bool
     handoffs: int
     open_tasks: int | None
-    question: str
+    wants: Need
     lost: str
 
     @property
@@ -50,7 +51,7 @@ class SessionStatus:
     @property
     def status(self) -> str:
         """Claude Code's own, `asking` when it is idle after a question, or `running` when it gives none."""
-        if self.question:
+        if self.running.idle and self.wants.reason and not self.wants.stopped:
             return "asking"
         return self.running.status if self.running.status in _STATUSES else "running"
 
@@ -62,10 +63,8 @@ class SessionStatus:
     @property
     def need(self) -> str:
         """Why it needs the person, if it does."""
-        if self.status == "waiting":
-            return self.running.waiting_for or "waits for your answer"
-        if self.question:
-            return "asks a question"
+        if self.wants.reason:
+            return self.wants.reason
         return "due to compact" if self.gauge.over else "near compaction" if self.near_limit else ""
 
 
@@ -107,7 +106,7 @@ def statuses(
                 gauge.near(library.config.warn_percent),
                 len(own_handoffs(catalog, entry)),
                 activity.open_tasks,
-                activity.question if running.idle and not running.headless else "",
+                need_of(running, entry.path, asking=activity.asking and running.idle and not running.headless),
                 activity.lost,
             )
         )

@@ -38,6 +38,8 @@ _CLIENT_WORDS = lazy(
 _INTERRUPTED = lazy(r"\[Request interrupted[^\]\n]{0,60}\]?\s*")
 _COMMAND_NAME = lazy(r"<command-name>\s*/?([^<\s]*)")
 _TYPED_COMMAND = lazy(r"/([\w:-]{1,80})(?:\s+|$)")
+# `<local-command-stdout>Set model to Haiku 4.5 and saved as your default`
+_MODEL_SET = lazy(r"<local-command-stdout>Set model to ([^<\n]{1,120})")
 _PLAN = "Implement the following plan:"
 _PLAN_CLOSING = "If you need specific details from before exiting plan mode"
 # Commands that run the client, and say nothing about the work.
@@ -96,7 +98,8 @@ def hear(text: str, at: Place, source: Source = "unsaid", parent: str = "") -> E
         if command := command_in(text) or command_in(said.text):
             return _command(*command, at, parent)
         if opening.startswith(("<local-command-stdout>", "<local-command-stderr>")):
-            return CommandEnded(at, opening.startswith("<local-command-stderr>") and "Compacted" not in opening[:60])
+            failed = opening.startswith("<local-command-stderr>") and "Compacted" not in opening[:60]
+            return CommandEnded(at, failed, switch[1] if (switch := _MODEL_SET.match(opening)) else "")
         if source != "typed" and (_NOTIFICATION.match(opening) or is_from_peer(opening)):
             return Delegated(at, said.text)
         if _CLIENT_TAG.match(opening):

@@ -8,16 +8,16 @@ from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.decode.context import summary_event
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import Located, Measured, Summarized, Titled
+from passdown.transcript.events import CommandEnded, Located, Measured, Summarized, Titled
 from passdown.transcript.jsonl.fields import mapping, string
 from passdown.transcript.jsonl.records import Cursor, Record, line_starts, read_records
 from passdown.transcript.scan.skim import TITLES, Markers, skim
 
 _FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
-_MOST_RECORDS = 400
+MOST_RECORDS = 400
 _SCRIPTS = ("sdk", "mcp", "claude-code-github-action")
-# Behind the last message, only a reply or a compaction has more to tell.
-_TELLING = Markers((b'"usage"', b"ompact"), ())
+# Behind the last message, only a reply, a compaction or a change of model has more to tell.
+_TELLING = Markers((b'"usage"', b"ompact"), (b"Set model to",))
 
 
 class Ending(NamedTuple):
@@ -29,6 +29,8 @@ class Ending(NamedTuple):
     cwd: str = ""
     headless: bool = True
     replied: str = ""
+    # The model that `/model` has chosen since the last reply.
+    next_model: str = ""
 
 
 def from_script(record: Record) -> bool:
@@ -42,20 +44,22 @@ def from_script(record: Record) -> bool:
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
     """Each fact is that of the last record that has it."""
-    timestamp, headless = "", True
+    timestamp, next_model, headless = "", "", True
     where: Located | None = None
     reply: Measured | None = None
     summary: Summarized | None = None
-    for start, record in islice(_backwards(file, size), _MOST_RECORDS):
+    for start, record in islice(records_backwards(file, size), MOST_RECORDS):
         if record.get("type") in ("user", "assistant"):
             timestamp = timestamp or string(record.get("timestamp"))
             headless = headless and from_script(record)
-        elif where:
+        elif where and record.get("subtype") != "local_command":
             continue
         for event in Decoder(subagent=subagent).decode(record, 0, start):
             match event:
                 case Located(moved=False):
                     where = where or event
+                case CommandEnded():
+                    next_model = next_model or event.model
                 case Measured():
                     reply = event
                 case Summarized(sidechain=False) if not summary:
@@ -64,7 +68,7 @@ def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
             break
     tokens = summary.post_tokens if summary else reply.tokens if reply else None
     model, replied = (reply.model, reply.at.timestamp) if reply else ("", "")
-    ending = Ending(timestamp, model=model, tokens=tokens, headless=headless, replied=replied)
+    ending = Ending(timestamp, model=model, tokens=tokens, headless=headless, replied=replied, next_model=next_model)
     return ending._replace(branch=where.branch, version=where.version, cwd=where.cwd) if where else ending
 
 
@@ -78,13 +82,13 @@ def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
     return titles
 
 
-def _backwards(file: BinaryIO, size: int) -> Iterator[tuple[int, Record]]:
-    """The records with their offsets, last first. Before the last user record, only those that may be telling."""
+def records_backwards(file: BinaryIO, size: int, *, skimming: bool = True) -> Iterator[tuple[int, Record]]:
+    """The records with their offsets, last first. When `skimming`, before the last user record only telling ones."""
     end, dated = size, False
     for start in line_starts(file, size, max(0, size - _FARTHEST)):
         line = os.pread(file.fileno(), end - start, start) if 0 < end - start <= _LONGEST_LINE else b""
         if line and (not dated or _TELLING.mark(line)):
             for record, _, offset in reversed(list(read_records(io.BytesIO(line), Cursor()))):
-                dated = dated or record.get("type") == "user"
+                dated = skimming and (dated or record.get("type") == "user")
                 yield start + offset, record
         end = start

@@ -19,6 +19,8 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 def status(row: "SessionStatus") -> Span:
     """A session with a shell running in the background is idle."""
+    if row.wants.stopped:
+        return "■ stopped", "bad"
     word = "idle" if row.status == "shell" else row.status
     sign, role = _STATUSES.get(word, ("●", "muted"))
     return f"{sign} {word}", role

@@ -9,8 +9,7 @@ from passdown.catalog.model import SessionEntry
 from passdown.services.live.status import SessionStatus
 from passdown.text.display import counted
 from passdown.ui import keys
-from passdown.ui.draw.board import board_row
-from passdown.ui.draw.markdown import inline
+from passdown.ui.draw.board import board_row, need_blocks
 from passdown.ui.draw.now import now_panes
 from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Page
@@ -67,11 +66,9 @@ class BoardPage(Page):
     def _show_detail(self, row: SessionStatus | None, height: int) -> None:
         roomy = row is not None and self.app.size.height - 3 - height >= _LEAST_DETAIL
         overview = self.state.overview(row.entry) if row else None
-        if self._detail.changed(roomy, height, row and (row.entry.title, row.question), overview):
+        if self._detail.changed(roomy, height, row and (row.entry.title, row.wants), overview):
             self._detail.display, self._list.styles.height = roomy, height if roomy else "1fr"
-            blocks = (
-                [paragraph(*inline(row.question), first=[("? ", "warn bold")]), BLANK] if row and row.question else []
-            )
+            blocks = need_blocks(row.wants) if row else []
             for content in now_panes(overview, self.state.key_for("brief")) if overview else ():
                 if content.blocks:
                     blocks += [paragraph((content.title, "bold")), *content.blocks, BLANK]

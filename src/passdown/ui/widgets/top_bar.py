@@ -11,7 +11,7 @@ class TopBar(Lines):
         entry, overview, snapshot = state.target, state.overview(state.target), state.snapshot
         row = next((row for row in snapshot.board if entry and row.entry.id == entry.id), None)
         gauge = row.gauge if row else overview.gauge if overview else None
-        if not self.changed(entry and (entry.title, entry.project), row and row.status, gauge):
+        if not self.changed(entry and (entry.title, entry.project), row and status(row), gauge):
             return
         project = next((p.name for p in snapshot.catalog.projects if entry and p.path == entry.project), "")
 
