@@ -4,9 +4,9 @@ import shlex
 from dataclasses import replace
 
 import pytest
+from passdown.restore.items import LIFTED, PASTE_CLOSES, PASTE_OPENS
 
 from passdown.demo.writer import pasted
-from passdown.restore.items import LIFTED, PASTE_CLOSES, PASTE_OPENS
 from passdown.services.draft import drafted
 from passdown.services.restore import drop_rule, restore_now
 from passdown.text.display import utf16_length

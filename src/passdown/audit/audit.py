@@ -10,7 +10,7 @@ from passdown.audit.asked import with_focus
 from passdown.audit.broken_summary import broken
 from passdown.audit.claims import claims_in
 from passdown.audit.files import dropped_files, files_at_stake
-from passdown.audit.items import Item, items_of, pinned, task_items
+from passdown.audit.items import Item, items_of, pinned
 from passdown.audit.language import language_among, language_of
 from passdown.audit.losses import keeps, sentences_of
 from passdown.audit.model import Audit, Finding
@@ -130,17 +130,6 @@ def audit(segment: Segment, given: Circumstances) -> Audit:
     if len(segment.messages) >= (most := Retention().messages):
         report.limits.append(f"Only your last {most:,} messages were looked for.")
     return report.audit()
-
-
-def corrections(segment: Segment) -> tuple[Finding, ...]:
-    """Only the findings on tasks and claims, which is all that a restore note takes from the audit."""
-    report = _Report(summary := Summary(segment.summary.text), Circumstances())
-    if tasks := list(task_items(segment)):
-        report.spoken = _languages(segment)
-        _check_items(report, tasks)
-    if segment.session.checks:
-        report.findings += judged(claims_in(summary)[:_MOST_CLAIMS], summary, segment)
-    return report.audit().findings
 
 
 def _languages(segment: Segment) -> set[str]:

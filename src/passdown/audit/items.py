@@ -68,9 +68,9 @@ def items_of(
     told = {item.at for item in items}
     items += (item for item in _requests(segment) if item.at in heard and item.at not in told)
     items += [
-        Item("decision", "decision", d.labelled, d.at, "An earlier handoff had this under Standing")
+        Item("decision", "decision", d.text, d.at, "An earlier handoff had this under Standing")
         for d in session.decisions
-        if (segment.before and d.at == segment.before.at) or is_due(d.labelled, d.at, "decision")
+        if (segment.before and d.at == segment.before.at) or is_due(d.text, d.at, "decision")
     ]
     kept = set(segment.summary.preserved)
     return list({(i.kind, i.text): i for i in items if not (i.at and i.at.record in kept)}.values())

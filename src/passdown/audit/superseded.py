@@ -22,9 +22,7 @@ _LATER_COMPARED = 20
 def still_needed(messages: Sequence[UserMessage], session: Session, summary: Summary) -> list[UserMessage]:
     """An approved plan or a newer wording replaces a message. So does a commit, or a document that the summary names,
     unless the open work is still built from it."""
-    inherited = {message.at for message in session.inherited}
-    # What a brief carried in comes before every line of this session.
-    lines = {message.at: 0 if message.at in inherited else message.at.line for message in messages}
+    lines = {message.at: message.at.line for message in messages}
     messages = [message for message in messages if not session.plan or lines[message.at] > session.plan.at.line]
     if not messages:
         return []

@@ -142,7 +142,7 @@ def _compact_with_hooks(session: Writer, library: Library, **bodies: str | Seque
     sections, _, closing = summary(**bodies).rpartition("\n\n")
     text = "\n".join([sections, "\n10. Standing:", *(f"   - {line}" for line in _STANDING), "", closing])
     library.store.supply(session.id, size, hook_focus(library.store, library.sessions.load(path)).text)
-    library.store.give(session.id, size, restore_now(library, path, text).text)
+    library.store.give(session.id, size, restore_now(library, path).text)
     session.compact(text)
 
 

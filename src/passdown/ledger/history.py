@@ -4,20 +4,23 @@ from bisect import insort
 from collections import deque
 from collections.abc import Callable, Iterable
 from copy import copy
-from dataclasses import dataclass, fields
-from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, fields, replace
+from typing import Generic, NamedTuple, TypeVar
 
-from passdown.ledger.rules import Rule, Waiver, least_needed
-from passdown.ledger.standing import Decision, check_standing, decisions_in_force, may_have_standing
+from passdown.ledger.exchanges import Exchange, exchange_of
+from passdown.ledger.rules import Rule
+from passdown.ledger.standing import CheckedStanding, Decision
 from passdown.ledger.tasks import Task
 from passdown.ledger.work import Work
 from passdown.shell.actions import Action
 from passdown.shell.checks import Check
 from passdown.transcript.events import (
+    END,
     Called,
     Delegated,
     Edited,
+    JobEnded,
+    JobStarted,
     Located,
     Place,
     Planned,
@@ -29,13 +32,14 @@ from passdown.transcript.events import (
 
 _T = TypeVar("_T")
 
-_MOST_RULINGS = 120
+_MOST_RULES = 200
+_OPENING_MESSAGES = 4
 
 
 class Retention(NamedTuple):
     """How many of each the ledger keeps. `segments` is the number of last handoffs that it can answer for.
 
-    What the agent said and did counts for `reach` lines. `margin` more are read in full, for the sake of the segments.
+    What the agent said and did counts for `reach` lines.
     """
 
     segments: int = 2
@@ -44,7 +48,6 @@ class Retention(NamedTuple):
     work: int = 1500
     checks: int = 100
     reach: int = 10_000
-    margin: int = 3000
 
 
 class Run(Generic[_T]):
@@ -71,12 +74,10 @@ class TaskList(NamedTuple):
 class History:
     """Every entry has its place, so that a rewind or a withdrawal is one cut through all of them."""
 
-    messages: deque[UserMessage]
-    # The first few and the long ones outlast the other messages.
+    exchanges: deque[Exchange]
+    # The first few messages outlast the others, since one of them often says what the work is for.
     opening: deque[UserMessage]
-    long_messages: deque[UserMessage]
-    inherited: deque[UserMessage]
-    rulings: deque[Rule | Waiver]
+    rules: deque[Rule]
     decisions: deque[Decision]
     replies: deque[Replied]
     plans: deque[Planned]
@@ -87,16 +88,17 @@ class History:
     commits: deque[Run[str]]
     calls: deque[Called]
     delegations: deque[Delegated]
+    jobs: deque[JobStarted | JobEnded]
     summaries: deque[Summarized]
+    # How many messages came before the oldest of the exchanges.
+    missing: int = 0
 
     @classmethod
     def empty(cls, keep: Retention) -> "History":
         return cls(
-            messages=deque(maxlen=keep.messages),
+            exchanges=deque(maxlen=keep.messages),
             opening=deque(),
-            long_messages=deque(maxlen=30),
-            inherited=deque(),
-            rulings=deque(),
+            rules=deque(),
             decisions=deque(maxlen=60),
             replies=deque(maxlen=keep.replies),
             plans=deque(maxlen=4),
@@ -106,15 +108,18 @@ class History:
             commits=deque(maxlen=200),
             calls=deque(maxlen=400),
             delegations=deque(maxlen=50),
+            jobs=deque(maxlen=100),
             summaries=deque(maxlen=3),
         )
 
     def copy(self) -> "History":
-        return History(*map(copy, self._all()))
+        return replace(self, **{name: copy(getattr(self, name)) for name in _LISTS})
 
     def forget(self, start: int, end: int) -> None:
         """Take out what stands on these lines."""
-        for entries in self._all():
+        if start <= 1 and self.exchanges and self.exchanges[0].at.line < end:
+            self.missing = 0
+        for entries in (getattr(self, name) for name in _LISTS):
             if not entries or entries[-1].at.line < start:
                 continue
             later = []
@@ -123,34 +128,51 @@ class History:
             entries.extend(entry for entry in reversed(later) if entry.at.line >= end)
 
     def age(self, line: int) -> None:
-        """Let go of what the agent said and did before that line."""
+        """Let go of what the agent said and did before that line. Its last reply and its last call always stay."""
         for entries in (self.replies, self.work, self.runs, self.commits, self.calls, self.delegations):
-            while entries and entries[0].at.line < line:
+            stay = entries is self.replies or entries is self.calls
+            while len(entries) > stay and entries[0].at.line < line:
                 entries.popleft()
 
-    def all_messages(self) -> tuple[UserMessage, ...]:
-        oldest = self.messages[0].at.line if self.messages else float("inf")
-        older = {said.at: said for said in (*self.opening, *self.long_messages) if said.at.line < oldest}
-        return (*sorted(older.values(), key=lambda said: said.at), *self.messages)
+    def add_message(self, message: UserMessage) -> None:
+        self.note_reply()
+        reply = self._reply_to_last_message()
+        ended_turn = reply and not (self.calls and self.calls[-1].at.line >= reply.at.line)
+        self.missing += len(self.exchanges) == self.exchanges.maxlen
+        self.exchanges.append(exchange_of(message, reply.text if reply and ended_turn else ""))
+        if len(self.opening) < _OPENING_MESSAGES:
+            self.opening.append(message)
 
-    def add_rulings(self, rulings: Iterable[Rule | Waiver]) -> None:
-        """A rule that a handoff quotes takes the place of its message, so that whatever lifted it since still does."""
-        for ruling in rulings:
-            if ruling not in self.rulings:
-                insort(self.rulings, ruling, key=lambda other: other.at.line)
-            if len(self.rulings) > _MOST_RULINGS:
-                self.rulings.remove(least_needed(self.rulings))
+    def note_reply(self) -> None:
+        """Give the last message the agent's last reply to it so far."""
+        if self.exchanges and (reply := self._reply_to_last_message()):
+            self.exchanges[-1] = self.exchanges[-1].with_reply(reply.text)
 
-    def add_standing(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> tuple[str, ...]:
-        """Take in its Standing section. Returns the quotations there that nobody typed."""
-        if not may_have_standing(summary):
-            return ()
-        # A rule may be older than every message that is kept.
-        ruled = [UserMessage(rule.at, rule.text) for rule in self.rulings if isinstance(rule, Rule) and not rule.pasted]
-        found = check_standing(summary, (*ruled, *self.inherited, *self.all_messages()), whole)
-        self.add_rulings(found.rulings)
-        self.decisions = deque(decisions_in_force(self.decisions, found.decisions), self.decisions.maxlen)
-        return found.unmatched
+    def messages(self) -> tuple[UserMessage, ...]:
+        oldest = self.exchanges[0].at.line if self.exchanges else END
+        older = (message for message in self.opening if message.at.line < oldest)
+        return (*older, *(exchange.message for exchange in self.exchanges))
+
+    def add_rules(self, rules: Iterable[Rule]) -> None:
+        """A sentence is kept once, at the last place that it was said. Past the limit, those in the middle go."""
+        for rule in rules:
+            if same := next((other for other in self.rules if other.text == rule.text), None):
+                self.rules.remove(same)
+                rule = Rule(rule.text, max(rule.at, same.at), rule.clear or same.clear, rule.verified or same.verified)
+            insort(self.rules, rule, key=lambda other: other.at.line)
+            if len(self.rules) > _MOST_RULES:
+                del self.rules[_MOST_RULES // 2]
+
+    def add_standing(self, standing: CheckedStanding) -> None:
+        """A decision that a later handoff repeats letter for letter is kept once."""
+        self.add_rules(standing.rules)
+        later = {decision.text: decision for decision in standing.decisions}
+        earlier = [decision for decision in self.decisions if decision.text not in later]
+        self.decisions = deque([*earlier, *later.values()], self.decisions.maxlen)
+
+    def running_jobs(self) -> tuple[JobStarted, ...]:
+        last = {job.id: job for job in self.jobs}
+        return tuple(job for job in last.values() if isinstance(job, JobStarted))
 
     def checks(self, most: int) -> tuple[Check, ...]:
         """The last ones. Older commands are let go, with their output."""
@@ -182,8 +204,9 @@ class History:
             if isinstance(entry, Run):
                 entry.found()
 
-    def _all(self) -> Iterable[deque[Any]]:
-        return _ALL(self)
+    def _reply_to_last_message(self) -> Replied | None:
+        is_later = self.replies and not (self.exchanges and self.exchanges[-1].at.line > self.replies[-1].at.line)
+        return self.replies[-1] if is_later else None
 
 
-_ALL: Callable[[History], Iterable[deque[Any]]] = attrgetter(*(field.name for field in fields(History)))
+_LISTS = tuple(field.name for field in fields(History) if field.name != "missing")

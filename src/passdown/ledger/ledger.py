@@ -1,25 +1,24 @@
 """Events to facts, once, in memory that does not grow with the transcript."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from passdown.ledger import tasks
 from passdown.ledger.chart import Chart
+from passdown.ledger.exchanges import Whole
 from passdown.ledger.history import History, Retention, Run, TaskList
 from passdown.ledger.rewinds import Rewinds
-from passdown.ledger.rules import Rule, may_be_sure, rulings_in, standing
+from passdown.ledger.rules import rules_in
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
-from passdown.ledger.standing import Decision
+from passdown.ledger.standing import check_standing
 from passdown.ledger.work import commits_in
-from passdown.progress.long_messages import LONG
 from passdown.shell import actions
 from passdown.shell.checks import checks_in
 from passdown.shell.failures import failures
 from passdown.shell.runners import cue_words, may_check
 from passdown.text.fences import both_ends
-from passdown.text.words import length_of
 from passdown.transcript.events import (
     Abandoned,
     Called,
@@ -27,6 +26,8 @@ from passdown.transcript.events import (
     Delegated,
     Edited,
     Event,
+    JobEnded,
+    JobStarted,
     Linked,
     Located,
     Measured,
@@ -41,8 +42,10 @@ from passdown.transcript.events import (
     Withdrawn,
 )
 
-_LONGEST_TEXT, _LONGEST_PLAN, _LONGEST_OUTPUT = 6000, 30_000, 8000
-_MOST_PASTES, _OPENING_MESSAGES, _ALWAYS_GUESSED = 8, 4, 300
+_LONGEST_TEXT = 6000
+_LONGEST_PLAN = 30_000
+_LONGEST_OUTPUT = 8000
+_MOST_PASTES = 8
 
 
 class Ledger:
@@ -56,17 +59,10 @@ class Ledger:
         self._last: Place | None = None
         self._tokens: int | None = None
         self._model = ""
-        self._gap = self._heard = 0
         self._rewinds, self._chart = Rewinds(), Chart()
         self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
-    def inherit(self, rules: Iterable[Rule], messages: Iterable[UserMessage], decisions: Iterable[Decision]) -> None:
-        """What a brief carried in, before any event is taken."""
-        self._history.add_rulings(rules)
-        self._history.inherited += messages
-        self._history.decisions += decisions
-
-    def take(self, events: Iterable[Event], whole: Callable[[UserMessage], UserMessage] = lambda said: said) -> None:
+    def take(self, events: Iterable[Event], whole: Whole = lambda said: said) -> None:
         """`whole` reads a clipped message from the file, to verify a quotation of it."""
         history = self._history
         for event in events:
@@ -95,6 +91,8 @@ class Ledger:
                     history.forget(event.line, event.at.line)
                 case Delegated():
                     history.delegations.append(event._replace(report=""))
+                case JobStarted() | JobEnded():
+                    history.jobs.append(event)
                 case Planned():
                     history.plans.append(event._replace(text=event.text[:_LONGEST_PLAN]))
                     self._last = event.at
@@ -107,15 +105,6 @@ class Ledger:
                     self._latest = replace(self._latest, pull_request=event.pull_request)
                 case Summarized(sidechain=False):
                     self._close(event, whole)
-
-    def note_gap(self, line: int) -> None:
-        """Before that line, the events hold only a part of what the agent said and did."""
-        self._gap = line
-
-    @property
-    def is_whole(self) -> bool:
-        """False when `now` would reach into the gap, as after a very long replay."""
-        return not self._gap or (self._last is not None and self._last.line - self._keep.reach >= self._gap)
 
     def now(self) -> Session:
         self.settle()
@@ -135,11 +124,15 @@ class Ledger:
                 return Segment(summary, self._session(latest, history), unmatched)
         return None
 
-    def segment_before(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> Segment:
-        """For a summary that the transcript does not hold yet. The ledger stays as it is."""
+    def before_compaction(self, queued: Iterable[int]) -> Session:
+        """What a summary written now would replace. `queued` are the lines of messages that the agent has not seen."""
+        return self._session(self._measured(), self._seen(queued))
+
+    def _seen(self, queued: Iterable[int]) -> History:
         history = self._history.copy()
-        unmatched = history.add_standing(summary, whole)
-        return Segment(summary, self._session(self._measured(), history), unmatched)
+        for line in queued:
+            history.forget(line, line + 1)
+        return history
 
     def _measured(self) -> Session:
         return replace(self._latest, last=self._last, tokens=self._tokens, model=self._model)
@@ -149,9 +142,9 @@ class Ledger:
 
     def _session(self, latest: Session, history: History) -> Session:
         history.age(self._floor(latest))
-        rules, lifted = standing(history.rulings)
+        history.note_reply()
         work = history.work_in(latest.cwd, latest.branch)
-        messages, replies, edits = history.all_messages(), tuple(history.replies), work.edits
+        messages, replies, edits = history.messages(), tuple(history.replies), work.edits
         checks = tuple(
             check.as_baseline() if any(check.at.line in lines for lines in work.without_work) else check
             for check in history.checks(self._keep.checks)
@@ -163,10 +156,10 @@ class Ledger:
             replies=replies,
             plan=history.plans[-1] if history.plans else None,
             tasks=history.task_lists[-1].tasks if history.task_lists else (),
-            rules=rules,
-            lifted=lifted,
+            exchanges=tuple(history.exchanges),
+            missing=history.missing,
+            rules=tuple(history.rules),
             decisions=tuple(history.decisions),
-            inherited=tuple(history.inherited),
             edits=edits,
             files=work.files,
             uncommitted=work.uncommitted,
@@ -175,6 +168,7 @@ class Ledger:
             calls=tuple(call.at.line for call in history.calls),
             commits={short: run.at for run in reversed(history.commits) for short in run.found()},
             delegations=tuple(report.at for report in history.delegations),
+            jobs=history.running_jobs(),
             summaries=tuple(history.summaries),
         )
 
@@ -193,40 +187,27 @@ class Ledger:
     def _hear(self, said: UserMessage) -> None:
         history = self._history
         if (line := self._rewinds.abandoned_from(said)) is not None:
-            self._history.forget(line, said.at.line)
-        self._heard += 1
-        # Guessing at rules would take longer than all the rest of a gap, and few guesses are kept for that long.
-        if said.at.line >= self._gap or self._heard <= _ALWAYS_GUESSED or may_be_sure(said):
-            history.add_rulings(rulings_in(said))
-        if len(said.text) > _LONGEST_TEXT:
-            said = _clipped(said)
-        history.messages.append(said)
-        if length_of(said.text) >= LONG:
-            history.long_messages.append(said)
+            history.forget(line, said.at.line)
+        history.add_rules(rules_in(said))
+        history.add_message(_clipped(said) if len(said.text) > _LONGEST_TEXT else said)
         self._last = said.at
-        if len(history.opening) < _OPENING_MESSAGES:
-            history.opening.append(said)
 
-    def _close(self, summary: Summarized, whole: Callable[[UserMessage], UserMessage]) -> None:
-        unmatched = self._history.add_standing(summary, whole)
-        if self.is_whole:
-            before = self._history.copy()
-            for line in summary.queued:
-                before.forget(line, line + 1)
-            self._closed.append((summary, self._measured(), before, unmatched))
-        else:
-            self._closed.clear()  # They lie before the gap, and would share nothing with what is kept after it.
+    def _close(self, summary: Summarized, whole: Whole) -> None:
+        """The segment is taken first, so that nothing in it depends on its own summary."""
+        standing = check_standing(summary, self._history.messages(), whole)
+        self._closed.append((summary, self._measured(), self._seen(summary.queued), standing.unmatched))
+        self._history.add_standing(standing)
         self._history.summaries.append(summary)
         self._tokens, self._last = summary.post_tokens, summary.at
         self._chart.compact(summary.post_tokens, summary.at.line)
 
     def _clear(self, event: Cleared) -> None:
-        """What a brief carried in has line 0. A rewind keeps it, as the client keeps what its hooks gave."""
         if self._last is None:
             return  # Every session that a /clear began opens with that command.
-        self._history.forget(int(event.rewound), event.line)
+        self._history.forget(0, event.line)
         self._rewinds, self._latest = Rewinds(), replace(self._latest, pull_request=None)
-        if not event.rewound:
+        if not event.rewound:  # After a rewind, the client keeps what its hooks gave.
+            self._latest = replace(self._latest, cleared=True)
             self._tokens = None
             self._chart.compact(None, event.line)
 

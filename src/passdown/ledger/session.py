@@ -1,14 +1,15 @@
 """A session as it stands now, or as it stood before a handoff."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from passdown.ledger.chart import Sample
-from passdown.ledger.rules import Rule, Waiver
+from passdown.ledger.exchanges import Exchange
+from passdown.ledger.rules import Rule
 from passdown.ledger.standing import Decision
 from passdown.ledger.tasks import Task
 from passdown.shell.checks import Check
-from passdown.transcript.events import END, Edited, Place, Planned, Replied, Summarized, UserMessage
+from passdown.transcript.events import Edited, JobStarted, Place, Planned, Replied, Summarized, UserMessage
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +24,27 @@ class Session:
     model: str = ""
     pull_request: int | None = None
     last: Place | None = None
+    # Less what the person left out, which `exchanges` still has. `missing` counts those too old to be kept.
     messages: tuple[UserMessage, ...] = ()
+    exchanges: tuple[Exchange, ...] = ()
+    missing: int = 0
+    # The keys of all that the person left out, and by key the text of each sentence among that.
+    left_out: frozenset[str] = frozenset()
+    dropped: Mapping[str, str] = field(default_factory=dict)
+    # Whether a /clear in the middle of the file has ended what the session began with.
+    cleared: bool = False
     replies: tuple[Replied, ...] = ()
     plan: Planned | None = None
     tasks: tuple[Task, ...] = ()
     rules: tuple[Rule, ...] = ()
-    # The words of rules that no longer hold. They must not come back inside a message either.
-    lifted: tuple[Waiver, ...] = ()
     decisions: tuple[Decision, ...] = ()
-    # The long messages that a brief carried in from an earlier session.
-    inherited: tuple[UserMessage, ...] = ()
     # Less those that were since removed or undone, and those to temporary files. A path inside `cwd` is relative.
     edits: tuple[Edited, ...] = ()
     # The last edit of each file, and of each file whose last edit no commit holds.
     files: tuple[Edited, ...] = ()
     uncommitted: tuple[Edited, ...] = ()
+    # The paths of the files that a commit is seen to hold.
+    committed: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     # The checks that surely fail now, less those that failed before the work began.
     failures: tuple[Check, ...] = ()
@@ -47,6 +54,8 @@ class Session:
     commits: Mapping[str, Place] = field(default_factory=dict)
     # Where a subagent or a background job reported back.
     delegations: tuple[Place, ...] = ()
+    # The background jobs that have not reported.
+    jobs: tuple[JobStarted, ...] = ()
     summaries: tuple[Summarized, ...] = ()
     tokens: int | None = None
     samples: tuple[Sample, ...] = ()
@@ -57,14 +66,6 @@ class Session:
     def summary(self) -> Summarized | None:
         """The last compaction."""
         return self.summaries[-1] if self.summaries else None
-
-    def without_rules(self, keys: Collection[str]) -> "Session":
-        """Less the rules that the person dropped, in any of their wordings."""
-        gone = [rule for rule in self.rules if not {rule.key, *rule.aliases}.isdisjoint(keys)] if keys else []
-        if not gone:
-            return self
-        lifted = (Waiver(rule.text, False, Place(END, 0, "", ""), listed=True) for rule in gone)
-        return replace(self, rules=tuple(r for r in self.rules if r not in gone), lifted=(*self.lifted, *lifted))
 
     @property
     def epoch(self) -> str:

@@ -49,7 +49,7 @@ class _Block(NamedTuple):
 
 def long_in_context(session: Session) -> list[UserMessage]:
     """The long messages that the next summary's author can see, oldest first. It would have to invent any other."""
-    recent = (*session.inherited, *session.messages)[-LOOKED_BACK:]
+    recent = session.messages[-LOOKED_BACK:]
     return [said for said in recent if said.via != "answer" and in_context(session, said.at) and is_long(said.text)]
 
 
@@ -74,7 +74,7 @@ def _is_needed(session: Session, message: UserMessage) -> bool:
 
 def long_messages(session: Session) -> list[UserMessage]:
     """Those with much prose, typed or pasted, oldest first. Those that a brief carried in come before the rest."""
-    said = (*session.inherited, *(said for said in session.messages if is_long(said.text)))
+    said = (said for said in session.messages if is_long(said.text))
     return [message for message in said if message.via != "answer"]
 
 

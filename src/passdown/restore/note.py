@@ -1,42 +1,113 @@
-"""The restore note: what a handoff and the messages kept with it lack."""
+"""A note put together: the opening, the pins, the record, the agent's account, and how to find the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from passdown.audit.model import Finding
 from passdown.focus.model import Pin
-from passdown.ledger.segment import Segment
-from passdown.restore.items import Whole, decision_items, message_items, pin_items, rule_items
-from passdown.restore.kept import Kept
-from passdown.restore.model import Note, NoteItem
-from passdown.restore.render import Recall, render
-from passdown.text.notes import RESTORE_OPENING
+from passdown.ledger.left_out import blanked
+from passdown.ledger.session import Session
+from passdown.restore.model import Note, NoteItem, NoteKind, key_of
+from passdown.restore.pins import bullet, pin_lines, pins_alone
+from passdown.restore.record import Record, paragraph_length
+from passdown.text import notes
+from passdown.text.display import HOOK_LIMIT, counted, shorten, utf16_length
+from passdown.text.secrets.masking import masked
 from passdown.transcript.events import Place
 
+# However many pins and lists there are, the record has this much.
+_LEAST_RECORD = 2500
+_DECISIONS_ROOM = 1200
+_FAILURES_ROOM = 500
+_COMMAND_LENGTH = 200
 
-def restore_note(
-    segment: Segment, pins: Iterable[Pin], findings: Iterable[Finding] | None, whole: Whole, recall: Recall
-) -> Note:
-    """`findings` are the audit's. With None the summary has not been seen, and only the person's words go back."""
-    session, kept, preserved = segment.session, Kept(segment.summary.text), set(segment.summary.preserved)
 
-    def stays(at: Place) -> bool:
-        return at.record in preserved
+class Listing(NamedTuple):
+    """Entries under a heading, after the record. They are sure of that much `room`, and share what the record leaves.
 
-    items = [
-        *pin_items(pins),
-        *rule_items(session, kept, stays),
-        *_finding_items(findings or ()),
-        *message_items(session, kept, stays, whole),
-        *(() if findings is None else decision_items(session, kept, segment.summary.at)),
+    Without room the first ones go, and are counted. `command` gives what prints those of a record, by its id.
+    """
+
+    heading: str
+    items: Sequence[NoteItem]
+    room: int
+    command: Callable[[str], str] | None = None
+
+
+def restore_note(record: Record, pins: Iterable[Pin]) -> Note:
+    """What goes back after a compaction. It takes nothing from the summary."""
+    failures = Listing(notes.STATE, failure_items(record.session), _FAILURES_ROOM)
+    return compose(notes.NOTE_OPENING, pins, record, [decisions(record), failures])
+
+
+def pins_note(pins: Iterable[Pin]) -> Note:
+    pins = list(pins)
+    text, lines = pins_alone([pin.text for pin in pins])
+    return Note(text, tuple(_pin_items(pins, lines)))
+
+
+def compose(opening: str, pins: Iterable[Pin], record: Record, listings: Sequence[Listing]) -> Note:
+    """The text is at most `HOOK_LIMIT` long. With nothing but pins to give, it is the note of the pins alone."""
+    pins = list(pins)
+    if not record.session.exchanges and not any(listing.items for listing in listings):
+        return pins_note(pins)
+    closing = f"{record.recall.closing()}\n{notes.ENDING}"
+    room = HOOK_LIMIT - utf16_length(f"{opening}\n\n\n\n{closing}")
+    lines = pin_lines([pin.text for pin in pins], room - _LEAST_RECORD)
+    pinned = "\n".join([notes.PINS, *lines.values()]) if lines else ""
+    room -= paragraph_length(pinned)
+    # The person's words come before the agent's account.
+    wanted = record.length(room)
+    spare = room - wanted - sum(paragraph_length(_listed(listing, listing.room)[0]) for listing in listings)
+    paragraphs, items = [], []
+    for listing in listings:
+        sure = paragraph_length(_listed(listing, listing.room)[0])
+        most = min(max(listing.room, sure + spare), room - min(wanted, _LEAST_RECORD))
+        text, listed = _listed(listing, most)
+        room, spare = room - paragraph_length(text), spare - (paragraph_length(text) - sure)
+        paragraphs.append(text)
+        items += listed
+    fitted = record.fitted(room)
+    text = "\n\n".join(filter(None, [opening, pinned, fitted.text, *paragraphs, closing]))
+    return Note(text, (*_pin_items(pins, lines), *fitted.items, *items))
+
+
+def entry(session: Session, kind: NoteKind, text: str, label: str, at: Place | None = None, lead: str = "") -> NoteItem:
+    """An item of a listing. This is where its secrets are masked. `lead` says in the note what it is."""
+    key = key_of(kind, text)
+    given = bullet(lead + masked(blanked(text, session.dropped.values())))
+    left_out = key in session.left_out
+    return NoteItem(kind, text, key, at, label, "" if left_out else given, left_out=left_out)
+
+
+def decisions(record: Record) -> Listing:
+    session = record.session
+    items = [entry(session, "decision", one.text, "the agent's account", one.at) for one in session.decisions]
+    return Listing(notes.DECISIONS, items, _DECISIONS_ROOM, record.recall.decisions)
+
+
+def failure_items(session: Session) -> list[NoteItem]:
+    lead = "This failed when it was last run: "
+    commands = ((shorten(masked(check.command), _COMMAND_LENGTH), check) for check in session.failures)
+    return [entry(session, "state", command, f"failed {check.kind}", check.at, lead) for command, check in commands]
+
+
+def _pin_items(pins: Sequence[Pin], lines: dict[str, str]) -> list[NoteItem]:
+    distinct = {pin.text: pin for pin in pins}.values()
+    return [
+        NoteItem("pin", pin.text, key_of("pin", pin.text), label=f"{pin.scope} pin", given=lines.get(pin.text, ""))
+        for pin in distinct
     ]
-    return render(RESTORE_OPENING, items, recall)
 
 
-def _finding_items(findings: Iterable[Finding]) -> Iterator[NoteItem]:
-    for finding in findings:
-        at = Place(finding.line, finding.offset or 0, "", "") if finding.line else None
-        if finding.verdict == "contradicted":
-            given = f'It says "{finding.text}". {finding.reason}'
-            yield NoteItem("claim", finding.text, at, source="contradicted", given=given)
-        elif (finding.kind, finding.verdict) == ("task", "missing"):
-            yield NoteItem("task", finding.keep or finding.text, at, source="task list")
+def _listed(listing: Listing, room: int) -> tuple[str, list[NoteItem]]:
+    """Its paragraph within that room, and its items as they then stand."""
+    offered = [item for item in listing.items if item.given]
+    for gone in range(len(offered)):
+        last = offered[gone - 1].at
+        way_back = f" The last of them: {listing.command(last.record)}" if listing.command and last else ""
+        count = [f"[No room for {counted(gone, 'earlier line')}.{way_back}]"] if gone else []
+        text = "\n".join([listing.heading, *count, *(item.given for item in offered[gone:])])
+        if paragraph_length(text) <= room:
+            return text, [replace(item, given="") if item in offered[:gone] else item for item in listing.items]
+    return "", [replace(item, given="") for item in listing.items]

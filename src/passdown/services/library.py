@@ -58,7 +58,7 @@ class Library:
     def sessions(self) -> "Sessions":
         from passdown.services.sessions import Sessions
 
-        return Sessions(self, self._may_store)
+        return Sessions(self.store, self.index, self._may_store)
 
     def will_hold(self, running: "Running") -> bool:
         """Whether that session writes its transcript under one of these roots."""

@@ -1,29 +1,27 @@
-"""The restore note, for a handoff in a transcript or for one that is being made."""
+"""The note, for a handoff in a transcript or for one that is being made; and leaving things out of it."""
 
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from passdown.audit.audit import corrections
 from passdown.catalog.discovery import holds, session_id_of
 from passdown.errors import PassdownError
-from passdown.focus.model import Item, Pin
+from passdown.focus.model import Pin
 from passdown.handoff.model import Handoff
 from passdown.host.launcher import launcher
 from passdown.host.paths import claude_dir, tilde
 from passdown.host.repos import project_of
-from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
-from passdown.restore.items import pin_items
-from passdown.restore.model import Note
-from passdown.restore.note import restore_note
-from passdown.restore.render import Recall, render
+from passdown.restore import note
+from passdown.restore.model import Note, NoteItem
+from passdown.restore.recall import Recall
+from passdown.restore.record import Record
+from passdown.services.inheritance import with_inheritance
 from passdown.services.library import Library
 from passdown.store.database import StoreError
-from passdown.text.notes import PINS_OPENING
 from passdown.transcript.evidence import whole_message
+from passdown.transcript.jsonl.records import skipped_lines
 
 
 def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Note:
@@ -36,56 +34,53 @@ def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = 
             f"{tilde(handoff.path)} no longer holds what handoff {handoff.id[:8]} replaced",
             f"The handoff itself is kept: passdown show {handoff.id[:8]}",
         )
-    return _note(library, handoff.path, segment, checked=True)
+    return made(library, handoff.path, with_inheritance(library, handoff.path, segment.session), note.restore_note)
 
 
-def restore_now(library: Library, path: str, summary: str | None) -> Note:
-    """For a summary that is not in the transcript yet. With None it is unseen, and the note is unchecked."""
-    segment = library.sessions.segment_before(path, summary or "")
+def restore_now(library: Library, path: str) -> Note:
+    """The note that would go back if the session compacted now. With `restore = false` it holds only the pins."""
+    session = library.sessions.before_compaction(path)
     if not library.config.restore:
-        segment = Segment(segment.summary, Session(segment.session.id, segment.session.cwd))
-    return _note(library, path, segment, checked=summary is not None and library.config.restore)
+        return pins_note(library, session.id, session.cwd)
+    return made(library, path, with_inheritance(library, path, session), note.restore_note)
 
 
-def pins_note(library: Library, session_id: str, cwd: str) -> str:
+def pins_note(library: Library, session_id: str, cwd: str) -> Note:
     """The pins alone. It reads no transcript."""
-    return render(PINS_OPENING, pin_items(pins_of(library, session_id, cwd)), None).text
+    pins, troubles = _pins(library, session_id, cwd)
+    return replace(note.pins_note(pins), troubles=troubles)
 
 
-def drop_rule(library: Library, session_id: str, key: str) -> None:
-    """For good: it leaves the line, the audit, every note and every brief."""
-    library.store.drop_rule(session_id, key)
+def made(library: Library, path: str, session: Session, make: Callable[[Record, list[Pin]], Note]) -> Note:
+    """A note or a brief of the session, with its pins and with what went wrong on the way."""
+    pins, troubles = _pins(library, session.id, session.cwd)
+    if skipped := skipped_lines(session.damaged, session.oversized):
+        troubles += (f"Skipped {skipped} in {tilde(path)}, so words may be missing",)
+    record = Record(session, partial(whole_message, path), _recall(library, path))
+    return replace(make(record, pins), troubles=troubles)
 
 
-def pins_of(library: Library, session_id: str, cwd: str) -> list[Pin]:
-    """Empty when the store cannot be read, which must not cost the rest of a note."""
-    with suppress(StoreError):
-        return library.store.pins_for(session_id, project_of(cwd))
-    return []
+def leave_out(library: Library, session_id: str, item: NoteItem) -> None:
+    """Keep a message, a decision or another item out of this session's notes, briefs and lines."""
+    library.store.leave_out(session_id, item.key)
 
 
-def recall_for(library: Library, path: str) -> Recall:
+def bring_back(library: Library, session_id: str, item: NoteItem) -> None:
+    """Undo `leave_out`. The sentences that were dropped from a message come back with it."""
+    for key in (item.key, *item.dropped):
+        library.store.bring_back(session_id, key)
+
+
+def _pins(library: Library, session_id: str, cwd: str) -> tuple[list[Pin], tuple[str, ...]]:
+    """The pins, and why there are none if the store cannot be read. That must not cost the rest of a note."""
+    try:
+        return library.store.pins_for(session_id, project_of(cwd)), ()
+    except StoreError as error:
+        return [], (f"Pins are missing: {error}",)
+
+
+def _recall(library: Library, path: str) -> Recall:
     """The agent's shell may lack passdown on its PATH, and knows nothing of `--projects`."""
     roots = library.config.projects or [claude_dir() / "projects"]
     usual = any(holds(str(root.resolve()), path) for root in roots)
     return Recall(["passdown"] if shutil.which("passdown") else launcher(), session_id_of(path) if usual else path)
-
-
-def _note(library: Library, path: str, segment: Segment, *, checked: bool) -> Note:
-    segment = replace(segment, session=as_ticked(library, segment.session))
-    findings = corrections(segment) if checked else None
-    pins = pins_of(library, session_id_of(path), segment.session.cwd)
-    return restore_note(segment, pins, findings, partial(whole_message, path), recall_for(library, path))
-
-
-def as_ticked(library: Library, session: Session) -> Session:
-    """A suggested rule that the person ticked for this compaction is a clear one. One they unticked is left out."""
-    try:
-        ticks = library.store.choices(session.id, session.epoch).ticks
-    except StoreError:
-        return session
-    if not ticks:
-        return session
-    ticked = {rule: ticks.get(Item("rule", rule.shown, "").key) for rule in session.rules}
-    chosen = (replace(rule, clear=True) if tick else rule for rule, tick in ticked.items() if tick is not False)
-    return replace(session, rules=tuple(chosen))

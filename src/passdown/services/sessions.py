@@ -4,34 +4,33 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, BinaryIO
 
 from passdown.catalog.discovery import session_id_of, signature
+from passdown.catalog.index import Index
 from passdown.errors import Cancelled, PassdownError
 from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
 from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
+from passdown.ledger.left_out import less_left_out
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
+from passdown.store.store import Store
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import END, Place, Summarized, UserMessage
+from passdown.transcript.events import END, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.jsonl.reader import Reader
-from passdown.transcript.jsonl.records import Cursor
 from passdown.transcript.scan.outline import summary_id
-
-if TYPE_CHECKING:
-    from passdown.restore.inheritance import Inheritance
-    from passdown.services.library import Library
 
 # Reading less than this again is as quick as a checkpoint.
 _WORTH_A_CHECKPOINT = 4 << 20
 # Enough for every session that a person runs at once, and for those that they browse meanwhile.
 _IN_MEMORY = 12
-_STRIDE, _PATIENCE = 1 << 20, 0.02
-_BROWSING = Retention(segments=12, margin=10_000)
+# Between these many bytes, and these many seconds of waiting, a reading asks whether it is cancelled.
+_STRIDE = 1 << 20
+_PATIENCE = 0.02
+_BROWSING = Retention(segments=12)
 
 
 class _Reading:
@@ -39,52 +38,27 @@ class _Reading:
 
     def __init__(self, path: str, keep: Retention) -> None:
         self.reader, self._keep = Reader(path), keep
-        self._inheritance: Inheritance | None = None
         self._restart()
-        # The session whose brief this one began with.
-        self.origin = ""
 
     def _restart(self) -> None:
-        self._decoder = Decoder(subagent=self.reader.subagent)
+        self.decoder = Decoder(subagent=self.reader.subagent)
         self.ledger, self.saved_at = Ledger(session_id_of(self.reader.path), self._keep), 0
-        if self._inheritance:
-            self.ledger.inherit(*self._inheritance)
-
-    def inherit(self, origin: str, inheritance: "Inheritance | None") -> None:
-        """That comes before everything in the file, so reading starts over."""
-        self.reader, self.origin, self._inheritance = Reader(self.reader.path), origin, inheritance
 
     def advance(self, until: int, cancelled: Callable[[], bool]) -> None:
         """Take in the lines that start before `until`. Raises OSError."""
         with self.reader.open() as (file, size):
             if self.reader.restarted:
                 self._restart()
-            end = min(until, size)
-            done = self._take(file, end, cancelled)
-            if done and not self.ledger.is_whole:
-                self._restart()
-                self.reader.cursor = Cursor()
-                done = self._take(file, end, cancelled)
-        if not done:
+            cursor, end, reached = self.reader.cursor, min(until, size), -1
+            # A half-written last line does not move the cursor.
+            while (unfinished := reached < cursor.offset < end) and not cancelled():
+                reached = cursor.offset
+                self.ledger.take(self.decoder.read(file, cursor, min(reached + _STRIDE, end)), self.whole)
+        if unfinished:  # Raised inside, it would make the next reading start over.
             raise Cancelled
-
-    def _take(self, file: BinaryIO, end: int, cancelled: Callable[[], bool]) -> bool:
-        """False if it was cancelled."""
-        cursor, reached = self.reader.cursor, -1
-        while reached < cursor.offset < end:
-            if cancelled():
-                return False
-            reached = cursor.offset
-            self.ledger.take(self._decoder.read(file, cursor, min(reached + _STRIDE, end)), self.whole)
-        return True
 
     def whole(self, message: UserMessage) -> UserMessage:
         return whole_message(self.reader.path, message)
-
-    def segment(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
-        self.advance(handoff.offset + 1, cancelled)
-        found = self.ledger.segment(handoff.offset)
-        return found if found and summary_id(found.summary) == handoff.id else None
 
 
 class _Slot:
@@ -108,18 +82,32 @@ class _Slot:
 class Sessions:
     """Any thread may ask. `cancelled` is polled every megabyte or sooner. `may_store` says what the index may hold."""
 
-    def __init__(self, library: "Library", may_store: Callable[[str, Iterable[Summarized]], bool]) -> None:
-        self._library, self._index, self._may_store = library, library.index, may_store
+    def __init__(self, store: Store, index: Index, may_store: Callable[[str, Iterable[Summarized]], bool]) -> None:
+        self._store, self._index, self._may_store = store, index, may_store
         self._recent: dict[str, _Slot] = {}
         self._browsed = _Slot()
         self._lock, self._saving = threading.Lock(), threading.Lock()
 
     def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
+        """The session as it stands now."""
         with _explained(path), self._current(path, cancelled) as reading:
             reading.advance(END, cancelled)
-            cursor = reading.reader.cursor
-            session = replace(reading.ledger.now(), damaged=cursor.damaged, oversized=cursor.oversized)
-        return self._less_dropped(session)
+            return self._finished(reading.ledger.now(), reading)
+
+    def load_until(self, path: str, offset: int) -> Session:
+        """The session as it stood when its transcript was that long."""
+        if (found := signature(path)) and found.size <= offset:
+            return self.load(path)
+        with _explained(path):
+            reading = _Reading(path, Retention())
+            reading.advance(offset, bool)
+            return self._finished(reading.ledger.now(), reading)
+
+    def before_compaction(self, path: str) -> Session:
+        """What a summary written now would replace: the session less the messages that still wait in the queue."""
+        with _explained(path), self._current(path, bool) as reading:
+            reading.advance(END, bool)
+            return self._finished(reading.ledger.before_compaction(reading.decoder.queued), reading)
 
     def save(self, path: str) -> None:
         """Checkpoint a large transcript as far as it has been read, for a process that is about to follow."""
@@ -129,33 +117,36 @@ class Sessions:
 
     def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Segment | None:
         """None when its transcript no longer holds it. An old one takes a second reading, which keeps more."""
-        found = None if handoff.archived else self._segment(handoff, cancelled)
-        return found and replace(found, session=self._less_dropped(found.session))
-
-    def _segment(self, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
+        if handoff.archived:
+            return None
         try:
             with self._current(handoff.path, cancelled) as reading:
-                if found := reading.segment(handoff, cancelled):
+                if found := self._segment_in(reading, handoff, cancelled):
                     return found
                 recent = any(summary.at.offset == handoff.offset for summary in reading.ledger.settle())
             with self._browsed.held(cancelled):
                 old = self._browsed.reading
-                if old and old.reader.path == handoff.path and (found := old.segment(handoff, cancelled)):
+                if old and old.reader.path == handoff.path and (found := self._segment_in(old, handoff, cancelled)):
                     return found
                 self._browsed.reading = _Reading(handoff.path, Retention() if recent else _BROWSING)
-                self._inherit(self._browsed.reading)
-                return self._browsed.reading.segment(handoff, cancelled)
+                return self._segment_in(self._browsed.reading, handoff, cancelled)
         except OSError:
             return None
 
-    def segment_before(self, path: str, summary: str) -> Segment:
-        """For a summary that the client has yet to write."""
-        with _explained(path), self._current(path, bool) as reading:
-            reading.advance(END, bool)
-            cursor = reading.reader.cursor
-            unwritten = Summarized(Place(cursor.line, cursor.offset, "", ""), summary)
-            found = reading.ledger.segment_before(unwritten, reading.whole)
-        return replace(found, session=self._less_dropped(found.session))
+    def _segment_in(self, reading: _Reading, handoff: Handoff, cancelled: Callable[[], bool]) -> Segment | None:
+        reading.advance(handoff.offset + 1, cancelled)
+        found = reading.ledger.segment(handoff.offset)
+        if found and summary_id(found.summary) == handoff.id:
+            return replace(found, session=self._finished(found.session, reading))
+        return None
+
+    def _finished(self, session: Session, reading: _Reading) -> Session:
+        """With the count of the lines that were skipped, and without what the person left out."""
+        cursor = reading.reader.cursor
+        session = replace(session, damaged=cursor.damaged, oversized=cursor.oversized)
+        with suppress(StoreError):
+            return less_left_out(session, self._store.left_out(session.id), reading.whole)
+        return session
 
     @contextmanager
     def _current(self, path: str, cancelled: Callable[[], bool]) -> Iterator[_Reading]:
@@ -166,27 +157,11 @@ class Sessions:
                 del self._recent[next(iter(self._recent))]
         with slot.held(cancelled):
             reading = slot.reading = slot.reading or self._recalled(path) or _Reading(path, Retention())
-            self._inherit(reading)
             try:
                 yield reading
             finally:  # Also when cancelled: the next call then goes on from here, however large the file.
                 if reading.reader.signature and reading.reader.cursor.offset - reading.saved_at >= _WORTH_A_CHECKPOINT:
                     self._save(path, reading)
-
-    def _inherit(self, reading: _Reading) -> None:
-        with suppress(StoreError):
-            carried = self._library.store.inherited(session_id_of(reading.reader.path))
-            if carried and carried.session_id != reading.origin:
-                from passdown.services.brief import inherited
-
-                reading.inherit(carried.session_id, inherited(self._library, carried))
-            elif reading.origin and not carried:  # The earlier session was forgotten.
-                reading.inherit("", None)
-
-    def _less_dropped(self, session: Session) -> Session:
-        with suppress(StoreError):
-            return session.without_rules(self._library.store.dropped_rules(session.id) if session.rules else ())
-        return session
 
     def _recalled(self, path: str) -> _Reading | None:
         large = (found := signature(path)) and found.size >= _WORTH_A_CHECKPOINT

@@ -1,4 +1,4 @@
-"""What the person and the hooks have stored: pins, choices, dropped rules, briefs, what hooks gave, preferences."""
+"""What the person and the hooks have stored: pins, choices, what was left out, briefs, what hooks gave, preferences."""
 
 import os
 import sqlite3
@@ -21,20 +21,17 @@ from passdown.text.display import harmless
 
 _CARRY_SECONDS = 3600
 _CHOICES = "SELECT choices FROM choices WHERE session_id = ? AND epoch = ?"
-_BRIEF = "CAST(path AS BLOB), CAST(text AS TEXT), CAST(items AS TEXT)"
 
 # From a session's id: its project and, if asked for, its handoffs. Empty where there is no transcript.
 Lookup = Callable[[str, bool], tuple[str, Sequence[Handoff]]]
 
 
-class Carried(NamedTuple):
-    """A brief, with the id and path of the session that it tells of. `text` and `items` are empty where they may not
-    be stored."""
+class Origin(NamedTuple):
+    """The session that another goes on from. `stored` is what was taken over: see `restore.inheritance`."""
 
     session_id: str
     path: str
-    text: str
-    items: str
+    stored: str
 
 
 class Store:
@@ -82,13 +79,16 @@ class Store:
         if not with_text:
             self._unstored[session_id, epoch] = new
 
-    def drop_rule(self, session_id: str, key: str) -> None:
-        """The key is a hash of the rule, and holds no text."""
+    def leave_out(self, session_id: str, key: str) -> None:
+        """The key is a hash of a message, a sentence or another item of a note, and holds no text."""
         with self._writing(session_id) as (connection, _):
             connection.execute("INSERT OR IGNORE INTO dropped_rules VALUES (?, ?)", (session_id, key))
 
-    def dropped_rules(self, session_id: str) -> frozenset[str]:
-        rows = self._database.read("SELECT key FROM dropped_rules WHERE session_id = ?", session_id)
+    def bring_back(self, session_id: str, key: str) -> None:
+        self._database.write("DELETE FROM dropped_rules WHERE session_id = ? AND key = ?", session_id, key)
+
+    def left_out(self, session_id: str) -> frozenset[str]:
+        rows = self._database.read("SELECT CAST(key AS TEXT) FROM dropped_rules WHERE session_id = ?", session_id)
         return frozenset(key for (key,) in rows)
 
     def supply(self, session_id: str, offset: int, text: str) -> None:
@@ -107,33 +107,32 @@ class Store:
     def given(self) -> dict[str, list[tuple[int, str]]]:
         return self._noted("given")
 
-    def carry(self, session_id: str, path: str, text: str, items: str) -> None:
-        """Keep a brief for that session's next `/clear`, in place of any earlier one."""
+    def carry(self, session_id: str, path: str) -> None:
+        """Note that the session's next `/clear` is to get its brief. The brief itself is made only then."""
+        with self._writing(session_id) as (connection, _):
+            row = (session_id, os.fsencode(path), time.time())
+            connection.execute("INSERT OR REPLACE INTO carried VALUES (?, ?, '', '', ?)", row)
+
+    def carried(self, session_id: str) -> str | None:
+        """None unless its brief was carried within the hour. The release before stored the text, which is given."""
+        query = "SELECT CAST(text AS TEXT) FROM carried WHERE session_id = ? AND created > ?"
+        return next((text for (text,) in self._database.read(query, session_id, time.time() - _CARRY_SECONDS)), None)
+
+    def inherit(self, session_id: str, origin: Origin, without_text: str) -> None:
+        """Note what the session goes on from, which uses up the carry. Where no text may be stored, the other is."""
+        may_quote = not self._database.archiving or self.may_keep_text(origin.session_id)
         with self._writing(session_id) as (connection, with_text):
-            brief = (_storable(text), _storable(items)) if with_text else ("", "")
-            row = (session_id, os.fsencode(path), *brief, time.time())
-            connection.execute("INSERT OR REPLACE INTO carried VALUES (?, ?, ?, ?, ?)", row)
-
-    def take_carried(self, old_id: str | None, new_id: str) -> Carried | None:
-        """The old session's brief, once, and within an hour of carrying it. The new session then inherits it."""
-        query = f"SELECT {_BRIEF} FROM carried WHERE session_id = ? AND created > ?"
-        if not old_id or not self._database.read(query, old_id, time.time() - _CARRY_SECONDS):
-            return None
-        may_quote = not self._database.archiving or self.may_keep_text(old_id)
-        with self._writing(new_id) as (connection, with_text):
-            if not (row := connection.execute(query, (old_id, 0)).fetchone()):
-                return None
-            connection.execute("DELETE FROM carried WHERE session_id = ?", (old_id,))
-            inherited = (new_id, old_id, row[0], *(row[1:] if with_text and may_quote else ("", "")))
-            connection.execute("INSERT OR REPLACE INTO inherited VALUES (?, ?, ?, ?, ?)", inherited)
+            connection.execute("DELETE FROM carried WHERE session_id = ?", (origin.session_id,))
+            stored = _storable(origin.stored) if with_text and may_quote else without_text
+            row = (session_id, origin.session_id, os.fsencode(origin.path), stored)
+            connection.execute("INSERT OR REPLACE INTO inherited VALUES (?, ?, ?, '', ?)", row)
             if not may_quote:
-                connection.execute("INSERT OR IGNORE INTO forgotten VALUES ('quoting', ?)", (new_id,))
-        return Carried(old_id, os.fsdecode(row[0]), *row[1:])
+                connection.execute("INSERT OR IGNORE INTO forgotten VALUES ('quoting', ?)", (session_id,))
 
-    def inherited(self, session_id: str) -> Carried | None:
-        """The brief that the session began with."""
-        rows = self._database.read(f"SELECT origin, {_BRIEF} FROM inherited WHERE session_id = ?", session_id)
-        return next((Carried(origin, os.fsdecode(path), text, items) for origin, path, text, items in rows), None)
+    def origin(self, session_id: str) -> Origin | None:
+        query = "SELECT origin, CAST(path AS BLOB), CAST(items AS TEXT) FROM inherited WHERE session_id = ?"
+        rows = self._database.read(query, session_id)
+        return next((Origin(origin, os.fsdecode(path), stored) for origin, path, stored in rows), None)
 
     def origins(self) -> dict[str, str]:
         """For each session that began with a brief, the session that the brief came from."""

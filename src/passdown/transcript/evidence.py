@@ -50,7 +50,7 @@ def user_side(file: BinaryIO, start: int, end: int, *, subagent: bool = False) -
 
 def whole_message(path: str, message: UserMessage) -> UserMessage:
     """The message with all of its text. It stays clipped if the file no longer holds it there."""
-    if message.clipped:
+    if message.clipped and message.at.line:  # An inherited one is in another file.
         with suppress(OSError), open_transcript(path) as file:
             for event in Decoder(subagent=is_subagent(path)).read(
                 file, Cursor(message.at.offset), message.at.offset + 1

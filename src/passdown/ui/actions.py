@@ -18,7 +18,6 @@ from passdown.services.brief import brief as brief_of
 from passdown.services.live import resume
 from passdown.services.live.send import Outcome, Sender
 from passdown.services.overview import Overview
-from passdown.services.restore import drop_rule
 from passdown.text.display import HOOK_LIMIT, counted, harmless, shorten
 from passdown.ui.dialogs.ask import Ask
 from passdown.ui.dialogs.choose import Choose
@@ -107,7 +106,7 @@ class Actions:
         elif overview and item and (rule := overview.rule_of(item)):
             said = f"Dropped for good: {shorten(item.text, 80)}"
             self._state.write(
-                partial(drop_rule, self._state.library, entry.id, rule.key), partial(self._state.say, said)
+                partial(self._state.library.store.leave_out, entry.id, rule.key), partial(self._state.say, said)
             )
         else:
             self._state.complain("Only a rule or a pin can be dropped. Now has them, under Standing")

@@ -68,9 +68,9 @@ def _note(call: "Call") -> Iterator[str]:
     from passdown.services.restore import pins_note, restore_now
 
     library = call.library
-    yield pins_note(library, session_id_of(call.path), call.request.cwd)
+    yield pins_note(library, session_id_of(call.path), call.request.cwd).text
     _read(call)
-    note = restore_now(library, call.path, None)
+    note = restore_now(library, call.path)
     yield note.text
     call.detail = f"gave back {counted(sum(item.included for item in note.items), 'item')}"
     if left_out := sum(item.kind == "pin" and not item.included for item in note.items):
@@ -82,8 +82,11 @@ def _after_clear(call: "Call") -> Iterator[str]:
     from passdown.services.restore import pins_note
 
     request = call.request
-    yield pins_note(call.library, request.session, request.cwd)
-    text = after_clear(call.library, call.relay.cleared, request.session, request.cwd)
+    yield pins_note(call.library, request.session, request.cwd).text
+    old = call.relay.cleared and call.library.find_transcript(call.relay.cleared)
+    note = after_clear(call.library, old, request.session, request.cwd)
+    text = note.text
+    call.troubles += note.troubles
     call.detail = f"gave {counted(len(text), 'character')} after /clear"
     yield text
 

@@ -48,6 +48,11 @@ class Decoder:
     def awaits_summary(self) -> bool:
         return self._boundary is not None
 
+    @property
+    def queued(self) -> tuple[int, ...]:
+        """The lines of the person's messages that the agent has not seen."""
+        return self._prompts.queue.waiting
+
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
         for record, line, offset in read_records(file, cursor, until=until):
             if events := self.decode(record, line, offset):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from passdown.text.notes import without_note
+from passdown.text.notes import without_notes
 from passdown.text.patterns import lazy
 
 _OPENING = lazy(r"""<([A-Za-z][\w-]{1,40})((?:\s[\w-]{1,40}=(?:"[^"\n]{0,400}"|[^\s"<>]{1,400})){0,20})\s?>""")
@@ -60,7 +60,7 @@ def from_channel(text: str) -> str:
 
 
 def _without_ours(text: str) -> str:
-    return without_note(_FOCUS_LINE.sub("", text) if "/compact " in text else text)
+    return without_notes(_FOCUS_LINE.sub("", text) if "/compact " in text else text)
 
 
 def _pieces(text: str, typed: bool) -> Iterator[tuple[str, bool]]:

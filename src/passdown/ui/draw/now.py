@@ -26,7 +26,7 @@ def age_of(at: Place | None) -> str:
 
 def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     items, tasks, standing = overview.drafted.draft.items, overview.open_items, overview.standing
-    decisions = [one_line(masked(decision.labelled)) for decision in overview.drafted.session.decisions]
+    decisions = [one_line(masked(decision.text)) for decision in overview.drafted.session.decisions]
     story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
     if not any(item.kind in ("goal", "latest") for item in story):
         story += [replace(item, kind="latest") for item in items if item.kind == "goal"]

@@ -5,9 +5,11 @@ from functools import partial
 
 from passdown.catalog.model import SessionEntry
 from passdown.errors import PassdownError
-from passdown.restore.model import Note
+from passdown.restore.model import Note, NoteItem
 from passdown.services.brief import brief, carry
+from passdown.services.restore import bring_back, leave_out
 from passdown.text.display import utf16_length
+from passdown.text.words import words_of
 from passdown.ui import keys
 from passdown.ui.draw.handoff import note_blocks
 from passdown.ui.draw.spans import BLANK, note, paragraph
@@ -17,6 +19,16 @@ from passdown.ui.widgets.picker import Picker
 from passdown.ui.widgets.tick_list import TickList
 
 _CLEAR = "/clear"
+# A message this short, such as "ok" or "yes, go on", is not worth a row. It still goes, and the text shows it.
+_TRIVIAL = 3
+
+
+def _tickable(made: Note) -> list[NoteItem]:
+    """What a person might want to keep back, or has."""
+    offered = (item for item in made.items if item.given and item.label != "git")
+    worth = (item for item in offered if item.kind not in ("message", "state") or len(words_of(item.text)) > _TRIVIAL)
+    shown = {item.key for item in worth}
+    return [item for item in made.items if item.left_out or item.key in shown]
 
 
 class BriefPage(Page):
@@ -25,8 +37,6 @@ class BriefPage(Page):
 
     def __init__(self, state: AppState, entry: SessionEntry) -> None:
         self._entry, self._list = entry, TickList([note("Reading the session…")], title=f"Brief of {entry.title}")
-        self._ticks: dict[str, bool] = {}
-        self._order: dict[str, int] = {}
         self._brief: Note | None = None
         self._as_text = False
         super().__init__(state, self._list)
@@ -41,9 +51,9 @@ class BriefPage(Page):
 
     def update_body(self) -> None:
         self._entry = self.state.snapshot.catalog.session(self._entry.id) or self._entry
-        if self._list.changed(self._entry, dict(self._ticks), self._is_live, self.state.hooks):
+        if self._list.changed(self._entry, self.state.writes, self._is_live, self.state.hooks):
             self.update_hints()
-            work = partial(brief, self.state.library, self._entry.path, dict(self._ticks))
+            work = partial(brief, self.state.library, self._entry.path)
             self.work(
                 self.state.queues.texts, work, self._show, key="brief", failed=lambda why: self._list.show([note(why)])
             )
@@ -52,8 +62,8 @@ class BriefPage(Page):
         return Copyable("the brief", self._made(brief))
 
     def _made(self, make: Callable[..., Note]) -> Callable[[], str]:
-        """From the session as it is when this is called, with the ticks as they are now."""
-        work = partial(make, self.state.library, self._entry.path, dict(self._ticks))
+        """From the session as it is when this is called."""
+        work = partial(make, self.state.library, self._entry.path)
 
         def text() -> str:
             if made := work().text:
@@ -70,11 +80,7 @@ class BriefPage(Page):
         elif self._as_text:
             self._list.show(note_blocks(made.text), keep_place=True)
         else:
-            by_tick = sorted(made.items, key=lambda item: not item.ticked)
-            ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in by_tick}
-            self._list.show_items(
-                sorted(made.items, key=lambda item: ranks[item.key]), [paragraph((self._plan(), "muted")), BLANK]
-            )
+            self._list.show_items(_tickable(made), [paragraph((self._plan(), "muted")), BLANK])
 
     def _plan(self) -> str:
         key = self.state.key_for("carry")
@@ -89,13 +95,15 @@ class BriefPage(Page):
             self.action_tick_item()
 
     def action_tick_item(self) -> None:
-        if item := next(
-            (item for item in (self._brief.items if self._brief else ()) if item.key == self._list.key), None
-        ):
-            self._ticks[item.key] = not self._ticks.get(item.key, item.ticked)
-            self.redraw()
-        else:
+        item = next((item for item in _tickable(self._brief or Note()) if item.key == self._list.key), None)
+        if item is None:
             self.state.complain("There is no item under the cursor")
+        elif item.kind == "pin":
+            self.state.complain("A pin always goes. To keep it back, remove it from the pins")
+        else:
+            self.state.write(
+                partial(bring_back if item.left_out else leave_out, self.state.library, self._entry.id, item)
+            )
 
     def action_read_brief(self) -> None:
         if self._brief:
@@ -104,7 +112,7 @@ class BriefPage(Page):
             self._show(self._brief)
 
     def action_carry(self, send: bool = True) -> None:
-        """A send that has to wait carries the brief only when it goes, so that the brief has the last turn too."""
+        """A carry lasts an hour, so a send that has to wait carries only when it goes."""
         later, carried = self.state.queues.texts.submit, self._made(carry)
         if not self._is_live:
             self.actions.resume(self._entry, self._made(brief))

@@ -30,7 +30,8 @@ class TickList(Picker):
 
 
 def _caption(item: "Item | NoteItem") -> str:
-    return " · ".join(filter(None, ("no room" * (item.ticked and not item.included), item.source, age_of(item.at))))
+    source = item.source if isinstance(item, Item) else item.label
+    return " · ".join(filter(None, ("no room" * (item.ticked and not item.included), source, age_of(item.at))))
 
 
 def _draw(item: "Item | NoteItem", width: int) -> list[Line]:

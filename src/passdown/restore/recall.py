@@ -1,0 +1,52 @@
+"""How a note tells the agent to find what it does not hold."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from passdown.ledger.exchanges import Exchange
+from passdown.text.notes import RECALL
+
+
+class Recall(NamedTuple):
+    """`program` runs passdown, and `session` is the session's id or its transcript's path."""
+
+    program: Sequence[str]
+    session: str
+
+    def closing(self) -> str:
+        return f"{RECALL} run: {self._command(self.session, 'WORDS')}"
+
+    def message(self, exchange: Exchange) -> str:
+        """The command that prints one message whole."""
+        line = exchange.line or exchange.at.line
+        if not line:  # The release before did not store where an inherited message was said.
+            return self.newest(1000)
+        return self._command(self._session_of(exchange), "--line", str(line))
+
+    def line(self, number: int) -> str:
+        """The command that prints what was said on that line of this session's transcript."""
+        return self._command(self.session, "--line", str(number))
+
+    def before(self, exchange: Exchange) -> str:
+        """The command that prints the person's messages in this session before that one."""
+        return self._command(self.session, "--speaker", "user", "--line", f"1-{exchange.at.line - 1}")
+
+    def newest(self, count: int) -> str:
+        """The command that lists that many of the person's messages, also those of the sessions before."""
+        return self._command(self.session, "--speaker", "user", "--limit", str(count))
+
+    def decisions(self, handoff: str) -> str:
+        """The command that prints that handoff's Standing section."""
+        projects = ["--projects", self.session] if os.path.dirname(self.session) else []
+        return shlex.join([*self.program, "show", handoff, "--section", "standing", *projects])
+
+    def _session_of(self, exchange: Exchange) -> str:
+        folder = os.path.dirname(self.session)
+        if not exchange.session:
+            return self.session
+        return f"{folder}/{exchange.session}.jsonl" if folder else exchange.session
+
+    def _command(self, session: str, *arguments: str) -> str:
+        return shlex.join([*self.program, "recall", *arguments, "--session", session])

@@ -1,0 +1,224 @@
+"""The record: every message of the person's, oldest first, in the room that a note has for it.
+
+Without room, long messages lose their middles, oldest first. Then the oldest messages go, and are counted. What is left
+runs unbroken to the last message, and sentences that look lasting are saved from the part that went.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from passdown.ledger.exchanges import Exchange, Whole, message_key
+from passdown.ledger.left_out import MARK
+from passdown.ledger.rules import Rule
+from passdown.ledger.session import Session
+from passdown.restore.model import NoteItem
+from passdown.restore.quoting import LABELS, Line, Quotation, as_typed, question_of, quotation_of
+from passdown.restore.recall import Recall
+from passdown.text import notes
+from passdown.text.display import counted, one_line, utf16_length
+from passdown.text.quotations import spans_of
+from passdown.text.secrets.masking import masked
+from passdown.transcript.events import Place
+
+_NEW_SESSION = "[A new session began here.]"
+# What a long message keeps at the least.
+_SHORTEST_CUT = 240
+# The share of the room that saved sentences may take.
+_SAVED_SHARE = 0.2
+# Once old messages go anyway, this share is held for the middles of the newest ones.
+_NEWEST_SHARE = 0.4
+# That many messages count as the newest. In a brief they keep the agent's replies, whatever else has to go.
+_NEWEST = 8
+_GAP = 2
+
+
+class _Message:
+    """An exchange on its way into the note. It is read whole, masked and measured only if it comes into question."""
+
+    def __init__(self, exchange: Exchange, record: "Record", *, opens_session: bool, is_recent: bool) -> None:
+        self.exchange = exchange
+        self.key = message_key(exchange.message)
+        self.left_out = self.key in record.session.left_out
+        self.is_recent = is_recent
+        self._record = record
+        self._lead = (_NEW_SESSION,) if opens_session else ()
+
+    @cached_property
+    def said(self) -> Exchange:
+        return self.exchange._replace(message=self._record.whole(self.exchange.message))
+
+    @cached_property
+    def quotation(self) -> Quotation:
+        if self.left_out:
+            return Quotation(self._lead, (Line("mark", MARK),))
+        record = self._record
+        found = quotation_of(self.said, record.session.dropped.values(), record.recall.message(self.exchange))
+        return found._replace(lead=(*self._lead, *found.lead), reply=found.reply if record.replies else "")
+
+    @cached_property
+    def full(self) -> str:
+        return self._framed(self.quotation)
+
+    @cached_property
+    def least(self) -> str:
+        return min(self.full, self._framed(self.quotation.without_middle(_SHORTEST_CUT)), key=utf16_length)
+
+    def within(self, room: int) -> str:
+        """As much of it as fits. The room is at least that of `least`."""
+        if utf16_length(self.full) <= room:
+            return self.full
+        length = room - len(self.quotation.command)
+        while length > _SHORTEST_CUT:
+            text = self._framed(self.quotation.without_middle(length))
+            if (over := utf16_length(text) - room) <= 0:
+                return text
+            length -= over
+        return self.least
+
+    def _framed(self, quotation: Quotation) -> str:
+        return f"{quotation.text}\n{quotation.reply}" if quotation.reply and self.is_recent else quotation.text
+
+
+class Fitted(NamedTuple):
+    """`text` is the record's paragraphs, and `items` has the saved sentences and then every message."""
+
+    text: str
+    items: list[NoteItem]
+
+
+class Record:
+    """A session's messages. `whole` reads a clipped one from the transcript."""
+
+    def __init__(self, session: Session, whole: Whole, recall: Recall, *, replies: bool = False) -> None:
+        self.session = session
+        self.whole = whole
+        self.recall = recall
+        self.replies = replies
+        exchanges = session.exchanges
+        self._messages = [
+            _Message(
+                exchange,
+                self,
+                opens_session=place > 0 and exchange.session != exchanges[place - 1].session,
+                is_recent=place >= len(exchanges) - _NEWEST,
+            )
+            for place, exchange in enumerate(exchanges)
+        ]
+
+    def with_replies(self) -> "Record":
+        """The same with the start of the agent's last reply after each message, for a reader who has no summary."""
+        return Record(self.session, self.whole, self.recall, replies=True)
+
+    def length(self, most: int) -> int:
+        """The room that all of it would take, or a little over `most` if that is less."""
+        total = len(notes.MESSAGES)
+        for message in reversed(self._messages):
+            if (total := total + paragraph_length(message.full)) > most:
+                break
+        return total
+
+    def fitted(self, room: int) -> Fitted:
+        if not self._messages:
+            return Fitted("", [])
+        fits = self.length(room) <= room and not self.session.missing
+        held = 0 if fits else int(room * _SAVED_SHARE)
+        given = self._given(room - held)
+        # Most of what was held is seldom needed. With more room, no more has to be saved.
+        if (needed := paragraph_length(self._saved_text(self._saved(given, held)))) < held:
+            held = needed
+            given = self._given(room - held)
+        saved = self._saved(given, held)
+        gone = len(self._messages) - len(given)
+        paragraphs = [self._saved_text(saved), notes.MESSAGES, self._count(gone), *given]
+        return Fitted("\n\n".join(filter(None, paragraphs)), self._items([""] * gone + given, saved))
+
+    def _given(self, room: int) -> list[str]:
+        """The texts of the newest messages, oldest first."""
+        room -= len(notes.MESSAGES)
+        kept = self._newest_within(room - paragraph_length(self._count(0)))
+        if len(kept) < len(self._messages):
+            wanted = sum(paragraph_length(m.full) - paragraph_length(m.least) for m in self._messages[-_NEWEST:])
+            room -= paragraph_length(self._count(len(self._messages) - 1)) + _GAP
+            kept = self._newest_within(room - min(wanted, int(room * _NEWEST_SHARE)))
+        else:
+            room -= paragraph_length(self._count(0))
+        spare = room - sum(paragraph_length(message.least) for message in kept)
+        texts = []
+        for message in kept:
+            texts.append(message.within(utf16_length(message.least) + max(spare, 0)))
+            spare -= paragraph_length(texts[-1]) - paragraph_length(message.least)
+        for place, message in enumerate(kept):
+            reply = message.quotation.reply
+            if reply and not message.is_recent and (spare := spare - utf16_length(reply) - 1) >= 0:
+                texts[place] += f"\n{reply}"
+        return texts[::-1]
+
+    def _newest_within(self, room: int) -> list[_Message]:
+        """Newest first, each at its least. The last message is always among them."""
+        kept: list[_Message] = []
+        for message in reversed(self._messages):
+            if (room := room - paragraph_length(message.least)) < 0 and kept:
+                break
+            kept.append(message)
+        return kept
+
+    def _count(self, gone: int) -> str:
+        """The line that stands for the oldest messages, if any went."""
+        if not (count := gone + self.session.missing):
+            return ""
+        if self._messages[0].exchange.session:
+            command = self.recall.newest(len(self._messages) + self.session.missing)
+        else:
+            command = self.recall.before(self._messages[gone].exchange)
+        had = "had no room here. To read them" if count > 1 else "had no room here. To read it"
+        return f"[The oldest {counted(count, 'message')} {had}: {command}]"
+
+    def _saved(self, given: Sequence[str], room: int) -> dict[Rule, str]:
+        """The line of each rule that is not among the given words. Verified ones get room first, then the newest."""
+        text = one_line("\n".join(given).replace("\n> ", " "))
+        if (room := room - paragraph_length(notes.SAVED)) <= 0:
+            return {}
+        lines: dict[Rule, str] = {}
+        for rule in sorted(self.session.rules, key=lambda rule: (rule.verified, rule.at), reverse=True):
+            words = one_line(masked(rule.text))
+            if words not in text and f"> {words}" not in lines.values() and utf16_length(words) + 3 <= room:
+                lines[rule] = f"> {words}"
+                room -= utf16_length(words) + 3
+        return {rule: lines[rule] for rule in self.session.rules if rule in lines}
+
+    @staticmethod
+    def _saved_text(saved: dict[Rule, str]) -> str:
+        return "\n".join([notes.SAVED, *saved.values()]) if saved else ""
+
+    def _items(self, given: Sequence[str], saved: dict[Rule, str]) -> list[NoteItem]:
+        rules: dict[Place, list[Rule]] = {}
+        for rule in self.session.rules:
+            rules.setdefault(rule.at, []).append(rule)
+        dropped = self.session.dropped.items()
+        items = [NoteItem("rule", rule.text, rule.key, rule.at, "saved", line) for rule, line in saved.items()]
+        for message, text in zip(self._messages, given, strict=True):
+            exchange = message.said if text else message.exchange
+            label = "earlier session" if exchange.session else LABELS.get(exchange.message.via, "")
+            is_cut = bool(text) and not message.left_out and not (message.full in text and message.quotation.is_whole)
+            items.append(
+                NoteItem(
+                    "message",
+                    as_typed(exchange.message),
+                    message.key,
+                    exchange.at,
+                    label,
+                    text,
+                    is_cut,
+                    message.left_out,
+                    question_of(exchange) if text and exchange.question else "",
+                    tuple(masked(rule.text) for rule in rules.get(exchange.at, ())),
+                    tuple(key for key, words in dropped if any(spans_of(words, exchange.message.text))),
+                )
+            )
+        return items
+
+
+def paragraph_length(paragraph: str) -> int:
+    """With the empty line that parts it from the next."""
+    return utf16_length(paragraph) + _GAP if paragraph else 0

@@ -1,0 +1,69 @@
+"""How one session follows another: what the start of the later transcript says, and the end of the earlier."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from passdown.text.notes import brief_origin
+from passdown.transcript.decode.decoder import Decoder
+from passdown.transcript.events import Continued, Measured, Place, Replied
+from passdown.transcript.jsonl.fields import blocks, mapping, sequence, string, text_of
+from passdown.transcript.jsonl.records import Cursor, Record, line_starts, open_transcript, read_records
+
+# How much of a file's start or end is read.
+_FARTHEST = 1 << 20
+_PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
+
+
+def continued_from(path: str) -> Continued | None:
+    """The session that this one began from, if a plan or a brief says so before the agent's first reply."""
+    decoder = Decoder()
+    with suppress(OSError), open_transcript(path) as file:
+        for record, line, offset in read_records(file, Cursor(), until=_FARTHEST):
+            for event in decoder.decode(record, line, offset):
+                if isinstance(event, Continued):
+                    return event
+                if isinstance(event, Replied | Measured):
+                    return None
+            if origin := brief_origin(_shown_to_agent(record)):
+                return Continued(Place(line, offset, "", string(record.get("timestamp"))), origin)
+    return None
+
+
+def plan_dialog_closed(path: str) -> str | None:
+    """If the transcript ends on a plan put to the person: the time of their choice, or "" if none is written yet.
+
+    It is None when the transcript ends on anything else.
+    """
+    closed = ""
+    for record in _last_records(path):
+        content = blocks(mapping(record.get("message")).get("content"))
+        if record.get("type") == "assistant" and not record.get("isSidechain"):
+            return closed if any(block.get("name") in _PLAN_TOOLS for block in content) else None
+        if any(block.get("type") == "tool_result" for block in content):
+            closed = string(record.get("timestamp"))
+    return None
+
+
+def app_of(path: str) -> str:
+    """What the session last ran in, as Claude Code names it: `cli`, `claude-desktop` and so on."""
+    return next(filter(None, (string(record.get("entrypoint")) for record in _last_records(path))), "")
+
+
+def _last_records(path: str) -> Iterator[Record]:
+    """Last first."""
+    with suppress(OSError), open_transcript(path) as file:
+        end = os.fstat(file.fileno()).st_size
+        for start in line_starts(file, end, max(0, end - _FARTHEST)):
+            line, end = os.pread(file.fileno(), end - start, start), start
+            yield from (record for record, _, _ in read_records(io.BytesIO(line), Cursor()))
+
+
+def _shown_to_agent(record: Record) -> str:
+    """A prompt's text, or what a hook gave at the start."""
+    if record.get("type") == "user":
+        return text_of(mapping(record.get("message")).get("content"))
+    attachment = mapping(record.get("attachment"))
+    given = attachment.get("content") if string(attachment.get("type")).startswith("hook_") else ""
+    return string(given) or "\n".join(map(string, sequence(given)))
