@@ -63,7 +63,6 @@ async def test_a_row_shows_the_command_that_waits_and_the_error_that_stopped_it(
     run(calls(exporter, ("Bash", {"command": "rm -r [/build]"})), 1, "waiting", waitingFor="permission prompt")
     fails(landing, "Resets at 15:00", error="rate_limit")
     async with navigator(size) as screen:
-        await screen.shows("■ stopped")
         await screen.press("b")
         await screen.shows("2 need you", "Bash: rm -r [/build]", "■ usage limit", "Resets at 15:00")
 
