@@ -94,6 +94,40 @@ def test_one_project_however_it_is_spelled(projects, cli, spellings):
         assert cli("stats", "--project", spelling, "--json").json["compactions"] == len(spellings)
 
 
+@pytest.mark.parametrize(
+    ("project", "folders"),
+    [
+        ("/w/conductor/workspaces/shop", ["oslo", "lima/api", "kyiv/.claude/worktrees/fix"]),
+        ("/w/shop", [".conductor/oslo", ".conductor/lima/api", ".claude/worktrees/fix", ".worktrees/a/b"]),
+    ],
+)
+def test_worktrees_that_are_gone_are_one_project_and_what_was_stored_under_one_follows(
+    projects, library, cli, project, folders
+):
+    sessions = [compacted(Writer(projects, f"{project}/{folder}")) for folder in folders]
+    handoffs = catalog_of(projects, archive=False).handoffs
+    library.archive.keep((h._replace(project=sessions[0].cwd), "Summary") for h in handoffs)
+    library.store.add_pin("Amounts stay in cents", "project", sessions[0].cwd)
+    assert {handoff.project for handoff in handoffs} == {project}
+    assert "Amounts stay in cents" in cli("draft", sessions[1].path).out
+    other = compacted(Writer(projects, sessions[0].cwd.replace("shop", "blog")))
+    assert "Amounts stay in cents" not in cli("draft", other.path).out
+    for session in (*sessions, other):
+        session.path.unlink()
+    assert [(found.path, len(found.sessions)) for found in catalog_of(projects).projects] == [(project, len(folders))]
+
+
+def test_a_conductor_workspace_that_is_gone_joins_the_checkout_that_a_live_one_names(home, projects):
+    workspaces, admin = home / "conductor/workspaces/shop", home / "code/shop/.git/worktrees/lima"
+    for folder in (workspaces / "lima", admin):
+        folder.mkdir(parents=True)
+    (workspaces / "lima/.git").write_text(f"gitdir: {admin}\n")
+    (admin / "commondir").write_text("../..\n")
+    for cwd in (workspaces / "lima", workspaces / "oslo", home / "code/shop"):
+        compacted(Writer(projects, str(cwd)))
+    assert [project.path for project in catalog_of(projects).projects] == [str(home / "code/shop")]
+
+
 def test_other_folders_are_other_projects():
     assert (
         len({project_key(path) for path in ("/srv/shop", "/srv/shop2", "/srv/shop/api", "C:\\shop", "D:\\shop")}) == 5

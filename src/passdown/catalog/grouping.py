@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from passdown.catalog.discovery import storable
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.host.repos import path_parts, project_key, project_of
@@ -76,21 +77,27 @@ def _with_hooks(handoff: Handoff, kept: Handoff | None) -> Handoff:
 
 
 def _respell(sessions: dict[str, SessionEntry]) -> None:
-    """Give each project one spelling: a real folder's if there is one, and the same whichever session is newest."""
+    """Give each project one spelling: a real folder's if there is one, and the same whichever session is newest.
+
+    An archived handoff may name a worktree as its project.
+    """
     spellings = {entry.project for entry in sessions.values()}
     spellings.update(handoff.project for entry in sessions.values() for handoff in entry.handoffs)
-    chosen: dict[str, str] = {}
-    for spelling in sorted(spellings):
-        key = project_key(spelling)
-        chosen[key] = min(chosen[key], spelling, key=_oddness) if key in chosen else spelling
-    if len(chosen) < len(spellings):
-        for path, entry in sessions.items():
-            handoffs = tuple(h._replace(project=chosen[project_key(h.project)]) for h in entry.handoffs)
-            sessions[path] = entry._replace(project=chosen[project_key(entry.project)], handoffs=handoffs)
+    best: dict[str, str] = {}
+    for path in sorted({storable(project_of(spelling)) for spelling in spellings}):
+        key = project_key(path)
+        best[key] = min(best[key], path, key=_oddness) if key in best else path
+    chosen = {spelling: best.get(project_key(spelling), spelling) for spelling in spellings}
+    odd = {spelling for spelling in spellings if chosen[spelling] != spelling}
+    for path, entry in sessions.items():
+        if entry.project in odd or (odd and any(handoff.project in odd for handoff in entry.handoffs)):
+            handoffs = tuple(handoff._replace(project=chosen[handoff.project]) for handoff in entry.handoffs)
+            sessions[path] = entry._replace(project=chosen[entry.project], handoffs=handoffs)
 
 
-def _oddness(path: str) -> tuple[bool, bool, int, bool]:
-    return project_of(path) != path, not os.path.isdir(path), len(path), "\\" not in path
+def _oddness(path: str) -> tuple[bool, int, bool]:
+    """The least is the spelling to show."""
+    return not os.path.isdir(path), len(path), "\\" not in path
 
 
 def _add_archived(sessions: dict[str, SessionEntry], archived: Collection[Handoff]) -> None:

@@ -1,15 +1,15 @@
-"""The repository that a folder belongs to."""
+"""The repository that a folder belongs to. A hook that only gives pins imports this, so it does without `re`."""
 
 import os
-import re
 import sys
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
-_WORKTREES = re.compile(r"(?:[\\/]\.claude[\\/]|[\\/]?\.|(?<=[^\\/])-)worktrees[\\/].")
-# As Windows writes it, with or without the prefix for long paths, and as WSL mounts it.
-_DRIVE = re.compile(r"(?:(?://\?/)?([a-z]):|/mnt/([a-z]))(?=/|$)", re.IGNORECASE)
+# What stands between a repository's path and a worktree's name: `shop/.worktrees/fix`, `shop-worktrees/fix`.
+_WORKTREE_MARKS = ("/.claude/worktrees/", "/.conductor/", ".worktrees/", "-worktrees/")
+# Conductor keeps worktrees apart from their repository, as `conductor/workspaces/REPO/NAME`.
+_CONDUCTOR = "/conductor/workspaces/"
 _MACOS = ("/Users/", "/Volumes/")
 
 
@@ -20,8 +20,12 @@ def project_of(cwd: str) -> str:
         cwd = os.path.realpath(cwd)
         if checkout := _checkout(cwd):
             return checkout
-    worktree = _WORKTREES.search(cwd)
-    return (cwd[: worktree.start()] if worktree else "") or cwd.rstrip("/\\") or cwd
+    slashed = cwd.replace("\\", "/").rstrip("/")
+    before, conductor, inside = slashed.partition(_CONDUCTOR)
+    if conductor:
+        return _conductor_project(cwd[: len(before + conductor + inside.partition("/")[0])])
+    end = min((slashed.index(mark) for mark in _WORKTREE_MARKS if mark in slashed), default=len(slashed))
+    return cwd[:end].rstrip("/\\") or cwd
 
 
 @lru_cache(maxsize=4096)
@@ -33,8 +37,8 @@ def project_key(project: str) -> str:
         with suppress(OSError, ValueError):
             path = os.path.realpath(path)  # The folder may be gone, and a link above it still there.
     slashed = path.replace("\\", "/")
-    if drive := _DRIVE.match(slashed):
-        path = "/".join([f"{drive[1] or drive[2]}:", *path_parts(slashed[drive.end() :])]).lower()
+    if on_drive := _on_drive(slashed):
+        path = on_drive
     elif slashed.startswith("//"):
         path = slashed.lower()
     elif sys.platform == "darwin" or path.startswith(_MACOS):
@@ -44,7 +48,26 @@ def project_key(project: str) -> str:
 
 def path_parts(path: str) -> list[str]:
     """The names in a POSIX or Windows path."""
-    return [part for part in re.split(r"[\\/]", path) if part]
+    return [part for part in path.replace("\\", "/").split("/") if part]
+
+
+def _on_drive(slashed: str) -> str:
+    """`c:/code` for `C:/Code`, for the long form `//?/C:/Code` and for WSL's `/mnt/c/Code`. Else empty."""
+    path = slashed.lower().removeprefix("//?/")
+    if path.startswith("/mnt/"):
+        path = f"{path[5:6]}:{path[6:]}"
+    return "/".join(path_parts(path)) if path[:1].isalpha() and path[1:3] in (":", ":/") else ""
+
+
+@lru_cache(maxsize=256)
+def _conductor_project(workspaces: str) -> str:
+    """A worktree that is still in this folder names the main checkout. With none, the folder stands for it."""
+    with suppress(OSError, ValueError):
+        for name in sorted(os.listdir(workspaces)):
+            marker = os.path.join(workspaces, name, ".git")
+            if os.path.isfile(marker) and (checkout := _main_checkout(marker)):
+                return checkout
+    return workspaces
 
 
 def _checkout(start: str) -> str | None:
