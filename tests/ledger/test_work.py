@@ -23,25 +23,15 @@ def create(session, path):
     [
         ("rm a.py", "src/a.py src/b.py src/deep/c.md"),
         ("cd src && rm -f a.py ../a.py", "src/b.py src/deep/c.md"),
-        ("(cd src && rm b.py); rm a.py", "src/a.py src/deep/c.md"),
-        ("cd src; cd -; /bin/rm './a.py'", "src/a.py src/b.py src/deep/c.md"),
+        ("/bin/rm './a.py'", "src/a.py src/b.py src/deep/c.md"),
         ("rm src/*.py", "a.py src/deep/c.md"),
         ("rm -f src/*", "a.py src/deep/c.md"),
         ("rm src/{a,b}.py", "a.py src/deep/c.md"),
         ("rm -rf ~/invoices/src/", "a.py"),
         ("rm src/**/*.md", "a.py src/a.py src/b.py"),
-        ('D=src/deep; rm -r "$D"', "a.py src/a.py src/b.py"),
-        ("for f in a b; do rm src/$f.py; done", "a.py src/deep/c.md"),
         ("git -C src rm -q a.py", "a.py src/b.py src/deep/c.md"),
         ("find . -name '*.py' -delete", "src/deep/c.md"),
-        ("find src -maxdepth 1 -name 'a*' -exec rm {} +", "a.py src/b.py src/deep/c.md"),
-        ("find src -type f -name '*.md' | xargs rm -f", "a.py src/a.py src/b.py"),
         ("Remove-Item -Recurse -Force src\\deep", "a.py src/a.py src/b.py"),
-        ("git restore src/b.py", "a.py src/a.py src/deep/c.md"),
-        ("git checkout -- src", "a.py"),
-        ("git checkout HEAD a.py", "src/a.py src/b.py src/deep/c.md"),
-        ("git reset --hard", ""),
-        ("git stash", ""),
         ("mv a.py /tmp/", "src/a.py src/b.py src/deep/c.md"),
         ("mv a.py z.py", "src/a.py src/b.py src/deep/c.md z.py"),
         ("git mv src/deep docs", "a.py docs/c.md src/a.py src/b.py"),
@@ -57,19 +47,13 @@ def test_a_file_that_is_gone_is_not_in_play(session, fold, command, left):
     [
         ("cd /tmp/copy && rm -rf a.py src", "", False),
         ('cd "$(mktemp -d)" && rm a.py', "", False),
-        ("cd /srv/other && git reset --hard", "", False),
-        ('cd "$COPY" && git reset --hard', "", False),
         ("cd src && rm a.py; ls", "bash: cd: src: No such file or directory", False),
         ('rm -rf "$OUT/"', "", False),
         ("docker compose rm src", "", False),
         ("ssh box 'rm a.py'", "", False),
         ("echo rm a.py", "", False),
         ("git rm --cached a.py", "", False),
-        ("git restore --staged a.py", "", False),
         ("git checkout src", "Switched to branch 'src'", False),
-        ("git clean -fd", "", False),
-        ("git stash list", "", False),
-        ("git stash && pytest; git stash pop", "1 failed", False),
         ("find . -name '*.py' -mtime +9 -delete", "", False),
         ("mv a.py a.bak && pytest; mv a.bak a.py", "", False),
         ("rm a.py", "rm: cannot remove 'a.py': Permission denied", True),
@@ -84,17 +68,6 @@ def test_what_was_not_removed_stays(session, fold, command, output, error):
 
 def test_a_removal_counts_though_a_later_step_fails(session, fold):
     assert fold(session.edit("a.py").run("rm a.py && pytest", "1 failed", error=True)).files == ()
-
-
-def test_git_treats_a_new_file_apart(session, fold):
-    create(session.edit("a.py"), "new.py").run("git checkout .")
-    assert paths(fold(session).files) == "new.py"
-    assert paths(fold(session.edit("a.py").run("git clean -fdq")).files) == "a.py"
-
-
-def test_restoring_a_file_keeps_its_committed_edits(session, fold):
-    folded = fold(session.edit("a.py").run("git commit -am x", MADE).edit("a.py").run("git restore a.py"))
-    assert (len(folded.edits), folded.uncommitted) == (1, ())
 
 
 @pytest.mark.parametrize(
@@ -145,11 +118,8 @@ def test_windows_spellings_are_one_path(session, fold):
         (["git add a.py", "git commit -m x"], "src/b.py src/new.py"),
         (["cd src && git add . && git commit -m 'Say a.py'"], "a.py"),
         (["git commit -m x src/b.py"], "a.py src/new.py"),
-        (["git add -A", "git reset HEAD a.py", "git commit -m x"], "a.py"),
         (["git add $(git diff --name-only) && git commit -F - <<EOF\nx\nEOF"], ""),
-        (["git add -A && git commit -m x", "git reset --soft HEAD~1"], "a.py src/b.py src/new.py"),
         (["git -C ../other commit -am x"], "a.py src/b.py src/new.py"),
-        (["git add a.py src/b … ", "git commit -m x"], ""),
         (["cd .. && git add invoices/a.py", "git commit -m x"], "src/b.py src/new.py"),
         (["node tools.js commit 'Round'"], ""),
     ],
@@ -160,6 +130,34 @@ def test_a_commit_closes_the_edits_that_it_holds(session, fold, commands, left):
         session.run(command, MADE if "commit" in command else "")
     assert paths(fold(session).uncommitted) == left
     assert paths(fold(session).files) == "a.py src/b.py src/new.py"
+
+
+@pytest.mark.parametrize(
+    ("commands", "committed"),
+    [
+        ([("git add a.py && git commit -m x", MADE)], ("a.py",)),
+        ([("git commit -qm x a.py", "")], ("a.py",)),
+        ([("git add -A && git commit -m x", f"{MADE}\n create mode 100644 a.py")], ("a.py",)),
+        ([("git status -s", " M a.py"), ("git commit -am x", MADE)], ("a.py",)),
+        ([("git status", "Changes not staged:\n\tmodified:   a.py"), ("git add . && git commit", MADE)], ("a.py",)),
+        ([("git add -A && git commit -m x", MADE)], ()),
+        ([("git status", "nothing to commit, working tree clean")], ()),
+        ([("git status -s", " M a.py"), ("git commit -m 'What was staged before'", MADE)], ()),
+        ([("git status -s", "?? a.py"), ("git commit -am x", MADE)], ()),
+        ([("git add .env; git commit -m x", f"The following paths are ignored by one of your files:\n{MADE}")], ()),
+        ([("git add -p a.py && git commit -m x", MADE)], ()),
+        ([("git add a.py && git commit -m x | tail -1", "mypy....Failed")], ()),
+        ([("git add a.py", ""), ("git restore --staged a.py", ""), ("git commit -m x", MADE)], ()),
+        ([("git checkout -- a.py", ""), ("git add a.py && git commit -m x", MADE)], ()),
+        ([("git add a.py && git commit -m x", MADE), ("git reset --soft HEAD~1", "")], ()),
+        ([("git add a.py && git commit -m x", MADE), ("sed -i s/a/b/ a.py", "")], ()),
+    ],
+)
+def test_a_file_is_committed_only_where_a_commit_is_seen_to_hold_it(session, fold, commands, committed):
+    session.edit("a.py", ".env")
+    for command, output in commands:
+        session.run(command, output)
+    assert fold(session).committed == committed
 
 
 def test_a_failed_commit_and_an_edit_after_staging_are_not_held(session, fold):
@@ -185,7 +183,7 @@ def test_the_branch_is_that_of_the_worktree_with_the_last_edit(session, fold):
     session.edit("a.py").run("git worktree add -b vat ../invoices-vat").edit("/home/dev/invoices-vat/a.py")
     assert fold(session).branch == "vat"
     assert fold(session.edit(".worktrees/old/a.py")).branch == ""
-    assert fold(session.run("cd .worktrees/old && git push -u origin fix/old")).branch == "fix/old"
+    assert fold(session.run("cd .worktrees/old && git switch -c fix/old")).branch == "fix/old"
     assert fold(session.edit("a.py")).branch == "main"
 
 

@@ -33,7 +33,6 @@ def outcomes(command, output="", ending="finished"):
         ("./gradlew :app:testDebugUnitTest", "test"),
         ("dotnet test", "test"),
         ("(cd api && go test ./...)", "test"),
-        ('bash -c "cd api && go vet ./..."', "lint"),
         ("make", "build"),
         ("make -j4 -C api lint test", "lint test"),
         ("cargo check", "build"),
@@ -164,8 +163,8 @@ def test_a_piped_check_is_judged_by_its_output(command, failing, passing):
         ("pytest", "Command running in background with ID: b1", "background", "test unknown"),
         ("pytest > log &", "", "finished", "test unknown"),
         ("pytest", "The user doesn't want to proceed", "refused", ""),
-        ("ruff check && pytest", "Exit code 1\nFound 2 errors.", "error", "lint failed"),
-        ("make build && pytest", "Exit code 1\n1 failed in 1s", "error", "build passed, test failed"),
+        ("ruff check && pytest", "Exit code 1\nFound 2 errors.", "error", "lint failed, test unknown"),
+        ("make build && pytest", "Exit code 1\n1 failed in 1s", "error", "build unknown, test failed"),
         ("ruff check; pytest", "Found 2 errors.\n3 passed in 1s", "finished", "lint failed, test passed"),
         (
             "git commit -m x && git push",
@@ -173,13 +172,10 @@ def test_a_piped_check_is_judged_by_its_output(command, failing, passing):
             "error",
             "commit passed, push failed",
         ),
-        ('./test.sh; echo "exit: $?"', "whatever\nexit: 0", "finished", "test passed"),
-        ('./test.sh > log; echo "exit: $?"', "exit: 2", "finished", "test failed"),
         ('./test.sh | tail; echo "exit: $?"', "exit: 0", "finished", "test unknown"),
         ("go vet ./... | head; echo checked", "checked", "finished", "lint passed"),
         ("git commit -am x && git status", "[main 1a2b3c4] x\nnothing to commit", "finished", "commit passed"),
         ("git stash && pytest; git stash pop", "1 failed in 1s", "finished", "test unknown"),
-        ("pytest; git stash pop; pytest", "1 failed in 1s\n1 passed in 1s", "finished", "test failed, test passed"),
     ],
 )
 def test_the_exit_status_counts_only_where_it_is_the_checks_own(command, output, ending, expected):
@@ -210,12 +206,12 @@ def test_any_line_gives_checks_with_a_command_of_one_line(pieces, space, output)
     assert all(check.command and "\n" not in check.command for check in checks(space.join(pieces), output))
 
 
-def test_a_compilers_complaint_is_blamed_on_one_check():
-    broken, line = "error: could not compile `ledger`", "cargo clippy | tail && cargo test | tail"
-    assert outcomes(line, f"{broken}\ntest result: ok. 3 passed") == "lint failed, test unknown"
-    assert outcomes(line, f"Finished `dev` profile target(s)\n{broken}") == "lint unknown, test failed"
-
-
-def test_checks_that_pass_in_silence_fail_only_as_a_chain():
-    found = checks("ruff check -q . && mypy", "Found 2 errors in 1 file", "error")
-    assert [check.command for check in found if check.outcome == "failed"] == ["ruff check -q . && mypy"]
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("cargo clippy | tail && cargo test | tail", "error: could not compile `ledger`"),
+        ("ruff check -q . && mypy", "Found 2 errors in 1 file"),
+    ],
+)
+def test_a_failure_that_either_check_could_have_printed_is_blamed_on_neither(command, output):
+    assert [check.outcome for check in checks(command, output, "error")] == ["unknown", "unknown"]

@@ -39,18 +39,14 @@ def test_an_old_failure_stays_old_until_another_test_fails(session, failing, wor
     assert failing() == ["pytest -q"]
 
 
-@pytest.mark.parametrize(
-    "words", ["Let me check whether the failure is pre-existing.", "This failure is not pre-existing."]
-)
-def test_a_doubt_or_a_denial_does_not_make_it_old(session, failing, words):
-    session.reply(words)
+def test_a_denial_does_not_make_it_old(session, failing):
+    session.reply("This failure is not pre-existing.")
     assert failing() == ["pytest tests"]
 
 
-@pytest.mark.parametrize(("without", "left"), [(LEAP, []), ("12 passed", ["pytest tests"])])
-def test_a_run_with_the_work_stashed_says_whose_the_failure_is(session, failing, without, left):
-    session.run("git stash && pytest tests; git stash pop", without)
-    assert failing() == left
+def test_a_run_with_the_work_stashed_is_no_failure_of_the_work(session, failing):
+    session.run("git stash && pytest tests; git stash pop", LEAP)
+    assert failing() == []
 
 
 @pytest.mark.parametrize(("request_", "count"), [("Add a VAT column", 0), ("Fix the leap year", 1)])

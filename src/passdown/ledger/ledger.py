@@ -13,9 +13,8 @@ from passdown.ledger.rules import rules_in
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
 from passdown.ledger.standing import check_standing
-from passdown.ledger.work import commits_in
 from passdown.shell import actions
-from passdown.shell.checks import checks_in
+from passdown.shell.checks import checks_in, commits_in
 from passdown.shell.failures import failures
 from passdown.shell.runners import cue_words, may_check
 from passdown.text.fences import both_ends
@@ -145,10 +144,8 @@ class Ledger:
         history.note_reply()
         work = history.work_in(latest.cwd, latest.branch)
         messages, replies, edits = history.messages(), tuple(history.replies), work.edits
-        checks = tuple(
-            check.as_baseline() if any(check.at.line in lines for lines in work.without_work) else check
-            for check in history.checks(self._keep.checks)
-        )
+        checks = history.checks(self._keep.checks)
+        failing = failures(checks, edits, replies, messages)
         return replace(
             latest,
             branch=work.branch,
@@ -163,8 +160,9 @@ class Ledger:
             edits=edits,
             files=work.files,
             uncommitted=work.uncommitted,
+            committed=work.committed,
             checks=checks,
-            failures=failures(checks, edits, replies, messages),
+            failures=tuple(check for check in failing if check.at.line > work.doubt_line),
             calls=tuple(call.at.line for call in history.calls),
             commits={short: run.at for run in reversed(history.commits) for short in run.found()},
             delegations=tuple(report.at for report in history.delegations),

@@ -43,7 +43,7 @@ class Session:
     # The last edit of each file, and of each file whose last edit no commit holds.
     files: tuple[Edited, ...] = ()
     uncommitted: tuple[Edited, ...] = ()
-    # The paths of the files that a commit is seen to hold.
+    # The paths of the files whose last edit a commit is seen to hold. One in doubt is not here, nor `uncommitted`.
     committed: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     # The checks that surely fail now, less those that failed before the work began.

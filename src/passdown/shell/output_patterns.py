@@ -1,176 +1,143 @@
-"""What a check's output says of how it came out."""
+"""The lines by which tools report success and failure. A pattern with no example beside it is plain text."""
 
 import re
 import zlib
-from functools import cache
 from typing import NamedTuple
 
 from passdown.shell.runners import CheckKind
+from passdown.text.patterns import lazy
 
-_HEAD, _TAIL = 600, 2400
-_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
-# What mise, turbo, pnpm and the like put before each line of a task.
-_PREFIX = (
+_HEAD = 600
+_TAIL = 2400
+_COLOUR = lazy(r"\x1b\[[\d;]{0,20}m")  # ESC[32m
+# What a task runner puts before each line: `[lint:go] `, `packages/a test: `.
+_TASK_PREFIX = lazy(
     r"\n(?:\[[a-z][\w:-]{0,40}\] (?!ERROR task|Code style|Total time|Failed)"
     r"|[\w@/.-]{1,60}[: ](?:test|build|lint|type-?check|check)(?:[:-][\w-]{1,20})?: (?!ERROR: command))"
 )
-# Its groups are the branch and the subject.
-COMMITTED = re.compile(r"\n *+\[([^\]\n]{1,200}?)(?: \(root-commit\))? [0-9a-f]{7,40}\] ([^\n]{0,200})")
-# The faults of an output that names none.
-UNNAMED = frozenset({0})
+# [main 1a2b3c4] Round the totals
+COMMIT_MADE = lazy(r"\n *+\[([^\]\n]{1,200}?)(?: \(root-commit\))? [0-9a-f]{7,40}\] ([^\n]{0,200})")
+# A line that a runner or Claude Code adds, and that is no complaint: `> tsc --noEmit`.
+BANNER = lazy(r"\n(?:[$>] |\(\w+ completed with no output\)|Shell cwd was reset|\[rerun: |\[This command modified).*")
+# A runner's own last word, which does not say which task it means: `make: *** [test] Error 1`.
+RUNNER_FAILED = lazy(
+    r"\n *+(?:make(?:\[\d+\])?: \*\*\*|npm (?:ERR!|error) |error: (?:script|Recipe) |\[[\w:-]+\] ERROR task failed"
+    r"|\s?ELIFECYCLE|\s?ERR_PNPM_RECURSIVE|error Command failed|task: Failed)"
+)
+# The command line itself was at fault, which says nothing of the code: `bash: pytest: command not found`.
+NEVER_RAN = lazy(
+    r": (?:command not found|(?:line )?\d+: \S+ not found|unrecognized (?:subcommand|arguments)|unknown (?:flag|option)"
+    r"|No module named \w+\n|No tests found|Missing script|\*\*\* No rule to make|no task \S+ found|cd: "
+    r"|Script not found|file or directory not found|could not find `Cargo.toml|cannot find main module)"
+    r"|\n(?:cd: |\(eval\):cd:|No test(?:s| files) found|=* ?no tests ran|Cannot connect to the Docker daemon)"
+)
+# A test or a place that failed, without its message or its line: `FAILED tests/a.py::test_vat`, `src/a.ts(1,2)`.
+_FAULT = lazy(r"\n *+(?:(?:--- )?FAIL(?:ED)?:?|ERROR:?|[●✕×✗✘]|rspec) +([^\s:]\S{0,200})|\n(\S{1,200}\.\w{1,5})[:(]\d")
+_TASKS_FAILED = r"Failed: +\S+#|ERROR +run failed|>? *NX +R\w+ target.{1,200}\n?.{0,80}failed"  # Failed: web#lint
+_TASKS_PASSED = r"Tasks: +([1-9]\d*) successful, \1 total|>? *NX +Successfully ran"  # Tasks: 2 successful, 2 total
+_COMPILER = r"error(?:\[E\d+\]|: could not compile)|\S{1,200}\.go:\d+:\d+: |== Compilation error"  # a.go:3:2: undefined
+_LOCATED_ERROR = r"error(?: (?:TS|CS|MD)\d+|(?<=\d: error):)"  # a.ts(1,2): error TS2345, a.c:3: error:
+_DOTNET_TEST = r"[^\n!]{1,20}! +[-–] +[^\n:]{1,30}: +"  # `Failed! - Failed: `, in any language
+_DOTNET_BUILD = r"\d* (?:[^\n\d]{1,20}\n\n[^\n\d]{1,30} \d\d:\d\d:\d\d|Erro(?:r|re)?\(e?s\)$)"  # 2 Error(s)
 
 
-def _signs(starts: str, *anywhere: str) -> tuple[str, ...]:
-    # Each pattern begins with a literal, which the engine finds many times faster than an alternation.
-    return (rf"\n *+(?:{starts})", *anywhere)
+def _patterns(starts: str, *anywhere: str) -> list[re.Pattern[str]]:
+    """`starts` begins a line. Each of `anywhere` begins with plain text, which is found much faster on its own."""
+    return [lazy(pattern, re.MULTILINE) for pattern in (rf"\n *+(?:{starts})", *anywhere)]
 
 
-def _counted(word: str, rest: str = "") -> str:
-    """The word after a number other than 0."""
-    return rf" {word}(?<=\d {word})(?<!\D0 {word}){rest}"
-
-
-def _dotnet_test(failed: str) -> str:
-    """Its summary has this shape in every language, and counts the failures first."""
-    return rf"[^\n!]{{1,20}}! +[-–] +[^\n:]{{1,30}}: +{failed}\d*, [^\n:]{{1,30}}: +\d"
-
-
-def _dotnet_build(errors: str) -> str:
-    """Its last lines count the warnings and the errors, and give the time."""
-    return rf"{errors}\d* [^\n\d]{{1,20}}\n\n[^\n\d]{{1,30}} \d\d:\d\d:\d\d|{errors}\d* Erro(?:r|re)?\(e?s\)$"
-
-
-# Task runners report on all their tasks at once, whatever those do.
-_TASKS_FAILED = r"Failed: +\S+#|ERROR +run failed|(?:>  ?)?NX +(?:Running target|Ran target).{1,200}\n?.{0,80}failed"
-_TASKS_PASSED = r"Tasks: +([1-9]\d*) successful, \1 total|(?:>  ?)?(?:NX|Lerna \(powered by Nx\)) +Successfully ran"
-_COMPILER = r"error(?:\[E\d+\]|: could not compile)|\S{1,200}\.go:\d+:\d+: |\*\* \(\w*(?:Compile|Syntax)Error\)"
-_FAILED: dict[CheckKind, tuple[str, ...]] = {
-    "test": _signs(
-        r"(?:--- )?FAIL(?:ED|URES!)?(?:\s|:|$)|ERRORS!|not ok \d|(?:test|Suite) result: FAILED|panic: |ERROR collecting"
-        r"|# fail [1-9]|ℹ fail [1-9]|\*\* TEST FAILED|(?:\[\w+\] )?BUILD FAIL|(?:=+ )?[1-9]\d* errors? in \d"
-        r"|error: could not compile|== Compilation error|The following tests FAILED|(?:[\d:+~ -]+: )?Some tests failed"
-        r"|\S{1,2} +(?:Test run with .{1,60}|Test .{1,200}) failed after|Test Suite '.{1,100}' failed|\[  FAILED  \]"
-        r"|Executed \d+ out of \d+ tests?: .{0,60}fail|\[error\] Failed|\[ FAIL [1-9]|Fail: +[1-9]|Result: FAIL"
-        r"|(?:\[\w+\] )?Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|Tests Passed: \d+, Failed: [1-9]"
-        r"|evaluation failed :\(|TOTAL: \d+ FAILED|\d+ out of \d+ tests failed"
-        rf"|{_dotnet_test('[1-9]')}|{_TASKS_FAILED}",
-        _counted("fail", r"(?:ed|ing|ures?)?(?: *[,|(=]| *$| in \d)"),
-        _counted("error", r"s?(?:, \d+ skips| in \d|\.$)"),
+_FAILED: dict[CheckKind, list[re.Pattern[str]]] = {
+    "test": _patterns(
+        r"(?:--- )?FAIL(?:ED|URES!)?(?:\s|:|$)|(?:\[\w+\] )?BUILD FAIL|not ok \d|[#ℹ] fail [1-9]"  # --- FAIL: TestVat
+        r"|ERRORS!|(?:test|Suite) result: FAILED|panic: |ERROR collecting|\*\* TEST FAILED|The following tests FAILED"
+        r"|error: could not compile|== Compilation error|\[  FAILED  \]|\[error\] Failed|evaluation failed :\("
+        r"|(?:[\d:+~ -]+: )?Some tests failed|Result: FAIL|\[ FAIL [1-9]|Fail: +[1-9]|TOTAL: \d+ FAILED"
+        r"|\S{1,2} +Test .{1,200} failed after|Test Suite '.{1,100}' failed"  # ✘ Test run with 9 tests failed after
+        r"|(?:Executed )?\d+ out of \d+ tests?(?:: .{0,60}| )fail|Tests Passed: \d+, Failed: [1-9]"
+        r"|(?:\[\w+\] )?Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])"  # Tests run: 5, Failures: 1
+        rf"|0 failures, [1-9]|{_DOTNET_TEST}[1-9]|{_TASKS_FAILED}",
+        r" fail(?<=\d fail)(?<!\D0 fail)(?:ed|ing|ures?)?(?: *[,|(=]| *$| in \d)",  # 2 failed, 7 passed
+        r" error(?<=\d error)(?<!\D0 error)s?(?:, \d+ skips| in \d+\.\d+s)",  # 1 error in 0.3s
     ),
-    "build": _signs(
-        rf"{_COMPILER}|(?:\[\w+\] |\*\* )?(?:BUILD|Build) FAIL|Build (?:failed|error)|Failed to compile|ERROR in "
-        r"|error during build|== Compilation error|Compilation failed|Found [1-9]\d* errors?|ninja: build stopped"
-        rf"|(?:FAILED|ERROR): Build did NOT|✘ \[ERROR\]|Build Summary: .{{1,60}} failed|{_dotnet_build('[1-9]')}"
-        rf"|{_TASKS_FAILED}",
-        r"error(?: (?:TS|CS)\d+|(?<=\d: error):)",
+    "build": _patterns(
+        r"(?:\[\w+\] |\*\* )?(?:BUILD|Build) FAIL|Found [1-9]\d* errors?|Build Summary: .{1,60} failed"
+        r"|Build (?:failed|error)|Failed to compile|ERROR in |error during build|Compilation failed|✘ \[ERROR\]"
+        rf"|ninja: build stopped|\w+: Build did NOT|{_COMPILER}|[1-9]{_DOTNET_BUILD}|{_TASKS_FAILED}",
+        _LOCATED_ERROR,
     ),
-    "lint": _signs(
-        rf"{_COMPILER}|Found (?:\d+ warnings? and )?[1-9]\d* (?:errors?|diagnostics?|problems?)|[Ww]ould reformat"
-        r"|[1-9]\d* (?:issues?:|errors?, |issues? found)|svelte-check found [1-9]"
-        r"|Done linting! .{1,40}, [1-9]\d* serious"
-        r"|✖ \d+ problems? \([1-9]|Total errors: [1-9]|\d+ mods/funs, found [1-9]|\d+ files? inspected, [1-9]"
-        r"|\[warn\] Code style issues|\S{1,200}:\d+:\d+: [A-Z]{1,4}\d{3}|Summary: [1-9]\d* error|- hook id: "
-        rf"|\[ERROR\] Found [1-9]|{_TASKS_FAILED}",
-        r"error(?: (?:TS|MD)\d+|(?<=\d: error):)",
+    "lint": _patterns(
+        r"Found (?:\d+ warnings? and )?[1-9]\d* (?:errors?|diagnostics?|problems?)"  # Found 3 errors.
+        r"|[1-9]\d* (?:issues?:|errors?, |issues? found)|✖ \d+ problems? \([1-9]"  # ✖ 2 problems (1 error, 1 warning)
+        r"|(?:svelte-check found|Total errors:|\d+ mods/funs, found|\d+ files? inspected,|\[ERROR\] Found) [1-9]"
+        r"|\S{1,200}:\d+:\d+: [A-Z]{1,4}\d{3}|Done linting! .{1,40}, [1-9]\d* serious"  # a.py:3:1: E501
+        rf"|[Ww]ould reformat|\[warn\] Code style|- hook id: |Summary: [1-9]\d* error|{_COMPILER}|{_TASKS_FAILED}",
+        _LOCATED_ERROR,
     ),
-    "commit": _signs(
+    "commit": _patterns(
         r"nothing (?:added )?to commit|no changes added to commit|husky - .{1,40} (?:failed|exited)|Aborting commit"
         r"|fatal: (?:Unable to create|cannot lock|failed to write|unable to auto-detect)|error: (?:gpg|Committing)"
         r"|- hook id: "
     ),
-    "push": _signs(
+    "push": _patterns(
         r"! \[(?:remote )?rejected\]|error: failed to push|error: src refspec"
         r"|fatal: (?:The current branch|Could not read|unable to access|Authentication|No configured push)"
     ),
 }
-_PASSED: dict[CheckKind, tuple[str, ...]] = {
-    "test": _signs(
-        r"ok\s++\S++\s++(?:\(cached\)|[\d.]+s)(?! \[no tests)|PASS(?:$| +\S)|OK(?:$| \()|(?:test|Suite) result: ok"
-        r"|(?:[\d:+~ -]+: |\S +)?All (?:\d+ )?(?:tests|specs) passed|100% tests passed|(?:# |ℹ )fail 0|0 fail$"
-        r"|\*\* TEST SUCCEEDED|(?:\[\w+\] )?BUILD SUCCESS|\S{1,2} +Test run with [1-9].{1,60} passed|\[  PASSED  \]"
-        r"|Executed \d+ out of \d+ tests?: \d+ tests? pass|\[success\] Total time|\[ FAIL 0 |Fail: +0$|Result: PASS"
-        r"|(?:\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0|Tests Passed: [1-9]\d*, Failed: 0"
-        r"|congratulations :\)|TOTAL: \d+ SUCCESS|DONE [1-9]\d* tests(?:, \d+ skipped)? in|0 failures, 0 errors"
-        rf"|{_TASKS_PASSED}|{_dotnet_test('0')}",
-        _counted("pass", r"(?:ed|ing)?\b"),
+_PASSED: dict[CheckKind, list[re.Pattern[str]]] = {
+    "test": _patterns(
+        rf"{_TASKS_PASSED}|ok\s++\S++\s++(?:\(cached\)|[\d.]+s)(?! \[no tests)"  # ok  app/vat  0.1s
+        r"|PASS(?:$| +\S)|OK(?:$| \()|(?:test|Suite) result: ok|100% tests passed|[#ℹ] fail 0|0 fail$|Result: PASS"
+        r"|\*\* TEST SUCCEEDED|(?:\[\w+\] )?BUILD SUCCESS|\[  PASSED  \]|\[success\] Total time|congratulations :\)"
+        r"|(?:[\d:+~ -]+: |\S +)?All (?:\d+ )?(?:tests|specs) passed"  # 00:02 +9: All tests passed!
+        r"|\S{1,2} +Test run with [1-9].{1,60} passed|Executed \d+ out of \d+ tests?: \d+ tests? pass"
+        r"|(?:\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0|Tests Passed: [1-9]\d*, Failed: 0|\[ FAIL 0 "
+        r"|DONE [1-9]\d* tests(?:, \d+ skipped)? in|TOTAL: \d+ SUCCESS|Fail: +0$"  # DONE 9 tests in 0.2s
+        rf"|0 failures, 0 errors|{_DOTNET_TEST}0",
+        r" pass(?<=\d pass)(?<!\D0 pass)(?:ed|ing)?\b",  # 12 passed
         r" 0 failures",
     ),
-    "build": _signs(
-        r"Finished .{1,80} target|(?:\[\w+\] |\*\* )?BUILD SUCCE|(?:INFO: )?Build (?:succeeded|complete)|✓ built in"
-        r"|\[SUCCESS\]|(?:✓ )?Compiled successfully|Successfully (?:built|compiled)|Generated \w+ app|Found 0 errors"
-        rf"|{_TASKS_PASSED}|\[success\] Total time|✓ Built |Build Summary: (\d+)/\2 steps|{_dotnet_build('0')}",
+    "build": _patterns(
+        rf"{_TASKS_PASSED}|Finished .{{1,80}} target|Build Summary: (\d+)/\2 steps"  # Finished `dev` profile target(s)
+        r"|(?:\[\w+\] |\*\* )?BUILD SUCCE|(?:INFO: )?Build (?:succeeded|complete)|✓ [Bb]uilt |\[SUCCESS\]"
+        r"|(?:✓ )?Compiled successfully|Successfully (?:built|compiled)|Generated \w+ app|Found 0 errors"
+        rf"|\[success\] Total time|0{_DOTNET_BUILD}",
         r"Build success|compiled successfully",
     ),
-    "lint": _signs(
-        r"0 (?:issues|errors)|All checks passed|Success: no issues|Total errors: 0|Summary: 0 error"
+    "lint": _patterns(
+        rf"{_TASKS_PASSED}|0 (?:issues|errors)|All checks passed|Success: no issues|Total errors: 0|Summary: 0 error"
         r"|(?:Found|svelte-check found) (?:\d+ warnings? and )?0 errors|Done linting! .{1,40}, 0 serious"
         r"|Checked \d+ files?(?: in|$)|Finished .{1,80} target|All matched files use|\d+ files? already formatted"
-        r"|✖ \d+ problems? \(0|(?:✔ )?No (?:issues|ESLint warnings)|\[OK\] No errors|\d+ files? inspected, no"
-        rf"|{_TASKS_PASSED}",
+        r"|✖ \d+ problems? \(0|(?:✔ )?No (?:issues|ESLint warnings)|\[OK\] No errors|\d+ files? inspected, no",
         r"found no issues",
     ),
-    "commit": (COMMITTED.pattern,),
-    "push": _signs(r"(?:\+ )?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} |\* \[new (?:branch|tag)\]|Everything up-to-date"),
+    "commit": [COMMIT_MADE],
+    # 1a2b3c4..5d6e7f8  main -> main
+    "push": _patterns(r"(?:\+ )?[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40} |\* \[new (?:branch|tag)\]|Everything up-to-date"),
 }
-# A runner's own last word, which does not say which of its tasks it means.
-_GAVE_UP = (
-    r"\n *+(?:make(?:\[\d+\])?: \*\*\*|npm (?:ERR!|error) |error: (?:script|Recipe) |\[[\w:-]+\] ERROR task failed"
-    r"|\s?ELIFECYCLE|\s?ERR_PNPM_RECURSIVE|error Command failed|task: Failed)"
-)
-_NEVER_RAN = (
-    r": (?:command not found|(?:line )?\d+: \S+ not found|unrecognized (?:subcommand|arguments)|unknown (?:flag|option)"
-    r"|No module named \w+$|No tests found|Missing script|\*\*\* No rule to make|no task \S+ found|cd: "
-    r"|Script not found|file or directory not found|could not find `Cargo.toml|cannot find main module)"
-    r"|\n(?:cd: |\(eval\):cd:|No test(?:s| files) found|=* ?no tests ran|testing: warning: no tests to run\nPASS\n.*\Z"
-    r"|Cannot connect to the Docker daemon)"
-)
-_FAULT = (
-    r"\n *+(?:(?:--- )?FAIL(?:ED)?:?|ERROR:?|not ok \d+ -|[●✕×✗✘]|rspec|error(?:\[E\d+\])?:)[ \t]+([^\n]{1,200})"
-    r"|\n(\S{1,200}\.\w{1,5}[:(]\d[^\n]{1,200})"
-)
-_INCIDENTAL = r" - .*|\(?[\d.]+ ?m?s\)?$|[:(]\d[\d:,]*"
 
 
-class Signs(NamedTuple):
-    """Where in the output a failure and a success are last reported, or -1."""
+class Reports(NamedTuple):
+    """The numbers of the last lines of an output that report a failure and a success, or -1."""
 
     failed: int
     passed: int
 
 
-def telling_part(output: str) -> str:
-    """Tools report at the start or the end, and the middle can run to megabytes."""
+def reporting_part(output: str) -> str:
+    """The start and the end of an output, where tools report, as plain lines that each follow a newline."""
     if len(output) > _HEAD + _TAIL:
         output = f"{output[:_HEAD]}…\n…{output[-_TAIL:]}"
-    return _compiled(_PREFIX).sub("\n", "\n" + _COLOURS.sub("", output).replace("\r", ""))
+    return _TASK_PREFIX.sub("\n", _COLOUR.sub("", f"\n{output}\n").replace("\r", ""))
 
 
-def signs_of(kind: CheckKind, text: str) -> Signs:
-    return Signs(_last(_FAILED[kind], text), _last(_PASSED[kind], text))
+def reports_in(text: str, kind: CheckKind) -> Reports:
+    return Reports(_last_line(_FAILED[kind], text), _last_line(_PASSED[kind], text))
 
 
 def faults_in(text: str) -> frozenset[int]:
-    """A checksum for each test or place that the output names as failing. Times and line numbers do not count."""
-    named = (_compiled(_INCIDENTAL).sub("", test or place) for test, place in _compiled(_FAULT).findall(text)[:20])
-    return frozenset(zlib.crc32(name.strip().encode()) for name in named) or UNNAMED
+    return frozenset(zlib.crc32((test or file).encode(errors="replace")) for test, file in _FAULT.findall(text)[:20])
 
 
-def gave_up(text: str) -> bool:
-    return bool(_compiled(_GAVE_UP).search(text))
-
-
-def never_ran(text: str) -> bool:
-    """Whether the command line itself was at fault, which says nothing about the code."""
-    return bool(_compiled(_NEVER_RAN).search(text, 0, _HEAD))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compiling them all takes longer than many commands that need none."""
-    return re.compile(pattern, re.MULTILINE)
-
-
-def _last(patterns: tuple[str, ...], text: str) -> int:
-    """The end of the last line that matches."""
-    end = max((found.end() for pattern in patterns for found in _compiled(pattern).finditer(text)), default=-1)
-    return end if end < 0 else text.find("\n", end - 1) % (len(text) + 1)
+def _last_line(patterns: list[re.Pattern[str]], text: str) -> int:
+    ends = [found.end() for pattern in patterns for found in pattern.finditer(text)]
+    return text.count("\n", 0, max(ends)) if ends else -1

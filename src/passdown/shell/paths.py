@@ -1,34 +1,44 @@
-"""Paths as the session sees them. A transcript may come from another machine, so no path is looked up."""
+"""Paths as the session saw them. A transcript may come from another machine, so no path is looked up."""
 
 import posixpath
-import re
 from fnmatch import fnmatchcase
 
-_DRIVE = re.compile(r"([A-Za-z]):(?=/|$)")
-_GIT_BASH_DRIVE = re.compile(r"/([A-Za-z])(?=/|$)")
-_HOME = re.compile(r"(?:[A-Z]:)?/(?:home|Users)/[^/]+|/root(?=/|$)")
-_WORKTREE = re.compile(r"(?:/\.?|[-.])worktrees/[^/]+")
-_CLIENT_FILE = re.compile(r"/\.?claude[\w-]{0,40}/(?:plans|projects)/")
-_SCRATCH = re.compile(r"(?:/private)?/(?:tmp|var/folders|var/tmp|dev|proc)/|.{0,80}/AppData/Local/Temp/")
-_WILD = re.compile(r"[*?[]")
+from passdown.text.patterns import lazy
+
+# d:/shop, and the same as Git Bash writes it: /d/shop
+_DRIVE = lazy(r"([A-Za-z]):(?=/|$)")
+_GIT_BASH_DRIVE = lazy(r"/([A-Za-z])(?=/|$)")
+# /home/dev
+_HOME = lazy(r"(?:[A-Z]:)?/(?:home|Users)/[^/]+|/root(?=/|$)")
+# /srv/shop/.worktrees/vat
+_WORKTREE = lazy(r".*(?:/\.?|[-.])worktrees/[^/]+")
+# /tmp/probe.py, /home/dev/.claude/plans/calm.md
+_THROWAWAY = lazy(
+    r"^(?:/private)?/(?:tmp|var/folders|var/tmp|dev|proc)/|/AppData/Local/Temp/"
+    r"|/\.?claude[\w-]{0,40}/(?:plans|projects)/"
+)
 
 
 def absolute(folder: str, path: str) -> str:
-    """With forward slashes, and without `.` and `..`. `folder` is such a path already."""
+    """The path with forward slashes, and without `.` and `..`. `folder` is such a path already."""
     path = path.replace("\\", "/")
     if path[:2] in ("~", "~/") and (home := _HOME.match(folder)):
         path = home[0] + path[1:]
     elif drive := _DRIVE.match(path) or (_DRIVE.match(folder) and _GIT_BASH_DRIVE.match(path)):
         path = f"{drive[1].upper()}:{path[drive.end() :]}"
-    elif not path.startswith(("/", "~")):
+    elif not is_absolute(path):
         path = posixpath.join(folder, path)
     return posixpath.normpath(path)
 
 
+def is_absolute(path: str) -> bool:
+    return path.startswith(("/", "~")) or path[1:2] == ":"
+
+
 def inside(cwd: str, path: str) -> str:
-    """The path relative to the worktree, or nothing if it lies outside. Either may be a Windows path."""
+    """The path relative to `cwd`, or nothing if it lies outside. Either may be a Windows path."""
     root, path = cwd.replace("\\", "/").rstrip("/") + "/", posixpath.normpath(path.replace("\\", "/"))
-    if not path.startswith(("/", "../", "~")) and path[1:2] != ":":
+    if not is_absolute(path) and not path.startswith("../"):
         return path
     return path[len(root) :] if cwd and path.lower().startswith(root.lower()) else ""
 
@@ -38,35 +48,30 @@ def is_under(folder: str, path: str) -> bool:
 
 
 def linked_worktree(path: str) -> str:
-    """The linked worktree that the path lies in, by the usual names for one, or nothing."""
-    ends = [found.end() for found in _WORKTREE.finditer(path)] if "worktrees/" in path else []
-    return path[: ends[-1]] if ends else ""
+    """The linked worktree that the path lies in, going by the usual names for one, or nothing."""
+    found = _WORKTREE.match(path) if "worktrees/" in path else None
+    return found[0] if found else ""
 
 
-def is_throwaway(home: str, path: str) -> bool:
-    """Whether it is a temporary file, or one of the client's own such as a plan. `home` is the session's folder."""
-    if is_under(home, path):
+def is_throwaway(cwd: str, path: str) -> bool:
+    """Whether it is a temporary file or one of Claude Code's own. A project may itself lie under /tmp."""
+    if is_under(cwd, path):
         return "/.claude/plans/" in path or "/.claude/projects/" in path
-    return bool(_SCRATCH.match(path) or _CLIENT_FILE.search(path))
+    return bool(_THROWAWAY.search(path))
 
 
-def matches(pattern: str, path: str, *, folders: bool = True) -> bool:
-    """Whether a shell pattern names the file or, with `folders`, a folder above it. One `**` spans any depth."""
-    if path == pattern or (folders and is_under(pattern, path)):
-        return True  # Brackets are common in the names of web routes.
-    wild = _WILD.search(pattern)
-    if not wild or not path.startswith(pattern[: wild.start()]):
+def matches(pattern: str, path: str, *, recursive: bool = True) -> bool:
+    """Whether a shell pattern names the file or, if `recursive`, a folder above it."""
+    if path == pattern or (recursive and is_under(pattern, path)):
+        return True
+    if "*" not in pattern and "?" not in pattern:
         return False
+    if "/**/" in pattern:
+        top, _, name = pattern.partition("/**/")
+        return is_under(top, path) and fnmatchcase(posixpath.basename(path), name)
     wanted, names = pattern.split("/"), path.split("/")
-    if "**" not in wanted:
-        return _begins(wanted, names, folders)
-    head, tail = wanted[: (deep := wanted.index("**"))], wanted[deep + 1 :]
-    return _begins(head, names, True) and any(_begins(tail, names[at:], folders) for at in range(deep, len(names)))
-
-
-def _begins(wanted: list[str], names: list[str], folders: bool) -> bool:
-    if len(names) < len(wanted) or (len(names) > len(wanted) and not folders):
+    if len(names) < len(wanted) or (len(names) > len(wanted) and not recursive):
         return False
-    pairs = zip(wanted, names, strict=False)
     # A star leaves hidden files alone.
-    return all(want == name or (fnmatchcase(name, want) and (want[:1], name[:1]) != ("*", ".")) for want, name in pairs)
+    pairs = zip(wanted, names, strict=False)
+    return all(want == name or (fnmatchcase(name, want) and want[:1] + name[:1] != "*.") for want, name in pairs)
