@@ -291,3 +291,11 @@ def test_headless_sessions_come_after_the_persons_own(projects, cli, said):
 def test_no_part_of_a_secret_shows_in_a_title(session, cli, opening):
     session.prompt(opening.format(padding="Deploy " * 7, secret="a1B2" * 9)).reply().prompt("otter again")
     assert "a1B2" not in cli("recall", "otter").out + cli("recall", "otter", "--json").out
+
+
+def test_a_large_file_gives_its_newest_messages_wherever_they_stand(projects, said):
+    session = Writer(projects, clock=2e9, pace=1).prompt("otter newest").run("cat log", "x" * 5_000_000)
+    session.clock = 1e9
+    for number in range(200):
+        session.prompt(f"otter {number}")
+    assert said("otter", "--limit", "3") == ["otter newest", "otter 199", "otter 198"]

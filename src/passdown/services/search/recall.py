@@ -1,9 +1,11 @@
 """Finding whole messages of the person's and the agent's, in the transcripts and in Claude Code's history."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from heapq import merge
 from itertools import chain, islice
+from typing import BinaryIO
 
 from passdown.catalog.discovery import discover
 from passdown.errors import PassdownError
@@ -16,7 +18,7 @@ from passdown.services.search.scope import Scope
 from passdown.text.times import seconds
 from passdown.transcript.events import END, Withdrawn
 from passdown.transcript.jsonl.reader import Signature, is_subagent
-from passdown.transcript.jsonl.records import Cursor, open_transcript, skipped_lines
+from passdown.transcript.jsonl.records import Cursor, line_start, open_transcript, skipped_lines
 from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines
 from passdown.transcript.search.prefilter import Prefilter
 
@@ -25,6 +27,9 @@ DEFAULT_LIMIT = 20
 _CLOCK_SKEW = 60
 # More than the limit are held while a file is read, since queued messages can still be withdrawn.
 _SPARE = 64
+# Of a file above this size, the last sixteenth is read first.
+_LARGE_FILE = 4 << 20
+_END_SHARE = 16
 
 
 def recall(
@@ -102,29 +107,50 @@ class _TranscriptSearch:
         yield from self.newest(self._deferred, defer_headless=False)
 
     def _read(self, path: str, written: float, floor: float, defer_headless: bool) -> list[Found]:
-        """The file's newest messages that match."""
-        found: dict[tuple[str, str, str], Found] = {}
-        cursor, most = Cursor(), self._limit + _SPARE
+        """The file's newest messages that match. There are none if it is a headless session that is put off."""
+        cursor = Cursor()
+        found: list[Found] = []
         try:
             with open_transcript(path, skipping=True) as file:
-                for event in find_messages(file, cursor, self._prefilter, floor, self._query.matches, self._cancelled):
-                    if isinstance(event, Withdrawn):
-                        found = {key: one for key, one in found.items() if one.message.at.line != event.line}
-                        continue
-                    if defer_headless and not found and (entry := self._library.glance(path)) and entry.headless:
-                        self._deferred[path] = written
-                        return []
-                    # A replay repeats a record, and the first stands.
-                    moment = seconds(event.at.timestamp) or written
-                    found.setdefault(_identity(event), Found(moment, event.at.offset, path, event))
-                    if len(found) > 2 * most:
-                        found = dict(sorted(found.items(), key=lambda pair: pair[1])[-most:])
+                size = os.fstat(file.fileno()).st_size
+                if size > _LARGE_FILE:
+                    # Where many messages match, those near the end show that most of the file is too old to parse.
+                    near_end = Cursor(line_start(file, size - size // _END_SHARE))
+                    sample = self._collect(self._events(file, near_end, floor), path, written)
+                    floor = sample[0].time if len(sample) == self._limit + _SPARE else floor
+                events = self._events(file, cursor, floor)
+                if (first := next(events, None)) and defer_headless and self._is_headless(path):
+                    self._deferred[path] = written
+                    return []
+                found = self._collect(chain([first], events), path, written) if first else []
         except FileNotFoundError:
             pass
         except OSError as error:
             self._warn(f"Skipped {tilde(path)} ({error.strerror})")
         _report_damage(cursor, path, self._warn)
-        return list(found.values())
+        return found
+
+    def _events(self, file: BinaryIO, cursor: Cursor, floor: float) -> Iterator[Message | Withdrawn]:
+        return find_messages(file, cursor, self._prefilter, floor, self._query.matches, self._cancelled)
+
+    def _is_headless(self, path: str) -> bool:
+        entry = self._library.glance(path)
+        return bool(entry and entry.headless)
+
+    def _collect(self, events: Iterable[Message | Withdrawn], path: str, written: float) -> list[Found]:
+        """The newest of the messages that were not withdrawn, oldest first. No more than twice that many are held."""
+        found: dict[tuple[str, str, str], Found] = {}
+        most = self._limit + _SPARE
+        for event in events:
+            if isinstance(event, Withdrawn):
+                found = {key: one for key, one in found.items() if one.message.at.line != event.line}
+                continue
+            # A replay repeats a record, and the first stands.
+            key = (event.at.record or event.at.timestamp or str(event.at.offset), event.about, event.text)
+            found.setdefault(key, Found(seconds(event.at.timestamp) or written, event.at.offset, path, event))
+            if len(found) > 2 * most:
+                found = dict(sorted(found.items(), key=lambda pair: pair[1])[-most:])
+        return sorted(found.values())[-most:]
 
     def _is_new(self, copies: Sequence[Found]) -> bool:
         """Whether no copy of this message has been given yet. From now on it counts as given."""
@@ -133,10 +159,6 @@ class _TranscriptSearch:
         new = self._given.isdisjoint(identities)
         self._given |= identities
         return new
-
-
-def _identity(message: Message) -> tuple[str, str, str]:
-    return message.at.record or message.at.timestamp or str(message.at.offset), message.about, message.text
 
 
 def _report_damage(cursor: Cursor, path: str, warn: Warn) -> None:

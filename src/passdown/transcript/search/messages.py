@@ -42,13 +42,13 @@ def find_messages(
     matches: Callable[[Message], bool],
     cancelled: Callable[[], bool],
 ) -> Iterator[Message | Withdrawn]:
-    """The messages that match, in file order. A `Withdrawn` takes back one on an earlier line.
+    """The messages that match, from the cursor on. A `Withdrawn` takes back one on an earlier line.
 
-    Those from before `floor`, in seconds since the epoch, may be left out.
+    With a `floor`, in seconds since the epoch, those that are older or have no time may be left out.
     """
     decoder, queued = Decoder(), False
-    for start, marked in _marked_lines(file, prefilter, cancelled):
-        wanted = prefilter.in_line(marked) and not (floor and 0 < _latest_time(marked) < floor)
+    for start, marked in _marked_lines(file, cursor.offset, prefilter, cancelled):
+        wanted = prefilter.in_line(marked) and (not floor or _latest_time(marked) >= floor)
         # What becomes of a queued message is told by records that may not repeat it.
         if not (wanted or (queued and _QUEUE in marked)):
             continue
@@ -109,9 +109,11 @@ def _message(event: Event, record: Record) -> Message | None:
     return Message(event.at, "assistant", event.text, "", source)
 
 
-def _marked_lines(file: BinaryIO, prefilter: Prefilter, cancelled: Callable[[], bool]) -> Iterator[tuple[int, bytes]]:
+def _marked_lines(
+    file: BinaryIO, offset: int, prefilter: Prefilter, cancelled: Callable[[], bool]
+) -> Iterator[tuple[int, bytes]]:
     """Each line that may pass the prefilter, with its offset; and after the first of those, each line of the queue."""
-    offset, seen = 0, False
+    seen = False
     while block := os.pread(file.fileno(), BLOCK + prefilter.reach, offset):
         if cancelled():
             raise Cancelled

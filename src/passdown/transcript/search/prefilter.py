@@ -73,7 +73,7 @@ class Prefilter:
     def in_line(self, line: bytes) -> bool:
         if self._only_user and not _may_be_users(line):
             return False
-        if self._has_needles(line):
+        if not self._needles or self._has_needles(line):
             return True
         if b"\\u" not in line or not _ESCAPE.search(line.decode("latin-1")):
             return False
