@@ -14,6 +14,7 @@ from passdown.errors import Cancelled
 from passdown.services.search.query import Query
 from passdown.services.search.recall import recall
 from passdown.services.search.scope import Scope
+from passdown.store.store import Origin
 from passdown.text.words import fold
 from passdown.transcript.jsonl.byte_search import BLOCK
 from passdown.transcript.search.prefilter import Prefilter
@@ -150,8 +151,7 @@ def test_a_session_is_named_any_way_and_covers_those_its_brief_came_from(project
     chain = [Writer(projects, clock=1e9 + number).prompt(f"otter {number}") for number in range(3)]
     Writer(projects, "/home/dev/website").prompt("otter elsewhere")
     for old, new in pairwise(chain):
-        library.store.carry(old.id, str(old.path), "The brief", "[]")
-        library.store.take_carried(old.id, new.id)
+        library.store.inherit(new.id, Origin(old.id, str(old.path), ""), "")
     for name in (chain[2].id, chain[2].id[:6], chain[2].path):
         assert said("otter", "--session", name) == ["otter 2", "otter 1", "otter 0"]
     assert said("otter", "--session", chain[0].id) == ["otter 0"]
@@ -169,6 +169,8 @@ def test_long_output_is_cut_and_names_the_command_that_prints_the_rest(session, 
         session.reply(f"otter {number} " + "😀 word " * 200)
     printed = cli("recall", "otter", "--limit", "400").out
     assert len(printed.encode("utf-16-le")) < 60_000 and "Cut for length" in printed
+    left, _, command = printed.partition("Cut for length: ")[2].partition(" more. For those:\npassdown")
+    assert len(cli(*shlex.split(command.replace(" -- ", " --json -- "))).json) >= int(left)
 
 
 def test_secrets_are_masked_and_the_terminal_gets_no_orders(session, cli, said):
@@ -217,8 +219,7 @@ def test_a_line_names_its_messages_and_the_sessions_own_come_first(projects, lib
     old = Writer(projects, clock=1e9).prompt("old one").reply("old reply").prompt("old two").prompt("old three")
     new = Writer(projects, clock=2e9).prompt("new one")
     new.tool("AskUserQuestion", {}, "answered", details={"answers": {"Which?": "this", "And?": "that"}})
-    library.store.carry(old.id, str(old.path), "The brief", "[]")
-    library.store.take_carried(old.id, new.id)
+    library.store.inherit(new.id, Origin(old.id, str(old.path), ""), "")
     assert said("--session", new.id, "--line", "1") == ["new one"]
     assert said("--session", new.id, "--line", "3") == ["this", "that"]
     assert said("--session", new.id, "--line", "4") == ["old three"]

@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from passdown.demo.writer import Writer
+from passdown.store.store import Origin
 
 GONE, OTHER = "7d1f0c52-0000-4000-8000-000000000001", "9e2a1d63-0000-4000-8000-000000000002"
 
@@ -56,8 +57,7 @@ def test_every_filter_applies(projects, history, library, said):
     history("otter ancestor")
     history("otter elsewhere", OTHER, "/home/dev/website", at=1.2e9)
     assert said("otter", "--session", heir.id) == ["otter heir"]
-    library.store.carry(GONE, "gone.jsonl", "The brief", "[]")
-    library.store.take_carried(GONE, heir.id)
+    library.store.inherit(heir.id, Origin(GONE, "gone.jsonl", ""), "")
     assert said("otter", "--session", heir.id) == ["otter heir", "otter ancestor"]
     assert said("otter", "--project", "invoices") == ["otter heir", "otter ancestor"]
     assert said("otter", "--project", "website") == said("--session", OTHER[:8]) == ["otter elsewhere"]

@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 
-from passdown.catalog.discovery import discover, session_id_of, signature
+from passdown.catalog.discovery import discover, session_id_of
 from passdown.catalog.model import Catalog, Project, SessionEntry
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
@@ -12,7 +12,6 @@ from passdown.host import paths, tmux
 from passdown.host.registry import running_sessions
 from passdown.host.repos import project_key, project_of
 from passdown.services.library import Library
-from passdown.store.database import StoreError
 from passdown.transcript.jsonl.reader import is_subagent
 
 # Claude Code sets this for every command that runs inside a session.
@@ -83,26 +82,6 @@ def _transcripts_by_id(library: Library) -> dict[str, str]:
     files = discover(library.roots)
     oldest_first = sorted(files, key=lambda path: files[path].modified)
     return {session_id_of(path): path for path in oldest_first if not is_subagent(path)}
-
-
-def lineage(library: Library, session: str) -> list[str]:
-    """The transcripts of a session and of those that its brief came from, as far as they still exist."""
-    if not session:  # An unset shell variable must not stand for the current session.
-        raise PassdownError("No session was named. Give its id or its transcript's path")
-    found = [transcript_of(library, session)]
-    if not signature(found[0]):
-        raise PassdownError(f"There is no transcript at {session}")
-    try:
-        origins = library.store.origins()
-    except StoreError:
-        return found
-    earlier = set()
-    identity = session_id_of(found[0])
-    while identity := origins.pop(identity, ""):
-        earlier.add(identity)
-    # /clear starts the new transcript beside the old one.
-    files = discover([*library.roots, os.path.dirname(found[0])]) if earlier else {}
-    return found + [path for path in files if session_id_of(path) in earlier and path != found[0]]
 
 
 def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Handoff:

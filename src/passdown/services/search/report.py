@@ -18,6 +18,7 @@ _EXCERPT = 240
 # Room is kept to shorten this many of the hits that follow a long one.
 _RESERVED_HITS = 19
 _NAMED_HANDOFFS = 3
+_NAMED_SESSIONS = 5
 _WORDINGS = {"whole": "Kept by", "part": "Partly kept by", "none": "Not quoted in"}
 
 # Says how to ask for a line (`212`) or for lines (`212-400`) of a hit's session: by a command, or by the tool.
@@ -35,7 +36,7 @@ def newest_first(hits: Sequence[Hit], words: str, ask_for: AskFor, ending: str) 
             part = min(part, _shortened(hit, words, ask_for), key=len)
         room -= utf16_length(part) + 2
         if room < 0 and index:
-            ending = f"Cut for length: {later + 1} more. For those, give more words"
+            ending = _cut(hits[index:], ask_for)
             break
         parts.append(part)
     return "\n\n".join([*parts, ending] if ending else parts)
@@ -55,6 +56,17 @@ def in_order(hits: Sequence[Hit], limit: int | None, ask_for: AskFor) -> str:
         parts += [*_length_warning(part), part]
         printed += len(texts)
     return "\n\n".join(parts)
+
+
+def _cut(hits: Sequence[Hit], ask_for: AskFor) -> str:
+    """Names the lines of the hits that had no room, if they are in only a few sessions."""
+    by_session: dict[str, list[Hit]] = {}
+    for hit in sorted(hits, key=lambda hit: hit.at.line):
+        by_session.setdefault(hit.session.id, []).append(hit)
+    if len(by_session) > _NAMED_SESSIONS:
+        return f"Cut for length: {len(hits)} more. For those, give more words"
+    ways = (ask_for(own[0], f"{own[0].at.line}-{own[-1].at.line}") for own in by_session.values())
+    return "\n".join([f"Cut for length: {len(hits)} more. For those:", *ways])
 
 
 def _length_warning(part: str) -> list[str]:

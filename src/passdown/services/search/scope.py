@@ -1,17 +1,17 @@
 """Where recall looks: everywhere, in a session and those that it came from, or in a project."""
 
+import os
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
-from passdown.catalog.discovery import discover, session_id_of
+from passdown.catalog.discovery import discover, session_id_of, signature
 from passdown.catalog.grouping import arrange
 from passdown.catalog.model import Catalog
 from passdown.errors import PassdownError
+from passdown.services.inheritance import origin_of
 from passdown.services.library import Library
-from passdown.services.lookup import find_project, is_path, lineage, only_match
+from passdown.services.lookup import find_project, is_path, only_match, transcript_of
 from passdown.services.search.history import Warn, deleted_sessions
-from passdown.store.database import StoreError
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +29,16 @@ class Scope:
 
 def session_scope(library: Library, session: str, warn: Warn) -> Scope:
     """A session by its id, a prefix or its path, and then the sessions that it came from."""
-    present = set(map(session_id_of, discover(library.roots)))
-    if session and not is_path(session) and not any(identity.startswith(session) for identity in present):
+    if not session:  # An unset shell variable must not stand for the current session.
+        raise PassdownError("No session was named. Give its id or its transcript's path")
+    if not is_path(session) and not any(session_id_of(path).startswith(session) for path in discover(library.roots)):
         identity = only_match(session, [entry.id for entry in deleted_sessions(library, warn)], "session")
         return Scope((), {identity}, one_session=True)
-    paths = lineage(library, session)
-    held = set(map(session_id_of, paths))
-    return Scope(paths, _ancestors(library, held) - held, one_session=True)
+    if not signature(path := transcript_of(library, session)):
+        raise PassdownError(f"There is no transcript at {session}")
+    lineage = _lineage(library, path)
+    deleted = {session_id_of(path) for path in lineage if not signature(path)}
+    return Scope([path for path in lineage if signature(path)], deleted, one_session=True)
 
 
 def project_scope(library: Library, catalog: Catalog, project: str, warn: Warn) -> Scope:
@@ -44,19 +47,19 @@ def project_scope(library: Library, catalog: Catalog, project: str, warn: Warn) 
     listed = [entry._replace(subagents=()) for found in catalog.projects for entry in found.sessions]
     try:
         wanted = find_project(catalog, project).path
-    except PassdownError:
+    except PassdownError:  # The name is tried again among the deleted sessions' projects.
         wanted = project
     sessions = find_project(arrange([*listed, *deleted], ()), wanted).sessions
     paths = [entry.path for entry in sessions if not entry.archived]
     return Scope(paths, {entry.id for entry in sessions if entry.archived}, catalog)
 
 
-def _ancestors(library: Library, sessions: Collection[str]) -> set[str]:
-    """The ids of the sessions whose briefs were carried into these, however far back."""
-    found: set[str] = set()
-    with suppress(StoreError):
-        origins = library.store.origins()
-        for identity in sessions:
-            while identity := origins.pop(identity, ""):
-                found.add(identity)
-    return found
+def _lineage(library: Library, path: str) -> list[str]:
+    """The transcript, and then each that it went on from. A deleted one has the path that it would have now."""
+    paths = {session_id_of(path): path}
+    while (origin := origin_of(library, path)) and origin.session_id not in paths:
+        # /clear starts the new transcript beside the old one.
+        beside = os.path.join(os.path.dirname(path), f"{origin.session_id}.jsonl")
+        path = beside if signature(beside) else library.find_transcript(origin.session_id) or beside
+        paths[origin.session_id] = path
+    return list(paths.values())
