@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from passdown.catalog import files, index, parallel
+from passdown.catalog import files, index, scanner
 from passdown.config import Config
 from passdown.demo.writer import Writer, summary
+from passdown.host import children
 from passdown.services import sessions
 from passdown.services.library import Library
 from passdown.store.archive import Archive
@@ -132,14 +133,17 @@ def indexed(session, projects, library):
 def test_a_scan_shared_among_processes_gives_the_same_listing(projects, monkeypatch, children_fail):
     for number in range(7):
         Writer(projects).prompt(f"Export the invoices of {number}").reply().compact(focus="keep tests").reply()
-    alone, fork, children = catalog_of(projects, archive=False), os.fork, []
-    monkeypatch.setattr(parallel, "_LEAST_SHARE", 1)
-    monkeypatch.setattr(parallel, "usable_cores", lambda: 3)
-    monkeypatch.setattr(os, "fork", lambda: children.append(child := fork()) or child)
-    if children_fail:
-        monkeypatch.setattr(parallel, "_scanned", lambda _: os._exit(1))
-    assert catalog_of(projects) == alone and len(children) == 2
-    assert catalog_of(projects) == alone and len(children) == 2
+    alone, fork, forked = catalog_of(projects, archive=False), os.fork, []
+
+    def counted_fork():
+        forked.append(child := fork())
+        return os._exit(1) if children_fail and not child else child
+
+    monkeypatch.setattr(scanner, "_WORTH_SHARING", 1)
+    monkeypatch.setattr(children, "usable_cores", lambda: 2)
+    monkeypatch.setattr(os, "fork", counted_fork)
+    assert catalog_of(projects) == alone and len(forked) == 1
+    assert catalog_of(projects) == alone and len(forked) == 1
 
 
 def test_an_indexed_file_is_not_opened_again(indexed, projects, monkeypatch):

@@ -1,9 +1,10 @@
 import pytest
 
+from passdown.catalog.model import SessionEntry
 from passdown.host import processes
 from passdown.host.registry import running_sessions
-from passdown.host.resume import fresh_in_window
 from passdown.host.send import Refused, ready_pane, send, send_text
+from passdown.services.live.resume import fresh_in_window
 from passdown.text.display import utf16_length
 from tests.e2e.client import recent
 
@@ -170,14 +171,14 @@ def test_nothing_is_pasted_while_an_editor_is_open(claude, home, monkeypatch, ha
     claude.until(lambda: "/compact keep the dialect" in claude.screen)
 
 
-def test_a_fresh_start_has_the_brief_in_its_box_and_waits_for_enter(claude):
+def test_a_fresh_start_has_the_brief_in_its_box_and_waits_for_enter(claude, library):
     claude.start()
     # A new window has the server's environment, where a person's would have their login.
     login = processes.launch_of(claude.running.pid, ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "TMPDIR"))
     for name, value in login.environment.items():
         claude.tmux("set-environment", "-g", name, value)
     brief = "\n".join(f"Rule {number}: never run $(touch ran) on 請求書" for number in range(200))
-    fresh_in_window(brief, str(claude.project), claude.folder)
+    fresh_in_window(library, SessionEntry("", "", "", "", str(claude.project)), brief)
     claude.pane = "%1"
     claude.until(lambda: "Rule 199" in claude.screen and len(running_sessions([claude.folder])) == 2)
     assert (claude.model.asked("turn"), claude.tmux("list-buffers")) == ([], "")

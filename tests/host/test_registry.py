@@ -1,16 +1,12 @@
-"""Running sessions: the registry, the pane next door, and resuming."""
+"""Running sessions: the registry and the pane next door."""
 
 import os
 import subprocess
 import sys
 
-import pytest
-
 from passdown.demo.writer import Writer
-from passdown.errors import PassdownError
 from passdown.host import processes
 from passdown.host.registry import Registry, running_sessions
-from passdown.host.resume import resume_command
 from tests.tools.registry import register
 
 
@@ -69,16 +65,3 @@ def test_commands_default_to_the_session_next_door_not_one_that_only_names_its_p
     assert "invoices" in cli("draft").out
     register(neighbour, pid=tmux.pid(pane), pane=pane)
     assert "pricing page" in cli("draft").out
-
-
-def test_a_windows_folder_resumes_with_forward_slashes(home, monkeypatch):
-    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
-    assert resume_command("3e11", "D:\\my app", home / ".claude") == "cd 'D:/my app' && claude --resume 3e11"
-
-
-@pytest.mark.parametrize(
-    ("session_id", "cwd"), [("--print", "/a"), ("a;b", "/a"), ("a", "/a\nb"), ("a", "-"), ("a", "/\\'")]
-)
-def test_what_cannot_be_quoted_for_every_shell_is_refused(session_id, cwd, home):
-    with pytest.raises(PassdownError):
-        resume_command(session_id, cwd, home / ".claude")

@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
+from passdown.catalog.model import SessionEntry
 from passdown.config import Config
 from passdown.demo.writer import Writer
+from passdown.errors import PassdownError
 from passdown.services.library import Library
 from passdown.services.live import resume
 from tests.tools.scratch import wait
@@ -72,3 +74,17 @@ def test_the_fresh_command_holds_no_session_text_and_fetches_the_brief(home):
     subprocess.run(["sh", "-c", command], check=True)
     *_, option, brief = started(home)
     assert (option, WORDS in brief, os.listdir(entry.cwd)) == ("--prefill", True, [])
+
+
+def test_a_windows_folder_resumes_with_forward_slashes(library, monkeypatch):
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
+    entry = SessionEntry("3e11", "", "", "", "D:\\my app")
+    assert resume.resume_command(library, entry) == "cd 'D:/my app' && claude --resume 3e11"
+
+
+@pytest.mark.parametrize(
+    ("session_id", "cwd"), [("--print", "/a"), ("a;b", "/a"), ("a", "/a\nb"), ("a", "-"), ("a", "/\\'")]
+)
+def test_what_cannot_be_quoted_for_every_shell_is_refused(library, session_id, cwd):
+    with pytest.raises(PassdownError):
+        resume.resume_command(library, SessionEntry(session_id, "", "", "", cwd))

@@ -8,7 +8,8 @@ from passdown.transcript.jsonl.reader import Signature
 
 # projects/<project>/<session>/subagents/workflows/<run>/agent-….jsonl
 _DEEPEST = 5
-_BARREN = ("tool-results", "memory", "node_modules", ".git")
+# Folders that never hold a transcript.
+_SKIPPED = ("tool-results", "memory", "node_modules", ".git")
 
 
 def session_id_of(path: str) -> str:
@@ -70,7 +71,7 @@ def _walk(folder: str, depth: int, found: dict[str, Signature], visited: set[tup
     for entry in entries:
         if _is_transcript(entry.name, depth) and (file := signature(entry.path)):
             found[entry.path] = file
-        elif depth < _DEEPEST and entry.name not in _BARREN and _is_folder(entry):
+        elif depth < _DEEPEST and entry.name not in _SKIPPED and _is_folder(entry):
             _walk(entry.path, depth + 1, found, visited)
 
 

@@ -18,7 +18,7 @@ from passdown.transcript.jsonl.records import open_transcript
 from passdown.transcript.scan.ending import Ending, late_titles, read_ending
 from passdown.transcript.scan.outline import Compaction, Outline, summary_at
 
-# A scan comes up for air this often, so that one huge file holds up nothing else.
+# One step of a scan reads this much, so that one huge file holds up nothing else.
 _STRIDE = 32 << 20
 # The client itself looks for a title this far from each end.
 _GLANCE = 64 << 10

@@ -1,10 +1,11 @@
-"""Keeping the catalog true to the disk, a step at a time."""
+"""Keeping the catalog up to date with the transcripts and the store, in steps that can be interrupted."""
 
 import os
 import sys
 import time
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from passdown.catalog.discovery import discover, holds, session_id_of, signature
@@ -12,17 +13,24 @@ from passdown.catalog.files import Hooked, TranscriptFile, read_text
 from passdown.catalog.grouping import arrange
 from passdown.catalog.index import Index
 from passdown.catalog.model import Catalog, SessionEntry
-from passdown.catalog.parallel import shared_scan
 from passdown.errors import describe_crash
 from passdown.handoff.model import Handoff
+from passdown.host.children import shared_map
 from passdown.store.archive import Archive, Forgotten, same_facts
 from passdown.store.database import Database, StoreError
 from passdown.store.store import Store
 from passdown.transcript.jsonl.reader import Signature, is_subagent
 
+# Opening a file costs about as much as reading this many bytes.
+_FILE_COST = 1 << 20
+# Less work than this is not worth a second process.
+_WORTH_SHARING = 96 << 20
+# New files are looked up in the index this many at a time, so that the first titles need not wait for all.
+_GLANCE_BATCH = 40
+
 
 class Scanner:
-    """For one thread at a time: `look` for changes, `work` on them, and take the `catalog`."""
+    """One thread at a time calls `look` to find changes, `work` to read them, and `catalog` for the result."""
 
     def __init__(self, roots: Sequence[str], index: Index, database: Database, *, archiving: bool) -> None:
         self._roots, self._index, self._database, self._archiving = roots, index, database, archiving
@@ -154,17 +162,13 @@ class Scanner:
                 self._write_trouble = f"Handoffs are not being archived. {error}"
 
     def _scan_new_files(self) -> None:
-        """Scan those that the index lacks, on several cores if there is much to read."""
+        """Scan the files that the index lacks on two cores, if there is much to read."""
         self._load(list(self._to_scan))
-        sizes = {path: self._present[path].size for path in self._to_scan if self._files[path].untouched}
-        with shared_scan(sizes) as (taken, files):
-            for path in taken:
-                self._to_scan.move_to_end(path, last=False)
-            while len(self._to_scan) > len(taken):
-                self._step()
-            for file in files:
-                self._files[file.path] = file
-                self._unsaved.add(file.path)
+        costs = {path: self._present[path].size + _FILE_COST for path in self._to_scan if self._files[path].untouched}
+        if sum(costs.values()) >= _WORTH_SHARING:
+            for files in shared_map(_scanned, _equal_halves(costs), least=2):
+                self._files |= files
+                self._unsaved.update(files)
 
     def _holds(self, path: str) -> bool:
         return any(holds(root, path) for root in self._roots)
@@ -173,7 +177,7 @@ class Scanner:
         glance = bool(self._to_glance)
         path = self._to_glance[-1] if glance else next(reversed(self._to_scan))
         if path in self._present and path not in self._files:
-            self._load(self._to_glance[-40:] if glance else list(self._to_scan))
+            self._load(self._to_glance[-_GLANCE_BATCH:] if glance else list(self._to_scan))
         if glance:
             self._to_glance.pop()
         if path not in self._to_scan:
@@ -211,7 +215,7 @@ class Scanner:
             self._entries.pop(file.path, None)
 
     def _storable(self, paths: set[str]) -> set[str]:
-        """Those of which nothing is forgotten."""
+        """The paths that the index may hold: those of which the person has had nothing forgotten."""
         try:
             forgotten = self._archive.forgotten() if paths else Forgotten()
         except StoreError:
@@ -237,6 +241,28 @@ class Scanner:
                 if self._hooked.get(entry.id) != before[1].get(entry.id):
                     self._enter(self._files[entry.path])
         return before != (self._archived.keys(), self._hooked, self.trouble)
+
+
+def _equal_halves(costs: dict[str, int]) -> list[list[str]]:
+    halves: list[list[str]] = [[], []]
+    loads = [0, 0]
+    for path in sorted(costs, key=lambda path: -costs[path]):
+        lighter = loads.index(min(loads))
+        halves[lighter].append(path)
+        loads[lighter] += costs[path]
+    return halves
+
+
+def _scanned(paths: list[str]) -> dict[str, TranscriptFile]:
+    """A file that fails is left out. The scanner then tries it again, and reports it."""
+    files = {}
+    for path in paths:
+        with suppress(Exception):
+            file = TranscriptFile(path)
+            while not file.scanned:
+                file.update()
+            files[path] = file
+    return files
 
 
 def _hooked(store: Store) -> dict[str, Hooked]:

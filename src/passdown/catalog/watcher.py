@@ -5,7 +5,9 @@ import threading
 from collections.abc import Callable, Sequence
 
 # watchfiles reports one to two steps after a change, and waking at every step is most of what idling costs.
-_STEP_MS, _LONGEST_BATCH_MS, _ROOT_CHECK_MS = 80, 1, 1000
+_STEP_MS = 80
+_LONGEST_BATCH_MS = 1
+_ROOT_CHECK_MS = 1000
 _RETRY_SECONDS = 30
 
 
@@ -41,13 +43,13 @@ class Watcher(threading.Thread):
                 self._stopping.wait(0 if lenient else _RETRY_SECONDS)
 
     def _watch(self, lenient: bool) -> None:
-        """Until a root appears, vanishes or is replaced."""
+        """Pass on events until a root appears, vanishes or is replaced. `lenient` skips unreadable folders."""
         roots = self._identities()
         if not roots:
             self._hint(None)  # A sweep may have seen a root that came and went between two checks.
             self._stopping.wait(_ROOT_CHECK_MS / 1000)
             return
-        import watchfiles
+        import watchfiles  # The navigator's start-up has no time for it.
 
         batches = watchfiles.watch(
             *roots,

@@ -5,7 +5,10 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+# From malloc.h.
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
 
 
 def keep_small() -> None:
@@ -28,7 +31,7 @@ def trim() -> None:
 @cache
 def _libc() -> Any:
     with suppress(ImportError, OSError):
-        import ctypes
+        import ctypes  # Some builds of Python lack it.
 
         return ctypes.CDLL(None) if sys.platform == "linux" else None
     return None

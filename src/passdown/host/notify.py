@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from passdown.host import tmux
 from passdown.host.clipboard import has_desktop
@@ -16,11 +16,15 @@ _APPLESCRIPT = 'on run argv\ndisplay notification (item 1 of argv) with title "p
 _PLAIN = str.maketrans(dict.fromkeys("#%;<>&\\", " "))
 
 
-def notify(message: str, routes: Iterable[str]) -> list[str]:
-    """By each of `tmux` and `desktop` that this process is under. Returns those that were there and failed."""
+def notify(message: str, routes: Collection[str]) -> list[str]:
+    """`routes` are `tmux` and `desktop`. One that this process lacks is skipped. Returns those that failed."""
     message = shorten(message.translate(_PLAIN), 120).lstrip("- ")
-    senders = {"tmux": (tmux.inside, _through_tmux), "desktop": (has_desktop, _through_desktop)}
-    return [route for route, (applies, sent) in senders.items() if route in routes and applies() and not sent(message)]
+    failed = []
+    if "tmux" in routes and tmux.inside() and not _through_tmux(message):
+        failed.append("tmux")
+    if "desktop" in routes and has_desktop() and not _through_desktop(message):
+        failed.append("desktop")
+    return failed
 
 
 def desktop_notifier() -> str | None:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from passdown.host.folders import CACHE, CONFIG, DATA, folder
 
-STORE, INDEX, SETTINGS = "passdown.db", "index.db", "config.toml"
+STORE = "passdown.db"
+INDEX = "index.db"
+SETTINGS = "config.toml"
 
 
 def claude_dir() -> Path:

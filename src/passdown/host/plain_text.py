@@ -1,17 +1,20 @@
-"""Making text mean nothing to Claude Code's input box but itself."""
+"""Escaping text, so that Claude Code's input box takes it as a plain prompt."""
 
 import os
 import re
 
 from passdown.text.display import harmless
+from passdown.text.patterns import lazy
 
 # A space in front would not do: the client trims it before it looks for a command.
 _LEAD = "Text:\n"
 _QUITS = ("exit", "quit", ":q", ":q!", ":wq", ":wq!")
 # Only some clients give these a meaning, and only as the very first character.
 _MODES = ("#", "&")
-_MENTION = re.compile(r'(?<![^\s。、？！])@(?:"([^"\n]{1,1000})"|([^\s#]{1,1000}))')
-_IMAGE = re.compile(r"^[ \t]*+['\"]?/.*\.(?:png|jpe?g|gif|webp)['\"]?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+# `@src/app.py`, `@"my notes.txt"`
+_MENTION = lazy(r'(?<![^\s。、？！])@(?:"([^"\n]{1,1000})"|([^\s#]{1,1000}))')
+# A line that is only `/tmp/chart.png`
+_IMAGE = lazy(r"^[ \t]*+['\"]?/.*\.(?:png|jpe?g|gif|webp)['\"]?[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
 def as_plain_text(text: str, cwd: str) -> str:

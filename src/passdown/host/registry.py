@@ -1,7 +1,6 @@
 """Claude Code's registry of running sessions. An entry outlives a killed process, and its pid gets reused."""
 
 import os
-import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,17 +11,20 @@ import orjson
 
 from passdown.host.processes import exists, process
 
-_ENTRY = re.compile(r"[0-9]+\.json")
-_PANE = re.compile(r"%[0-9]+\Z")
-_CLOCK_SLACK, _COARSE_SECONDS, _REREAD_SECONDS = 5, 2, 15
-_RETRIES, _RETRY_SECONDS = 5, 0.02
+# A process that began more than this many seconds after its entry says has only the same pid.
+_CLOCK_SLACK = 5
+# Some file systems round a file's time to this.
+_COARSE_SECONDS = 2
+_REREAD_SECONDS = 15
+_RETRIES = 5
+_RETRY_SECONDS = 0.02
 
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    """`status` is `idle`, `shell`, `busy` or `waiting`, and has been `since` then. A time that is unknown is 0.
+    """A running Claude Code. `status` is `idle`, `shell`, `busy` or `waiting`, and `since` is when that began.
 
-    `pane` is a tmux pane's id, on a server that the entry does not name.
+    An unknown time is 0. `entry` is its file. `pane` is a tmux pane's id, on a server that the entry does not name.
     """
 
     pid: int
@@ -49,17 +51,12 @@ class Running:
 
 def running_sessions(homes: Iterable[Path]) -> tuple[Running, ...]:
     """The live entries under each of Claude Code's config folders."""
-    entries = []
-    for home in homes:
-        try:
-            entries += [home / "sessions" / name for name in os.listdir(home / "sessions") if _ENTRY.fullmatch(name)]
-        except OSError:
-            continue
-    return tuple(filter(None, map(read_entry, sorted(entries))))
+    entries = sorted(file for home in homes for file in home.glob("sessions/*.json") if file.stem.isdecimal())
+    return tuple(filter(None, map(read_entry, entries)))
 
 
 class Registry:
-    """For asking every second. While no file has changed and every process exists, the entries are seldom read."""
+    """A cache of `running_sessions`. It reads again when a file changes or a process ends, and now and then."""
 
     def __init__(self, homes: Iterable[Path]) -> None:
         self._homes = tuple(homes)
@@ -98,13 +95,14 @@ def read_entry(path: Path) -> Running | None:
         return None
     if isinstance(started, int) and alive.started > started / 1000 + _CLOCK_SLACK:
         return None
-    pane = _PANE.search(str(entry.get("tmux")))
+    place = _string(entry.get("tmux"))  # `work:@2.%7`
+    pane = place[place.rindex("%") :] if "%" in place else None
     return Running(
         pid,
         session_id,
         _string(entry.get("cwd")),
         _string(entry.get("status")),
-        pane and pane[0],
+        pane,
         path,
         started=_seconds(started),
         since=_seconds(entry.get("statusUpdatedAt")),

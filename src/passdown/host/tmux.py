@@ -1,16 +1,17 @@
 """The tmux server that this process runs under."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from passdown.host.processes import descends_from
 from passdown.host.registry import Running
+from passdown.text.patterns import lazy
 
 _FIELDS = ("pane_id", "window_id", "pane_index", "pane_pid", "pane_active", "pane_last", "pane_in_mode")
 _FORMAT = " ".join(f"#{{{name}}}" for name in _FIELDS) + " #{window_index}:#{window_name}"
-_ROW = re.compile(r"^(%\d+) (@\d+) (\d+) (\d+) (\d) (\d) (\d+) (.*)", re.MULTILINE)
+# `%3 @1 0 4242 1 0 0 2:api`
+_ROW = lazy(r"(?m)^(%\d+) (@\d+) (\d+) (\d+) (\d) (\d) (\d+) (.*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def tmux(*arguments: str, given: str = "") -> str | None:
     """What the command prints, or None when it fails or there is no server of ours. `given` is its input."""
     if not inside():
         return None
-    import subprocess
+    import subprocess  # Every command imports this module, and most never call tmux.
 
     try:
         done = subprocess.run(["tmux", "-u", *arguments], input=given.encode(), capture_output=True, timeout=2)
@@ -46,7 +47,10 @@ def tmux(*arguments: str, given: str = "") -> str | None:
 
 def panes() -> list[Pane]:
     rows = _ROW.findall(tmux("list-panes", "-a", "-F", _FORMAT) or "")
-    return [Pane(r[0], r[1], int(r[2]), int(r[3]), r[4] == "1", r[5] == "1", r[6] != "0", r[7]) for r in rows]
+    return [
+        Pane(pane, window, int(index), int(pid), active == "1", last == "1", mode != "0", name)
+        for pane, window, index, pid, active, last, mode, name in rows
+    ]
 
 
 def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
@@ -57,9 +61,8 @@ def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
 
 def in_popup() -> bool:
     """Whether the server started this process, but in no pane. TMUX_PANE cannot tell: a popup may inherit one."""
-    server, *in_panes = map(
-        int, (tmux("display", "-p", "#{pid}", ";", "list-panes", "-aF", "#{pane_pid}") or "0").split()
-    )
+    pids = tmux("display", "-p", "#{pid}", ";", "list-panes", "-aF", "#{pane_pid}") or "0"
+    server, *in_panes = map(int, pids.split())
     own = os.getpid()
     return bool(server) and descends_from(own, server) and not any(descends_from(own, pid) for pid in in_panes)
 

@@ -1,4 +1,4 @@
-"""The library's parts, put together for a set of projects directories."""
+"""The library: the transcripts under some projects directories, with the store, the index and the ledgers."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -30,8 +30,11 @@ if TYPE_CHECKING:
 
 
 class Library:
-    """A `sandboxed` library, the demo's, stores nothing and looks at nothing but its own folder. A `hurried` one, a
-    hook's, hardly waits for the store's lock."""
+    """What every service works on.
+
+    The demo's is `sandboxed`: it stores nothing and reads only its own folder. A hook's is `hurried`: it hardly
+    waits for the store's lock.
+    """
 
     def __init__(
         self, config: Config, projects: Sequence[str | Path] = (), *, sandboxed: bool = False, hurried: bool = False
@@ -56,13 +59,18 @@ class Library:
 
     @cached_property
     def sessions(self) -> "Sessions":
-        from passdown.services.sessions import Sessions
+        from passdown.services.sessions import Sessions  # The navigator's start-up has no time for the ledger.
 
         return Sessions(self.store, self.index, self._may_store)
 
+    def home_of(self, path: str) -> Path:
+        """The config folder whose `projects` holds that transcript. For a copy kept elsewhere, the one in use."""
+        holders = (home for home in self.homes if path.startswith(os.path.realpath(home / "projects") + "/"))
+        return next(holders, self.homes[0] if self.sandboxed else paths.claude_dir())
+
     def will_hold(self, running: "Running") -> bool:
         """Whether that session writes its transcript under one of these roots."""
-        return os.path.realpath(running.entry.parents[1] / "projects") in self.roots
+        return os.path.realpath(running.home / "projects") in self.roots
 
     def text(self, handoff: Handoff) -> str:
         """The summary as stored, from its transcript or else the archive."""
@@ -95,6 +103,7 @@ class Library:
         return None
 
     def _may_store(self, session_id: str, summaries: Iterable[Summarized]) -> bool:
+        """Whether the index may hold this session's ledger: not if the person had any part of it forgotten."""
         try:
             # A subagent's ledger does not know whose it is.
             if is_subagent(f"{session_id}.jsonl") and self.archive.forgotten() != Forgotten():
@@ -105,7 +114,7 @@ class Library:
             return False
 
     def _look_up(self, session_id: str, with_handoffs: bool) -> tuple[str, Sequence[Handoff]]:
-        """For the store: the session's project and, if asked for, its handoffs."""
+        """Tells the store a session's project and, if asked for, its handoffs."""
         if not (path := self.named.get(session_id) or self.find_transcript(session_id)):
             return "", ()
         entry = self.catalog_of(path).sessions.get(path) if with_handoffs else self.glance(path)

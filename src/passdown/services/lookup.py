@@ -85,7 +85,7 @@ def _transcripts_by_id(library: Library) -> dict[str, str]:
 
 
 def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Handoff:
-    """By its id or a prefix; by default the current session's last."""
+    """The handoff with that id or prefix; by default the current session's last."""
     if identity:
         by_id = {handoff.id: handoff for handoff in catalog.handoffs}
         return by_id[handoff_id(identity, by_id, catalog.aliases)]
@@ -103,14 +103,14 @@ def find_handoff(library: Library, catalog: Catalog, identity: str | None) -> Ha
 
 
 def handoff_id(prefix: str, listed: Collection[str], aliases: Mapping[str, str]) -> str:
-    """The listed id that begins so, else that of the handoff whose copy's id does."""
+    """The listed id with that prefix. A prefix of a copy's id gives the id under which that handoff is listed."""
     if prefix not in aliases and any(identity.startswith(prefix) for identity in listed):
         return only_match(prefix, list(listed), "handoff")
     return aliases[only_match(prefix, list(aliases), "handoff")]
 
 
 def find_project(catalog: Catalog, wanted: str, *, exactly: bool = False) -> Project:
-    """By its name or its path; or unless it must match `exactly`, by any folder in it."""
+    """The project with that name or path. Unless it must match `exactly`, any folder in it will do."""
     if not wanted:  # An unset shell variable must not stand for the current folder.
         raise PassdownError("No project was named. Give its name or its folder")
     if named := next((p for p in catalog.projects if wanted in (p.path, p.name)), None):

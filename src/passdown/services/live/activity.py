@@ -18,7 +18,7 @@ _BUSY_SECONDS = 2
 
 
 class Activity(NamedTuple):
-    """`read` is the file's signature, and `audited` names the handoff, that these figures are good for."""
+    """A session's figures. They hold for the file whose signature is `read`, and the handoff that is `audited`."""
 
     open_tasks: int | None = None
     asking: bool = False
@@ -30,12 +30,14 @@ class Activity(NamedTuple):
 def indexed_activities(
     library: Library, catalog: Catalog, sessions: Iterable[Running], losses: bool
 ) -> dict[str, Activity]:
-    """By path. An unchanged session is answered from the index, which holds none of its words."""
+    """Each session's figures, by path. For an unchanged session they come from the index, which holds no words."""
     by_path = {entry.path: entry for running in sessions if (entry := catalog.session(running.session_id))}
     before, found = library.index.get("status", by_path), {}
     for path, entry in by_path.items():
-        activity = _with_ledger(library, entry, before.get(path, Activity()), bool)
-        found[path] = _with_audit(library, own_handoffs(catalog, entry), activity, bool) if losses else activity
+        activity = _with_ledger(library, entry, before.get(path, Activity()), lambda: False)
+        if losses:
+            activity = _with_audit(library, own_handoffs(catalog, entry), activity, lambda: False)
+        found[path] = activity
     if changed := [by_path[path] for path, now in found.items() if now != before.get(path)]:
         with suppress(PassdownError):
             forgotten = library.archive.forgotten()
@@ -44,7 +46,7 @@ def indexed_activities(
 
 
 class LiveActivities:
-    """The same for one thread that has other work too.
+    """The running sessions' figures, kept up to date in short steps by the monitor's thread.
 
     `behind` says that `refresh` ran out of time, and `put_off` that it left a busy session for a later call.
     """
@@ -106,6 +108,7 @@ def own_handoffs(catalog: Catalog, entry: SessionEntry) -> list[Handoff]:
 def _with_ledger(library: Library, entry: SessionEntry, known: Activity, cancelled: Callable[[], bool]) -> Activity:
     if (now := signature(entry.path)) == known.read:
         return known
+    # With its figures in the index, `status` has no time to import the ledger.
     from passdown.progress.open_work import open_tasks
     from passdown.progress.question import waiting_question
 
@@ -120,7 +123,7 @@ def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, canc
     last = handoffs[-1] if handoffs else None
     if (key := last and (last.id, bool(last.restored))) == known.audited:
         return known
-    from passdown.services.audit import Audits
+    from passdown.services.audit import Audits  # Nor has it time for the audit.
 
     try:
         return known._replace(lost=Audits(library).of(last, cancelled).headline if last else "", audited=key)

@@ -3,12 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
-from passdown.host.paths import claude_dir
 from passdown.host.processes import Launch
 from passdown.host.registry import Running, running_sessions
 from passdown.host.settings import AutoCompact, auto_compact, started_with
@@ -25,7 +23,7 @@ def gauge_of(
 ) -> Gauge:
     """`handoffs` are the person's own, newest first. `running` is looked up unless it is given."""
     running = running or next((r for r in running_sessions(library.homes) if r.session_id == session.id), None)
-    home = running.home if running else home_of(library, session.path if isinstance(session, SessionEntry) else "")
+    home = running.home if running else library.home_of(session.path if isinstance(session, SessionEntry) else "")
     cwd = (running and running.cwd) or session.cwd
     next_model = _next_model(session) if isinstance(session, SessionEntry) else ""
     model = next_model or session.model
@@ -44,12 +42,6 @@ def gauge_of(
     )
 
 
-def home_of(library: Library, path: str) -> Path:
-    """The config folder whose `projects` holds that transcript. For a copy kept elsewhere, the one in use."""
-    holders = (home for home in library.homes if path.startswith(os.path.realpath(home / "projects") + "/"))
-    return next(holders, library.homes[0] if library.sandboxed else claude_dir())
-
-
 def _next_model(entry: SessionEntry) -> str:
     """A label such as `Default (recommended)` names no model, and then only the next reply can tell."""
     named = parse_model(entry.next_model)
@@ -57,11 +49,11 @@ def _next_model(entry: SessionEntry) -> str:
 
 
 def _observed(library: Library, model: str, handoffs: Iterable[Handoff]) -> Iterator[int]:
-    """A project whose settings move the point says nothing of the others."""
+    """The sizes at which this model compacted by itself, in projects whose settings leave that point alone."""
 
     @cache
     def is_usual(folder: str, project: str) -> bool:
-        return auto_compact(home_of(library, f"{folder}/"), project, model, Launch([], {})) == AutoCompact()
+        return auto_compact(library.home_of(f"{folder}/"), project, model, Launch([], {})) == AutoCompact()
 
     own = (h for h in handoffs if h.trigger == "auto" and model and is_name_of(model, h.model) and not h.subagent)
     return (h.pre_tokens for h in own if h.pre_tokens and is_usual(os.path.dirname(h.path), h.project))

@@ -26,7 +26,7 @@ State = Literal["sent", "waiting", "refused", "dropped", "cancelled"]
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """A `refused` one has the `text`, to copy instead. `close` is set when a popup has nothing left to do."""
+    """What became of a send. A refused one has the `text` to copy instead. `close` tells a popup that it is done."""
 
     state: State
     session_id: str
@@ -60,7 +60,7 @@ class _Result:
 
 
 class Sender:
-    """For one thread, which `report` is called on. `submit(work, then)` does the work on another, in order."""
+    """Keeps each session's send. Its methods and `report` run on one thread; `submit` runs work on another."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class Sender:
 
     @property
     def waiting(self) -> Mapping[str, Waiting]:
-        """By session id."""
+        """The sends that wait, by session id."""
         return {session_id: send for session_id, send in self._sends.items() if send.reason}
 
     def send(
@@ -124,7 +124,7 @@ class Sender:
         self._report(Outcome(result.state, send.entry.id, _notice(send, result), result.text, close, send.what))
 
     def _attempt(self, send: Waiting) -> _Result:
-        """Off the calling thread. It never raises, or the send would be left trying for ever."""
+        """Runs on the other thread. It never raises, because the send would then be left trying for ever."""
         try:
             return self._try_again(send) if send.reason else self._try_first(send)
         except PassdownError as error:

@@ -27,7 +27,7 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SessionStatus:
-    """`project` is the project's name. Until the ledger is read, `open_tasks` is None and `lost` is empty."""
+    """One row. `project` is a name. Until the ledger is read, `open_tasks` is None and `lost` is empty."""
 
     entry: SessionEntry
     running: Running
@@ -69,7 +69,7 @@ class SessionStatus:
 
 
 def current_statuses(library: Library, catalog: Catalog, *, losses: bool) -> tuple[SessionStatus, ...]:
-    """All at once, for a command. Without `losses` no handoff is audited."""
+    """The rows, read all at once for a command. Without `losses` no handoff is audited."""
     running = running_sessions(library.homes)
     activities = indexed_activities(library, catalog, running, losses)
     return statuses(library, catalog, locate(library, running, next_door=False), activities)
@@ -84,7 +84,7 @@ def locate(library: Library, sessions: Sequence[Running], *, next_door: bool = T
 def statuses(
     library: Library, catalog: Catalog, places: Places, activities: Mapping[str, Activity]
 ) -> tuple[SessionStatus, ...]:
-    """In the order that the processes started, so that no change moves a row. `activities` are by path."""
+    """The rows in the order that the processes started, so that none moves. `activities` are by path."""
     # Two processes can hold one session. Then the one next door counts, else an interactive one.
     candidates = [*sorted(places.everywhere, key=lambda pair: not pair[0].headless), *reversed(places.next_door)]
     names = {project.path: project.name for project in catalog.projects}
