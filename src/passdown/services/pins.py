@@ -1,6 +1,8 @@
-"""Pinning and unpinning, with the owner or the pin named as a person names it."""
+"""Adding, changing and removing pins."""
 
 import os
+import time
+from typing import NamedTuple
 
 from passdown.catalog.discovery import session_id_of, signature
 from passdown.errors import PassdownError
@@ -9,6 +11,7 @@ from passdown.host.paths import tilde
 from passdown.host.repos import project_of
 from passdown.services.library import Library
 from passdown.services.lookup import find_project, running_session_id, transcript_of
+from passdown.store.store import Store
 
 
 def add_pin(library: Library, text: str, scope: Scope, named: str | None = None) -> Pin:
@@ -38,3 +41,59 @@ def remove_pin(library: Library, wanted: str) -> Pin:
         raise PassdownError(f"{problem}. See: passdown pin list")
     library.store.remove_pin(found[0].id)
     return found[0]
+
+
+class PinChange(NamedTuple):
+    """`before` is None for a pin that was added, and `after` for one that was removed."""
+
+    before: Pin | None
+    after: Pin | None
+
+
+class PinEditor:
+    """Changes pins, and remembers each change so that it can be undone. One thread at a time may use it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._changes: list[PinChange] = []
+
+    def add(self, text: str, scope: Scope, owner: str) -> None:
+        known = self._store.pins()
+        if (pin := self._store.add_pin(text, scope, owner)) not in known:
+            self._changes.append(PinChange(None, pin))
+
+    def reword(self, number: int, text: str) -> None:
+        pin = self._current(number)
+        self._replace(pin, pin._replace(text=text))
+
+    def move(self, number: int, scope: Scope, owner: str) -> None:
+        pin = self._current(number)
+        self._replace(pin, pin._replace(scope=scope, owner=owner))
+
+    def remove(self, number: int) -> None:
+        pin = self._current(number)
+        self._store.remove_pin(number)
+        self._changes.append(PinChange(pin, None))
+
+    def undo(self) -> PinChange:
+        """Take back the last change, and return it. If the store fails, it can be tried again."""
+        if not self._changes:
+            raise PassdownError("There is no change of a pin to undo")
+        before, after = self._changes[-1]
+        if before:
+            self._store.put_pin(before)
+        elif after:
+            self._store.remove_pin(after.id)
+        return self._changes.pop()
+
+    def _replace(self, old: Pin, new: Pin) -> None:
+        # With its old date, the audit would look for it in handoffs that were written before the change.
+        stored = self._store.put_pin(new._replace(created=time.time()))
+        self._changes.append(PinChange(old, stored))
+
+    def _current(self, number: int) -> Pin:
+        """The pin as it is now. Another passdown may have changed it since it was shown."""
+        for pin in self._store.pins():
+            if pin.id == number:
+                return pin
+        raise PassdownError("That pin has been removed")

@@ -50,13 +50,21 @@ class Store:
 
     def add_pin(self, text: str, scope: Scope, owner: str = "") -> Pin:
         """Pinning the same text again gives the pin that is already there."""
+        return self._put_pin(None, text, scope, owner, time.time())
+
+    def put_pin(self, pin: Pin) -> Pin:
+        """Store a changed or removed pin under its number. If another pin is just the same, that one stays instead."""
+        return self._put_pin(*pin)
+
+    def _put_pin(self, number: int | None, text: str, scope: Scope, owner: str, created: float) -> Pin:
         key = (harmless(text).strip(), scope, "" if scope == "global" else harmless(owner))
         if not key[0]:
             raise PassdownError("A pin needs some text")
         with self._writing(owner if scope == "session" else "") as (connection, _):
             query = f"{PINS} WHERE text = ? AND scope = ? AND owner = ?"
+            connection.execute("DELETE FROM pins WHERE id = ?", (number,))
             if not connection.execute(query, key).fetchone():
-                connection.execute("INSERT INTO pins VALUES (NULL, ?, ?, ?, ?)", (*key, time.time()))
+                connection.execute("INSERT INTO pins VALUES (?, ?, ?, ?, ?)", (number, *key, created))
             return Pin(*connection.execute(query, key).fetchone())
 
     def remove_pin(self, pin_id: int) -> None:

@@ -111,23 +111,37 @@ class Actions:
         else:
             self._state.complain("Only a rule or a pin can be dropped. Now has them, under Standing")
 
-    def pin(self, entry: SessionEntry, text: str) -> None:
+    def pin(self, entry: SessionEntry | None, text: str) -> None:
         """Ask how widely, then pin."""
-        scopes = {_reach(entry, scope): partial(self.pin_for, entry, text, scope) for scope in get_args(Scope)}
         if text:
-            self._app.push_screen(Choose("Pin", scopes, [note(shorten(text, 200))]))
+            self._ask_scope("Pin", entry, text, partial(self.pin_for, entry, text))
+
+    def pin_for(self, entry: SessionEntry | None, text: str, scope: Scope) -> None:
+        add = partial(self._state.pin_editor.add, text, scope, _owner(entry, scope))
+        self._state.write(add, partial(self._state.say, f"Pinned {_reach(entry, scope)}", "good"))
+
+    def move_pin(self, entry: SessionEntry | None, pin: Pin) -> None:
+        def move(scope: Scope) -> None:
+            change = partial(self._state.pin_editor.move, pin.id, scope, _owner(entry, scope))
+            self._state.write(change, partial(self._state.say, f"Now pinned {_reach(entry, scope)}", "good"))
+
+        self._ask_scope("Move the pin", entry, pin.text, move, without=pin.scope)
+
+    def _ask_scope(
+        self, title: str, entry: SessionEntry | None, text: str, then: Callable[[Scope], None], without: str = ""
+    ) -> None:
+        scopes: tuple[Scope, ...] = get_args(Scope) if entry else ("global",)
+        if options := {_reach(entry, scope): partial(then, scope) for scope in scopes if scope != without}:
+            self._app.push_screen(Choose(title, options, [note(shorten(text, 200))]))
+        else:
+            self._state.complain("There is no session or project to move it to yet")
 
     def unpin(self, pin: Pin) -> None:
-        remove = partial(self._state.library.store.remove_pin, pin.id)
+        remove = partial(self._state.pin_editor.remove, pin.id)
         unpin = partial(self._state.write, remove, partial(self._state.say, "Unpinned"))
         self._app.push_screen(Choose("Unpin", {"Unpin it": unpin, "Keep it": None}, [note(pin.text)]))
 
-    def pin_for(self, entry: SessionEntry, text: str, scope: Scope) -> None:
-        owner = entry.id if scope == "session" else entry.project
-        add = partial(self._state.library.store.add_pin, text, scope, owner)
-        self._state.write(add, partial(self._state.say, f"Pinned {_reach(entry, scope)}", "good"))
-
-    def pin_own_words(self, entry: SessionEntry, text: str = "") -> None:
+    def pin_own_words(self, entry: SessionEntry | None, text: str = "") -> None:
         """Ask for a pin's words, starting from `text`, and then for its scope."""
         self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), shorten(text, HOOK_LIMIT)))
 
@@ -200,12 +214,19 @@ class Actions:
         self._queue.submit(partial(install.apply, plan), done)
 
 
-def _reach(entry: SessionEntry, scope: Scope) -> str:
-    """By name, since the target need not be the selected session."""
-    project = "".join(path_parts(entry.project)[-1:])
-    return {"session": f"for the session {shorten(entry.title, 30)}", "project": f"for the project {project}"}.get(
-        scope, "everywhere"
-    )
+def _owner(entry: SessionEntry | None, scope: Scope) -> str:
+    if entry is None or scope == "global":
+        return ""
+    return entry.id if scope == "session" else entry.project
+
+
+def _reach(entry: SessionEntry | None, scope: Scope) -> str:
+    """Where a pin applies. It gives names, since the target need not be the selected session."""
+    if entry is None or scope == "global":
+        return "everywhere"
+    if scope == "session":
+        return f"for the session {shorten(entry.title, 30)}"
+    return f"for the project {''.join(path_parts(entry.project)[-1:])}"
 
 
 def _caveat(overview: Overview) -> str:

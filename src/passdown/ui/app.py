@@ -111,6 +111,11 @@ class PassdownApp(DiscreetApp):
 
         self._open_over(message.page, BriefPage(self.state, message.entry))
 
+    def on_page_pins_wanted(self, message: Page.PinsWanted) -> None:
+        from passdown.ui.pages.pins import PinsPage  # Late, for the start-up budget.
+
+        self._open_over(message.page, PinsPage(self.state))
+
     def on_page_help_wanted(self, message: Page.HelpWanted) -> None:
         self._open_over(message.page, Help(self.state, message.page.live_keys()))
 

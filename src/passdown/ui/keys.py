@@ -41,6 +41,7 @@ EVERYWHERE: _Table = {
     "compose": Action("c", "compose", "Compose the focus line"),
     "send": Action("s", "send", "Put the line into Claude Code's pane"),
     "send_text": _added("S", "send text", "Put the text under the cursor into that pane"),
+    "pins": _added("P", "pins", "Show or leave the page of pins"),
     "back": _move("escape,backspace", "back", "Go back"),
     "help": Action("question_mark", "help", "Show the keys"),
     "palette": _move("ctrl+p", "palette", "Open the command palette"),
@@ -98,6 +99,14 @@ PAGES: Mapping[str, _Table] = {
         "tick_item": _added("space", "tick", "Tick or untick the item"),
         "read_brief": _added("v", "read", "Switch between the items and the brief's text"),
         "copy_brief": _added("Y", "copy", "Copy the brief", "copy_text"),
+    },
+    "pins": {
+        "add_pin": _added("p,n", "add", "Add a pin", "pin_words"),
+        "reword_pin": _added("e,enter", "reword", "Reword the pin"),
+        "move_pin": _added("m", "move", "Move the pin to the session, the project or everywhere"),
+        "remove_pin": _added("x,delete", "remove", "Remove the pin"),
+        "undo_pin": _added("u", "undo", "Undo the last change of a pin"),
+        **_COPY_ITEM,
     },
     "board": {
         "go_to_pane": _added("enter", "go to", "Go to the session's pane"),

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from passdown.services.audit import Audits
     from passdown.services.live.send import Sender, Waiting
     from passdown.services.overview import Overview
+    from passdown.services.pins import PinEditor
     from passdown.services.search.handoffs import Search
 
 _REMEMBERED = 8
@@ -78,6 +79,13 @@ class AppState:
         from passdown.services.audit import Audits
 
         return Audits(self.library)
+
+    @cached_property
+    def pin_editor(self) -> "PinEditor":
+        """Its methods are for the target queue alone."""
+        from passdown.services.pins import PinEditor  # Late, for the start-up budget.
+
+        return PinEditor(self.library.store)
 
     @cached_property
     def search(self) -> "Search":

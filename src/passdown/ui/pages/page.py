@@ -51,6 +51,10 @@ class Page(Screen[None], inherit_bindings=False):
         page: "Page"
 
     @dataclass
+    class PinsWanted(Message):
+        page: "Page"
+
+    @dataclass
     class HelpWanted(Message):
         page: "Page"
 
@@ -246,8 +250,8 @@ class Page(Screen[None], inherit_bindings=False):
     def action_palette(self) -> None:
         self.app.push_screen(Palette(placeholder="Type a command…"))
 
+    def action_pins(self) -> None:
+        self.post_message(self.PinsWanted(self))
+
     def action_pin_words(self) -> None:
-        if self.state.target:
-            self.actions.pin_own_words(self.state.target)
-        else:
-            self.state.complain("There is no session yet")
+        self.actions.pin_own_words(self.state.target)
