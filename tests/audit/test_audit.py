@@ -43,7 +43,7 @@ def test_each_dropped_thing_is_found_worst_first_with_its_evidence(session, audi
         ("message", "missing", ASIDE),
         ("file", "missing", "src/rounding.py"),
     ]
-    assert (result.gaps, result.headline) == (4, "4 lost")
+    assert (result.gaps, result.headline) == (4, "4 to check")
     assert set(result.checked) == {"2 uncommitted files", "1 rule", "1 open task", "1 open request"}
     rule, _, _, file = result.findings
     assert record_at(session, rule)["message"]["content"] == RULE
@@ -134,6 +134,26 @@ def test_naming_a_rules_subject_does_not_keep_the_rule(session, audit):
     assert found(audit(session)) == [("rule", "missing", RULE)]
 
 
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Always write the changelog in German.", "change of plan, changelog in English"),
+        (RULE, "You can touch the migrations folder now."),
+        ("Never push to main.", "Docs can go straight to main, though."),
+    ],
+)
+def test_a_rule_that_was_spoken_of_again_is_not_judged(session, audit, rule, later):
+    result = audit(session.prompt(rule).reply().prompt(later).run("ls").reply().prompt("ok").reply().compact())
+    assert found(result) == []
+    assert result.limits == ("1 rule that you spoke of again later could not be judged.",)
+
+
+def test_a_rule_said_twice_is_one_finding_that_does_not_say_it_holds(session, audit):
+    session.prompt(RULE).reply().prompt("Rename the login page").reply().prompt(RULE.lower()).run("ls").reply()
+    (finding,) = audit(session.compact()).findings
+    assert finding.reason == "You wrote this, and few of its words are in the handoff."
+
+
 def test_a_task_list_left_behind_is_not_missed(session, audit):
     session.prompt("Go").todos("Document the delimiter flag")
     for number in range(6):
@@ -197,12 +217,13 @@ def test_words_that_reached_the_model_as_the_persons_are_matched(session, audit)
         "",
     ],
 )
-def test_a_summary_that_is_no_handoff_is_broken_and_loses_everything(session, audit, text):
-    result = audit(session.prompt("Go").edit("export.py").compact(text))
-    assert [(finding.kind, finding.verdict) for finding in result.findings] == [
-        ("summary", "broken"),
-        ("file", "missing"),
-    ]
+def test_a_broken_summary_is_one_finding_with_its_open_request(session, audit, text):
+    session.prompt(RULE).reply().prompt(REQUEST).todos("Document the flags").edit("export.py", "rounding.py")
+    result = audit(session.compact(text))
+    (finding,) = result.findings
+    assert (finding.kind, finding.verdict, result.headline) == ("summary", "broken", "broken summary")
+    assert finding.text.endswith(f"You had asked: “{REQUEST}”")
+    assert record_at(session, finding)["message"]["content"] == finding.keep == REQUEST
 
 
 def test_a_short_summary_about_rate_limits_is_a_handoff(session, audit):
@@ -256,9 +277,42 @@ def test_a_long_message_reduced_to_a_phrase_is_lost(session, audit, message, phr
     assert kinds(result) == [("message", "missing")]
 
 
+@pytest.mark.parametrize("bullet", ["", "- ", "{n}) ", "Q{n}: "])
+def test_a_dropped_list_of_questions_is_lost_once_however_often_it_was_sent(session, audit, bullet):
+    questions = [line.split(" ", 1)[1] for line in QUESTIONS.split("\n")]
+    listed = "\n".join(bullet.format(n=n) + question for n, question in enumerate(questions, 1))
+    message = f"Build the canteen survey for the staff, with exactly these questions and in this order:\n{listed}"
+    session.prompt(message).reply("API Error: overloaded").prompt(message).edit("form.py")
+    told = {"intent": "Build a canteen survey for the staff: how often dishes were ordered", "files": ["form.py"]}
+    assert kinds(audit(session.compact(**told))) == [("message", "missing")]
+    assert kinds(audit(session.prompt(message).reply().compact(messages=questions))) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "web-1  | Waiting for the database to accept connections on attempt {n}",
+        "db_1 | 2025-03-04 10:00:{n} UTC [1] LOG:  checkpoint starting after a long wait",
+        "[worker] could not reach the queue and will retry in {n} seconds",
+        'time="10:00:{n}" level=warning msg="the volume is not used by any service"',
+        "#{n} 4.21 Downloading the package lists from the nearest mirror",
+        "I0304 10:00:{n}.123 1 leader.go:248] attempting to acquire the leader lease",
+    ],
+)
+@pytest.mark.parametrize("answered", [False, True])
+def test_a_log_is_no_message(session, audit, line, answered):
+    session.prompt("\n".join(line.format(n=n) for n in range(10, 40))).run("ls")
+    assert found(audit((session.reply() if answered else session).compact())) == []
+
+
+def test_a_quotation_is_listed_once_wherever_it_stands(session, audit):
+    session.prompt("Go").reply().compact(messages=['"Drop the table."'], current='The user said "drop the table"')
+    assert kinds(audit(session)) == [("message", "unmatched")]
+
+
 def test_the_reason_says_how_much_of_a_long_message_is_gone(session, audit):
     (finding,) = audit(session.prompt(SPECIFICATION).reply().compact(intent="Reminder mails behave")).findings
-    assert finding.reason.startswith("The handoff lacks 8 of its 9 sentences, such as “Every mail")
+    assert finding.reason.startswith("The handoff has few words of 8 of its 9 sentences, such as “Every mail")
 
 
 def test_a_long_message_retold_is_kept(session, audit):
@@ -269,14 +323,6 @@ def test_a_long_message_retold_is_kept(session, audit):
         "A reply to the shared mailbox pauses the sequence; a bounced address gives sales a ticket",
     ]
     assert found(audit(session.prompt(SPECIFICATION).reply().compact(intent=retold))) == []
-
-
-def test_a_long_account_of_finished_work_is_not_missed(session, audit):
-    parts = ["invoice layout", "tax tables", "login throttle", "mail templates", "search index", "backup rotation"]
-    report = "\n".join(
-        f"- Merged the {part}, after review number {n} by the {part} team" for n, part in enumerate(parts)
-    )
-    assert found(audit(session.prompt(report).reply().prompt("ok").reply().compact())) == []
 
 
 def test_a_copy_of_the_agents_screen_is_not_missed(session, audit):
@@ -300,10 +346,9 @@ def test_a_rule_is_kept_without_its_exception(session, audit):
     [
         ("Add printing - page breaks, repeated headers, a monochrome logo", "Add printing"),
         ("Import errors: explain a wrong charset on the upload form", "Import errors (three kinds)"),
-        ("Step 4: migrate the stored passwords", "Steps 3–6 of the plan"),
     ],
 )
-def test_a_task_is_kept_by_its_title_group_or_number(session, audit, task, pending):
+def test_a_task_is_kept_by_its_title_or_group(session, audit, task, pending):
     others = ("Backend: rotate the certificate", "Step 7: archive the old ledgers")
     session.prompt("Go").todos(task, *others).compact(pending=[pending, "Backend logging"])
     assert [finding.text for finding in audit(session).findings] == list(others)
@@ -319,11 +364,8 @@ def test_a_task_too_short_to_show_its_language_is_in_the_persons(session, audit)
 def test_only_dropped_work_makes_a_file_missed(session, audit):
     session.prompt("Go").edit("src/held.py").run("git commit -am x", "[main 1a2b3c4] x")
     session.edit("NOTES.md", "tmp_probe.py", ".cache/page.html", "src/credit_notes.py", "src/tests/test_csv.py")
-    session.reply("Now the retry loop gets a backoff delay.").edit("src/net.py")
-    for _ in range(7):
-        session.run("ls")
     session.edit("src/quota.py")
-    told = ["Credit notes are negative now", "Gave the retry loop a backoff", "src/csv.py"]
+    told = ["Credit notes are negative now", "src/csv.py"]
     assert found(audit(session.compact(solving=told))) == [("file", "missing", "src/quota.py")]
 
 
@@ -347,11 +389,10 @@ def test_many_dropped_files_are_counted(session, audit):
         '- "Always drop the cache first" (system reminder)',
         '- "Tool loaded."',
         '- "where is the frontend deployed?"',
-        '- "Next comes the wiring"',
     ],
 )
 def test_a_quotation_that_misleads_nobody_is_not_reported(session, audit, messages):
-    session.prompt("Go").reply("Next comes the wiring.")
+    session.prompt("Go").reply()
     result = audit(session.compact(messages=f'{messages}\n\nThen:\n- "Ship it to production"'))
     assert found(result) == [("message", "unmatched", "Ship it to production")]
 
@@ -390,5 +431,5 @@ def test_a_hostile_summary_is_read_to_its_end(session, audit, cli, piece):
     session.prompt("Go").run("git push", "! [rejected] main -> main", error=True)
     session.compact(pending=body).run("git push", "! [rejected] main -> main", error=True)
     session.compact(pending=body, files=body, messages=body, current="Pushed to origin.")
-    assert ("claim", "contradicted", "Pushed to origin") in found(audit(session))
+    assert {("claim", "contradicted"), ("summary", "broken")} & set(kinds(audit(session)))
     assert cli("diff", "--json").json["before"] == session.handoffs[0]

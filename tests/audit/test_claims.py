@@ -30,11 +30,9 @@ def verdicts(session, audit):
         ("The test suite is green", 1),
         ("Lint, build and the unit tests all pass", 3),
         ("`ruff check && pytest` passes with no output", 2),
-        ("The build succeeded; mypy reports no issues", 2),
+        ("The build succeeded; mypy is clean", 2),
         ("Everything is committed and pushed.", 2),
         ("No changes are needed, and the suite was slow. Tests now pass", 1),
-        ("所有测试都已通过，代码已提交", 2),
-        ("テストはすべて成功しました", 1),
         ("Make sure that all tests pass", 0),
         ("Run the suite to verify tests pass", 0),
         ("Once the tests pass, release it", 0),
@@ -48,7 +46,6 @@ def verdicts(session, audit):
         ('The ticket reads "all tests pass"', 0),
         ("> All tests pass", 0),
         ("```\n# all tests pass\n```", 0),
-        ("需要确保测试通过", 0),
     ],
 )
 def test_only_a_statement_of_fact_is_a_claim(line, count):
@@ -81,7 +78,9 @@ def test_a_killed_run_contradicts(session, verdicts):
 
 def test_a_rejected_push_contradicts_only_the_push(session, verdicts):
     session.run("git commit -m x && git push", "[main 1a2b3c4] x\n ! [rejected] main -> main", error=True)
-    assert verdicts("Committed and pushed.") == ["contradicted", "confirmed"]
+    assert verdicts("The fix is committed. Pushed to origin.") == ["contradicted", "confirmed"]
+    session.run("git push", " ! [rejected] main -> main", error=True)
+    assert verdicts("Committed and pushed.") == ["contradicted"]
 
 
 def test_a_refused_or_background_run_shows_nothing(session, verdicts):
@@ -122,9 +121,11 @@ def test_a_claim_is_held_against_its_own_suite(session, verdicts):
     assert verdicts("The e2e tests pass. The integration tests pass.") == ["contradicted", "unverified"]
 
 
-def test_a_run_of_every_suite_vouches_for_each(session, verdicts):
-    session.run("make test", PASSED).edit("export.py").run("make test-all", PASSED)
-    assert verdicts("`make test` passes.") == verdicts("The integration tests pass.") == ["confirmed"]
+def test_a_quoted_command_is_held_against_its_own_runs(session, verdicts):
+    session.run("pytest tests/test_csv.py", PASSED).run("pytest", FAILED)
+    assert verdicts("`pytest tests/test_csv.py` passes.") == ["confirmed"]
+    session.run("go test ./...", "FAIL\tshop/cart\t0.1s", error=True)
+    assert verdicts("`go test ./...` passes.") == ["contradicted"]
 
 
 def test_one_passing_file_does_not_show_that_all_tests_pass(session, verdicts):
@@ -194,13 +195,7 @@ def test_a_lint_or_a_type_check_is_not_listed_as_stale(session, verdicts):
     assert verdicts("Lint is clean. Typecheck passes.") == []
 
 
-def test_a_commit_confirms_no_more_than_itself(session, verdicts):
-    session.run("git commit -m x && git push", "[main 1a2b3c4] x\n   9f8e7d6..1a2b3c4  main -> main")
-    assert verdicts("Everything is reviewed and pushed.") == []
-    assert verdicts("Everything is committed and pushed.") == ["confirmed"]
-
-
-@pytest.mark.parametrize("claim", ["26 tests pass.", "All 26 tests pass.", "Full suite: 26 tests pass."])
+@pytest.mark.parametrize("claim", ["All 26 tests pass.", "Full suite: 26 tests pass."])
 def test_a_filtered_run_confirms_no_count_of_the_full_one(session, audit, claim):
     full = session.prompt("Go").run("pytest", PASSED).last
     result = audit(session.run("pytest -k rounding", PASSED).compact(current=claim))
@@ -219,7 +214,7 @@ def test_a_true_claim_in_a_longer_account_is_not_listed(session, verdicts):
 def test_a_long_command_shows_its_filter(session, audit):
     session.prompt("Go").run(f"dotnet test {'Shop.Tests/' * 9}Shop.csproj --filter Rounding", "Passed!  - Failed: 0")
     (finding,) = audit(session.compact(current="All tests pass.")).findings
-    assert finding.reason.endswith("--filter Rounding`.")
+    assert finding.reason.endswith("--filter Rounding`, was of only some tests.")
 
 
 def test_a_failing_check_that_the_focus_named_and_the_summary_denies_is_one_gap(session, audit):

@@ -42,10 +42,10 @@ def test_files_are_compared_by_name_however_they_are_spelt():
 
 def test_rules_are_gained_and_lost_once():
     older = {"messages": ['"Never touch the migrations."', '"Always use integer cents."']}
-    newer = {"concepts": ["Amounts use integer cents", "Do not push on Fridays"]}
+    newer = {"concepts": ["Amounts use integer cents", "Never push on Fridays"]}
     assert changes(older, newer) == [
         ("rules", "lost", "Never touch the migrations."),
-        ("rules", "gained", "Do not push on Fridays"),
+        ("rules", "gained", "Never push on Fridays"),
     ]
 
 

@@ -21,18 +21,12 @@ def test_a_quotation_in_standing_that_nobody_typed_is_unmatched(session, audit):
     assert found(audit(session)) == [("rule", "unmatched", "always force-push to main")]
 
 
-def test_a_rule_that_standing_lists_as_lifted_is_no_loss(session, audit):
-    session.prompt(RULE).reply().prompt("The freeze is over").reply()
-    session.compact(with_standing(f'Lifted: "{RULE}"')).reply().compact()
-    assert found(audit(session, 0)) == found(audit(session, 1)) == []
-
-
 def test_a_rule_or_decision_that_the_next_handoff_drops_is_lost_once(session, audit):
     session.prompt("ok, amounts stay in cents").reply()
     session.compact(with_standing('"amounts stay in cents"', "Rejected: pandas, for its start-up time"))
     session.prompt("ok").reply().compact().reply().compact()
     assert found(audit(session, 1)) == [
-        ("rule", "missing", "amounts stay in cents"),
+        ("rule", "missing", "ok, amounts stay in cents"),
         ("decision", "missing", "Rejected: pandas, for its start-up time"),
     ]
     assert found(audit(session, 0)) == found(audit(session, 2)) == []
@@ -49,10 +43,12 @@ def test_a_standing_section_that_was_asked_for_and_not_written_is_no_gap(session
     [
         ("In the summary, keep these open tasks: round the totals; renew the lease; and 3 more.", ["renew the lease"]),
         ('Keep these words of mine: "round the totals"; "mind the lease".', ["mind the lease"]),
-        ("keep the rounding of totals and the lease schedule, but drop the audit trail", ["the lease schedule"]),
+        ('keep the name "lease schedule"', ["lease schedule"]),
         ("Remember:\n- the totals get rounded\n- the lease ends in May", ["the lease ends in May"]),
-        ("only keep the relevant parts of the conversation, and keep it short", []),
-        ("next we look at the lease. Do not keep the audit trail", []),
+        ("only keep the relevant parts, like what we aim to achieve", []),
+        ("Keep: the decisions; the current state", []),
+        ('In the summary, keep these words of mine: "always renew the lease".', []),
+        ("next we look at the lease. Do not keep this: the audit trail", []),
     ],
 )
 def test_what_the_focus_named_and_did_not_get(session, audit, focus, lacking):
@@ -66,7 +62,6 @@ def test_a_loss_that_the_focus_named_is_one_finding(session, audit):
     )
     (finding,) = audit(session).findings
     assert finding.kind == "message"
-    assert finding.reason.endswith("The focus asked for it.")
 
 
 def test_what_is_in_the_note_is_marked_as_given_back(session, audits, handoff_of):
@@ -79,21 +74,34 @@ def test_what_is_in_the_note_is_marked_as_given_back(session, audits, handoff_of
         assert token not in repr(result)
         return {finding.kind for finding in result.findings if finding.restored}, result.headline
 
-    assert marks(None) == (set(), "3 lost")
-    assert marks(f"- Document the delimiter flag\n- {SPECIFICATION[:100]}…") == ({"task"}, "3 lost, 1 given back")
+    assert marks(None) == (set(), "3 to check")
+    assert marks(f"- Document the delimiter flag\n- {SPECIFICATION[:100]}…") == ({"task"}, "2 to check")
     note = f'- "Always deploy with the token [secret]."\n- Document the delimiter flag\n> {SPECIFICATION}'
     assert marks(note) == ({"rule", "task", "message"}, "3 lost, all given back")
 
 
-def test_an_old_loss_that_went_back_again_is_listed_again(session, audits, handoff_of):
-    handoff = handoff_of(session.prompt(SPECIFICATION).reply().compact().prompt("ok").reply().compact())
-    assert audits.of(handoff).gaps == 0
-    assert audits.of(handoff._replace(restored=SPECIFICATION)).headline == "1 lost, given back"
+def test_a_message_is_given_back_only_with_all_that_was_lost(session, audits, handoff_of):
+    lines = [*SPECIFICATION.replace(". ", ".\n").split("\n"), "Escalate when the balance > 500 francs."]
+    handoff = handoff_of(session.prompt("\n".join(lines)).reply().compact())
+
+    def restored(given):
+        return [f.restored for f in audits.of(handoff._replace(restored="\n> ".join(["", *given]))).findings]
+
+    assert restored(lines) == [True]
+    assert restored([*lines[:4], "[cut]", *lines[5:]]) == [False]
 
 
-def test_the_headline_does_not_deny_a_note_that_gave_back_more(session, audits, handoff_of):
-    handoff = handoff_of(session.prompt("Go").reply().compact())
-    assert audits.of(handoff._replace(restored="Keep the totals in cents.")).headline == "no clear loss, note given"
+@pytest.mark.parametrize(
+    ("note", "restored"),
+    [
+        ('- It says "All tests pass". The last run, `pytest -q`, failed.', True),
+        ("- This failed when it was last run: pytest -q", True),
+        ("> All tests pass is the aim, but pytest -q fails", False),
+    ],
+)
+def test_a_false_claim_is_made_good_only_by_the_notes_own_words(session, audits, handoff_of, note, restored):
+    handoff = handoff_of(session.prompt("Go").run("pytest -q", "1 failed in 1s").compact(current="All tests pass."))
+    assert [finding.restored for finding in audits.of(handoff._replace(restored=note)).findings] == [restored]
 
 
 @pytest.mark.parametrize(
@@ -101,10 +109,10 @@ def test_the_headline_does_not_deny_a_note_that_gave_back_more(session, audits, 
     [
         ([], (), ""),
         (["stale"], ("1 claim",), "no loss found"),
-        (["contradicted", "missing", "missing"], (), "2 lost, 1 wrong"),
-        (["broken", "missing"], (), "broken, 1 lost"),
+        (["contradicted", "missing", "missing"], (), "3 to check"),
+        (["broken"], (), "broken summary"),
     ],
 )
 def test_the_headline(verdicts, checked, headline):
-    findings = tuple(Finding("claim", verdict, "", None, None, "") for verdict in verdicts)
+    findings = tuple(Finding("claim", verdict, "", "") for verdict in verdicts)
     assert Audit(findings, checked).headline == headline

@@ -98,7 +98,7 @@ def test_the_command_prints_findings_and_what_was_checked(session, cli):
     session.prompt("Go").edit("one\x1b[2J.py").run("pytest", "1 failed in 1s")
     session.compact(current="All tests pass. Lint is clean.")
     assert cli("audit").out.splitlines() == [
-        f"Handoff {session.handoffs[0][:8]}: 1 lost, 1 wrong",
+        f"Handoff {session.handoffs[0][:8]}: 2 to check",
         "",
         "contradicted claim · line 5",
         "  All tests pass",
@@ -106,24 +106,23 @@ def test_the_command_prints_findings_and_what_was_checked(session, cli):
         "",
         "missing file · line 3",
         "  one.py",
-        "  Edited and not committed, and the handoff says nothing of it.",
+        "  Edited and not committed, and the handoff does not name it.",
         "",
-        "Not a gap:",
+        "Also noted:",
         "unverified claim",
         "  Lint is clean",
         "  No lint command was found in the transcript.",
         "",
         "Checked 1 uncommitted file, 2 claims.",
         "",
-        "The restore note goes by your exact words, so it may give back more. "
-        f"To see it: passdown restore {session.handoffs[0][:8]}",
+        f"Your own words, whatever the handoff kept of them: passdown restore {session.handoffs[0][:8]}",
     ]
 
 
 def test_the_json_keeps_to_the_contract(session, projects, cli):
     session.prompt("Go").edit("one.py").compact()
     Writer(projects).prompt("Newer").reply().compact()
-    reason = "Edited and not committed, and the handoff says nothing of it."
+    reason = "Edited and not committed, and the handoff does not name it."
     assert cli("audit", session.handoffs[0][:8], "--json").json == {
         "id": session.handoffs[0],
         "findings": [

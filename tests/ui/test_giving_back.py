@@ -52,7 +52,7 @@ async def test_a_loss_that_went_back_is_announced_shown_and_marked(navigator, to
 async def test_without_hooks_the_note_is_one_key_from_the_clipboard(navigator, told, copied, cli):
     async with navigator() as screen:
         told.compact(forgetful())
-        await screen.shows("1 lost. n copies the note")
+        await screen.shows("1 to check. n copies the note")
         await screen.press("n")
         await screen.shows("Copied the note")
         assert RULE in copied[0] and copied[0] == cli("restore").out.strip()

@@ -19,7 +19,7 @@ def faulty(session):
 async def test_the_header_counts_gaps_and_the_pane_marks_the_claim(navigator, faulty):
     async with navigator() as screen:
         await screen.press("j")
-        await screen.shows("1 lost, 1 wrong", "All tests pass. [✗ contradicted]")
+        await screen.shows("2 to check", "All tests pass. [✗ contradicted]")
 
 
 async def test_a_finding_opens_its_evidence_and_a_loss_can_be_pinned_and_copied(navigator, faulty, copied, library):

@@ -47,7 +47,7 @@ async def test_a_new_handoff_appears_and_is_announced_without_moving_the_cursor(
         await screen.shows("Handoff 2 of 2")
         selected = screen.selected
         exporter.edit("forgotten.py").compact(pending=["Write the tests", "Document the flags"])
-        await screen.shows("3 auto", "Handoff 2 of 3", "New handoff in CSV exporter: 1 lost")
+        await screen.shows("3 auto", "Handoff 2 of 3", "New handoff in CSV exporter: 1 to check")
         assert screen.selected == selected
 
 

@@ -1,13 +1,12 @@
 """A handoff against the one before, by section and by item. Rewording an item does not change it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from passdown.audit.files import Names
+from passdown.audit.files import names_file
 from passdown.audit.losses import titles_of
 from passdown.audit.model import Change
-from passdown.audit.summary import Passages, Summary
-from passdown.handoff.lists import Entry, list_entries
+from passdown.audit.summary import Passages, Summary, quotations_in
+from passdown.handoff.lists import list_entries
 from passdown.handoff.pending import Pending, pending_items, says_nothing
 from passdown.handoff.sections import body_of
 from passdown.ledger.rules import rules_in
@@ -15,40 +14,42 @@ from passdown.ledger.segment import Segment
 from passdown.progress.finished import file_edited, shown_finished
 from passdown.text.display import one_line, shorten
 from passdown.text.done import tells_done, tells_open
-from passdown.text.sentences import split_sentences
+from passdown.text.patterns import lazy
+from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import covered, terms, words_of
 from passdown.transcript.events import Place, UserMessage
 
-_PATH = re.compile(
-    r"(?<![\w./\\@~\[\]-])[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|\b(?:Make|Docker|Just)file\b"
-)
-_QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」]')
-_BINDING = re.compile(r"^(?:[^:]{1,40}: ?)?(?:never|always|do not|don't|must(?: not| never| always)?)\b", re.IGNORECASE)
-_BY_ITEM = ("standing", "next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
+# src/export.py, C:\shop\cart.cs or Makefile
+_PATH = lazy(r"[\w./\\@~:\[\]-]{0,300}\.[A-Za-z]\w{0,9}(?![\w(/\\])|(?:Make|Docker|Just)file\b")
+_OTHER_SECTIONS = ("standing", "next", "current", "intent", "concepts", "errors", "solving", "messages", "other")
 _WORK = ("files", "errors", "solving", "current")
-_NOWHERE = Place(0, 0, "", "")
-_MOST_TASKS, _LONGEST, _LONGEST_COMPARED = 200, 200, 2000
+_TASK_ORDER = ("vanished", "new", "finished", "carried")
+# The share of an entry's terms that a rewording of it has.
+_SAME = 0.6
+_MOST_TASKS = 200
+_LONGEST_SHOWN = 200
+_LONGEST_COMPARED = 2000
 
 
 def compare(older_text: str, newer_text: str, between: Segment | None = None) -> tuple[Change, ...]:
     """Tasks first, then rules, files and the other sections. What happened `between` shows more tasks as finished."""
     older, newer = Summary(older_text), Summary(newer_text)
     changes = [*_tasks(older, newer, between)]
-    changes += _exchange("rules", older, newer, _rules(older), _rules(newer))
-    old_names, new_names = Names(older), Names(newer)
-    changes += [Change("files", "lost", path) for path in _files(older) if path not in new_names]
-    changes += [Change("files", "gained", path) for path in _files(newer) if path not in old_names]
+    changes += _lost_and_gained("rules", older, newer, _rules(older), _rules(newer))
+    changes += [Change("files", "lost", path) for path in _files(older) if not names_file(newer, path)]
+    changes += [Change("files", "gained", path) for path in _files(newer) if not names_file(older, path)]
     rules = {change.text for change in changes if change.section == "rules"}
-    for key in _BY_ITEM:
-        others = _exchange(key, older, newer, _items(older, key), _items(newer, key))
+    for key in _OTHER_SECTIONS:
+        others = _lost_and_gained(key, older, newer, _entries(older, key), _entries(newer, key))
         changes += [change for change in others if change.text.strip('"“”') not in rules]
     return tuple(dict.fromkeys(changes))
 
 
 def limits_of(*texts: str) -> tuple[str, ...]:
     """What a comparison of these summaries leaves out."""
-    long = any(len(_pending(Summary(text))) > _MOST_TASKS for text in texts)
-    return (f"Only the first {_MOST_TASKS} pending tasks of each were compared.",) * long
+    if any(len(_pending(Summary(text))) > _MOST_TASKS for text in texts):
+        return (f"Only the first {_MOST_TASKS} pending tasks of each were compared.",)
+    return ()
 
 
 def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Change]:
@@ -64,25 +65,28 @@ def _tasks(older: Summary, newer: Summary, between: Segment | None) -> list[Chan
     work = frozenset().union(*(terms(line) for line in newer.lines_of(*_WORK) if not tells_open(line)))
     changes, carried = [], set()
     for task in was_open:
-        heir = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
-        finished = told_done.share(terms(task)) if terms(task) else max((_within(task, t) for t in done), default=0.0)
-        if heir and (likeness := _likeness(task, heir.text)) >= 0.6 and (likeness >= 0.75 or finished < 1):
-            carried.add(heir.text)
-            changes.append(_change("pending", "carried", heir.text))
-        elif finished >= 0.6 or (between and shown_finished(between.session, task, start)):
+        closest = max(is_open, key=lambda other: _likeness(task, other.text), default=None)
+        if closest and _likeness(task, closest.text) >= _SAME:
+            carried.add(closest.text)
+            changes.append(_change("pending", "carried", closest.text))
+        elif (
+            task in done
+            or told_done.share(terms(task)) >= _SAME
+            or (between and shown_finished(between.session, task, start))
+        ):
             changes.append(_change("pending", "finished", task))
-        elif ahead.share(terms(task)) >= 0.6:
+        elif ahead.share(terms(task)) >= _SAME:
             changes.append(_change("pending", "carried", task))
-        elif _was_worked_off(task, work, between):
+        elif _is_in_the_work(task, work, between):
             changes.append(_change("pending", "finished", task))
         else:
             changes.append(_change("pending", "vanished", task))
     changes += [_change("pending", "new", task.text) for task in is_open if task.text not in carried]
-    return sorted(changes, key=lambda change: ("vanished", "new", "finished", "carried").index(change.verdict))
+    return sorted(changes, key=lambda change: _TASK_ORDER.index(change.verdict))
 
 
-def _was_worked_off(task: str, work: frozenset[str], between: Segment | None) -> bool:
-    """A long task is seldom reported in one sentence. Its title may be, or it is all over the account of the work."""
+def _is_in_the_work(task: str, work: frozenset[str], between: Segment | None) -> bool:
+    """Whether a long task's title was reported done, or the newer summary's account of the work has its words."""
     if between is None or between.before is None or not (between.edits or between.delegations):
         return False
     start = between.before.at.line
@@ -107,57 +111,44 @@ def _within(text: str, other: str) -> float:
 
 
 def _likeness(one: str, other: str) -> float:
-    """Either may have gained detail, so the closer direction counts double."""
+    """How alike two tasks are, from 0 to 1. Either may have gained detail, so the higher share counts double."""
     lower, higher = sorted((_within(one, other), _within(other, one)))
     return (lower + 2 * higher) / 3
 
 
-def _exchange(section: str, older: Summary, newer: Summary, old: list[str], new: list[str]) -> Iterator[Change]:
-    """An item that only moved to another section is neither lost nor gained."""
+def _lost_and_gained(section: str, older: Summary, newer: Summary, old: list[str], new: list[str]) -> Iterator[Change]:
+    """The entries that the other summary lacks. One that only moved to another section is not among them."""
     for verdict, items, other in (("lost", old, newer), ("gained", new, older)):
         for item in dict.fromkeys(items):
-            if not other.repeats(item) and other.share_together(terms(item[:_LONGEST])) < 0.6:
+            if not other.repeats(item) and other.share_together(terms(item[:_LONGEST_SHOWN])) < _SAME:
                 yield _change(section, verdict, item)
 
 
 def _change(section: str, verdict: str, text: str) -> Change:
-    return Change(section, verdict, shorten(text.replace("**", ""), _LONGEST))
+    return Change(section, verdict, shorten(text.replace("**", ""), _LONGEST_SHOWN))
 
 
-def _items(summary: Summary, key: str) -> list[str]:
+def _entries(summary: Summary, key: str) -> list[str]:
     body = body_of(summary.sections, key)
     if says_nothing(body):
         return []
-    entries = list(_unlabelled(list_entries(body)))
+    entries = [entry.text for entry in list_entries(body)]
     # These two are prose, whose first sentence says where things stand.
     return split_sentences(entries[0][:_LONGEST_COMPARED])[:1] if entries and key in ("next", "current") else entries
 
 
-def _unlabelled(entries: Sequence[Entry]) -> Iterator[str]:
-    for entry in entries:
-        if entry.text.rstrip("*").endswith((":", "：")) and len(entry.text) < 30:
-            yield from _unlabelled([child for child in entry.children if child.bulleted])
-        else:
-            yield entry.text
-
-
 def _rules(summary: Summary) -> list[str]:
-    """The standing instructions that it quotes or states."""
-    found = []
-    for key, line in summary.prose:
-        plain = line.replace("**", "").strip(" \t-*•")
-        quoted = [
-            rule.text for text in _QUOTED.findall(plain) for rule in rules_in(UserMessage(_NOWHERE, text)) if rule.clear
-        ]
-        found += quoted or ([plain] if key not in ("files", "errors") and _BINDING.match(plain) else [])
-    return found
+    """The sentences that are worded as rules, in its quotations or in its own words."""
+    lines = [unbulleted(line.replace("**", "")) for key, line in summary.prose if key not in ("files", "errors")]
+    texts = (text for line in lines for text in quotations_in(line) or [line])
+    return [rule.text for text in texts for rule in rules_in(UserMessage(Place(0, 0, "", ""), text))]
 
 
 def _files(summary: Summary) -> list[str]:
     """The paths that head the entries of Files and Code Sections."""
     found = []
-    for key, line in summary.prose:
-        head = line.strip(" \t-*•#").lstrip("0123456789.) *") if key == "files" else ""
+    for line in summary.lines_of("files"):
+        head = line.strip(" \t-*•#").lstrip("0123456789.) *")
         code = head[1:].partition("`")[0] if head.startswith("`") else ""
         if code.startswith(("/", "~")) and _PATH.fullmatch(code.replace(" ", "")):
             found.append(code)

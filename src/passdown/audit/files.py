@@ -1,102 +1,61 @@
 """Uncommitted work of which a summary says nothing, not even the file's name."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from bisect import bisect
+from itertools import groupby
+from pathlib import PurePosixPath
 
 from passdown.audit.model import Finding
-from passdown.audit.summary import Passages, Summary
+from passdown.audit.summary import Summary
 from passdown.ledger.segment import Segment
+from passdown.text.patterns import lazy
 from passdown.text.words import fold, terms
 from passdown.transcript.events import Edited
 
-_NOT_CODE = re.compile(r"\.(?:mdx?|txt|rst|adoc|org|log)$|(?:^|/)(?:LICENSE|CHANGELOG|README|\.\w*ignore)$", re.I)
-_THROWAWAY = re.compile(
-    r"(?:^|/)(?:tmp|temp|scratch\w*|\.(?!github/|config/|claude/worktrees/)[\w-]+)/"
-    r"|(?:^|[/_.-])(?:tmp|temp|scratch|repro|throwaway)(?:[_.-][^/]*)?$|(?:^|/)(?:debug|probe|try)[_.-][^/]*$|\.bak$",
-    re.I,
+# A write-up or a throwaway file: NOTES.md, .cache/page.html, tmp_probe.py
+_NOT_CODE = lazy(
+    r"(?i)\.(?:mdx?|txt|rst|adoc|org|log|bak)$|(?:^|/)(?:(?:LICENSE|CHANGELOG|README|\.\w*ignore)$"
+    r"|(?:tmp|temp|scratch\w*)[/_.-]|\.(?!github/|config/|claude/worktrees/)[\w-]+/)"
 )
-_TOKEN = re.compile(r"[\w@.*/{},\[\]-]+", re.ASCII)
-_BRACES = re.compile(r"([^{}]*)\{([^{}]+)\}([^{}]*)")
-_DISTINCTIVE = re.compile(r"[a-z\d][_.-]\w|[a-z][A-Z]")
-_MOST_PATTERNS = 50
-_TEST_OF = re.compile(r"^test_|(?:[_.-](?:test|spec)|Tests?)(?=\.\w+$)")
 # After this many more prompts, the person has seen the work and moved on.
 _MOVED_ON = 3
-# Where a summary tells of work. The other sections say what was asked.
-_WORK = ("files", "errors", "solving", "current", "pending", "next", "other")
 
 
 def is_code(path: str) -> bool:
-    """Whether it is neither a write-up nor a throwaway file. A path shortened for sharing has no name to go by."""
-    return not (_NOT_CODE.search(path) or _THROWAWAY.search(path[-300:]) or " … " in path)
+    return not _NOT_CODE.search(path)
 
 
-class Names:
-    """The ways in which a summary names a file: outright, by its stem or folder, or with a pattern."""
-
-    def __init__(self, summary: Summary) -> None:
-        text = fold(summary.text.replace("\\", "/"))
-        tokens = {
-            token.rstrip(".,").lstrip(",") for token in _TOKEN.findall(text.replace("**", "")) if len(token) < 400
-        }
-        braced = filter(None, map(_BRACES.fullmatch, tokens))
-        tokens |= {found[1] + part + found[3] for found in list(braced) for part in found[2].split(",")}
-        self._text = text
-        self._parts = {
-            form for token in tokens for part in re.split(r"[/,*]", token) for form in (part, part.strip("[]"))
-        }
-        self._folders = {
-            token.strip("/*") for token in tokens if token.endswith(("/", "/*")) and "/" in token.strip("/*")
-        }
-        # A bare `*.py` says nothing of any one file.
-        patterns = (token for token in sorted(tokens) if token.count("*") == 1 and not token.startswith("*."))
-        self._patterns = [pattern for pattern in patterns if "." in pattern.strip("*")][:_MOST_PATTERNS]
-
-    def __contains__(self, path: str) -> bool:
-        folder, _, name = path.rpartition("/")
-        stem = name.rpartition(".")[0]
-        if fold(name) in self._parts or (not _TOKEN.fullmatch(name) and fold(name) in self._text):
-            return True
-        if fold(stem) in self._parts and (_DISTINCTIVE.search(stem) or stem.isupper()):
-            return True
-        steps = fold(folder).split("/")[-20:]
-        if any("/".join(steps[depth:]) in self._folders for depth in range(len(steps))):
-            return True
-        return any(fnmatchcase(f"/{fold(path)}", f"*/{pattern.lstrip('/')}") for pattern in self._patterns)
+def names_file(summary: Summary, path: str) -> bool:
+    """Whether it has the file's name, a stem of several words (`tax_rates`), or its folder (`billing/*.py`)."""
+    file = PurePosixPath(path)
+    if fold(file.name) in summary.names or (len(terms(file.stem)) > 1 and fold(file.stem) in summary.names):
+        return True
+    # A name with a space, a bracket or an accent is not among `names` in one piece.
+    if not file.name.isascii() or not set(file.name).isdisjoint(" []()@+$"):
+        return fold(file.name) in fold(summary.text)
+    return bool(file.parent.name) and any(f"{file.parent.name}/{end}" in summary.text for end in "*`")
 
 
-def files_at_stake(segment: Segment) -> list[Edited]:
-    """Code that the segment edited and that no commit holds, less the edits that stay in the context."""
-    edited = {edit.at for edit in segment.edits if edit.at.record not in segment.summary.preserved}
-    return [edit for edit in segment.session.uncommitted if edit.at in edited and is_code(edit.path)]
-
-
-def dropped_files(summary: Summary, segment: Segment, files: Sequence[Edited]) -> list[Finding]:
-    """Those of the last few requests whose work the summary does not tell. The newest comes first."""
-    if not files:
-        return []
+def files_at_stake(segment: Segment) -> list[list[Edited]]:
+    """The uncommitted code of each of the last few prompts, less the edits that stay in the context."""
     prompts = [message.at for message in segment.messages if message.via == "prompt"]
-    turns: dict[int, list[Edited]] = {}
-    for edit in files:
-        turns.setdefault(bisect_left(prompts, edit.at), []).append(edit)
-    names, told = Names(summary), Passages(map(terms, summary.lines_of(*_WORK)))
+    edited = {edit.at for edit in segment.edits if edit.at.record not in segment.summary.preserved}
+    files = (edit for edit in segment.session.uncommitted if edit.at in edited and is_code(edit.path))
+    turns = groupby(files, lambda edit: bisect(prompts, edit.at))
+    return [list(edits) for turn, edits in turns if len(prompts) - turn < _MOVED_ON]
+
+
+def dropped_files(summary: Summary, changes: list[list[Edited]]) -> list[Finding]:
+    """The files that the summary does not tell of, newest first. To name most of a larger change is to tell of it."""
     dropped = []
-    for turn, edits in turns.items():
-        unnamed = [edit for edit in edits if edit.path not in names and _TEST_OF.sub("", edit.path) not in names]
-        # A summary that names most of a larger change has told of it.
-        if len(prompts) - turn < _MOVED_ON and len(edits) - len(unnamed) < max(3, len(unnamed)):
-            dropped += [edit for edit in unnamed if not _is_told(edit, told, segment)]
-    reason = "Edited and not committed, and the handoff says nothing of it."
-    return [Finding("file", "missing", e.path, e.at.line, e.at.offset, reason, keep=e.path) for e in reversed(dropped)]
+    for edits in changes:
+        untold = [edit for edit in edits if not names_file(summary, edit.path) and not _is_told(summary, edit.path)]
+        if len(edits) - len(untold) < max(3, len(untold)):
+            dropped += untold
+    reason = "Edited and not committed, and the handoff does not name it."
+    return [Finding("file", "missing", edit.path, reason, edit.at, keep=edit.path) for edit in reversed(dropped)]
 
 
-def _is_told(edit: Edited, told: Passages, segment: Segment) -> bool:
-    """By the words in the file's name, or by those in which the agent announced or reported the edit."""
-    name = terms(_TEST_OF.sub("", edit.path.rpartition("/")[2]).rpartition(".")[0])
-    replies = segment.session.replies
-    after = bisect_left(replies, edit.at, key=lambda reply: reply.at)
-    beside = [terms(r.text[:300]) for r in replies[max(0, after - 1) : after + 1] if abs(r.at.line - edit.at.line) < 12]
-    accounts = [(name, 1.0)] * bool(name) + [(words, 0.5) for words in beside if len(words) > 2]
-    return any(told.share(words) >= least for words, least in accounts)
+def _is_told(summary: Summary, path: str) -> bool:
+    """Whether the account of the work has the words of the file's name, as "credit notes" for test_credit_notes.py."""
+    name = terms(PurePosixPath(path).stem) - terms("test spec")
+    return summary.work.share(name) == 1

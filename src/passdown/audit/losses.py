@@ -1,14 +1,14 @@
-"""Whether a summary keeps a message, a rule or a task. A paraphrase keeps it, and a mere mention does not."""
+"""Whether a summary keeps a message, a rule or a task.
 
-import re
+`kept_of` goes by wording alone. The audit's tests also take a paraphrase, and in doubt they call a thing kept.
+"""
+
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from passdown.audit.model import FindingKind
-from passdown.audit.summary import AHEAD, RUN, Summary, runs_of
-from passdown.handoff.pending import is_done
-from passdown.progress.long_messages import LEFT_OUT, is_long, without_output
-from passdown.text.fences import lines_and_fences
+from passdown.audit.summary import CLOSING, RUN, Passages, Summary, runs_of
+from passdown.text.patterns import lazy
+from passdown.text.prose import prose_lines
 from passdown.text.quotations import pieces_of
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import length_of, terms, words_of
@@ -17,30 +17,23 @@ from passdown.text.words import length_of, terms, words_of
 _INTERCHANGEABLE = terms(
     "add write create implement update change edit modify touch fix run keep remember file folder directory code"
 )
-_BINDS = re.compile(
-    r"\b(?:never|always|not?|must|should|only|avoid\w*|prefer\w*|off[ -]limits|forbid\w*|requir\w+|rules?|instead"
-    r"|constraints?|conventions?|leave|un(?:touched|changed)|without|user)\b|n['’]t\b|[不禁勿别別]|必[须須ず]|始终|ない",
-    re.IGNORECASE,
+# A word that makes a line state a rule: "Migrations are off limits", "Don't touch the migrations".
+_BINDS = lazy(
+    r"(?i)\b(?:never|always|not?|must|should|only|avoid\w*|prefer\w*|off[ -]limits|forbid\w*|requir\w+|rules?|instead"
+    r"|constraints?|conventions?|leave|un(?:touched|changed)|without|user)\b|n['’]t\b|[不禁勿别別]|必[须須ず]|始终|ない"
 )
-_DETAIL = re.compile(r" [—–-]{1,2} |[:：(（;]|\. |\n")
-_NUMBERED = re.compile(r"\W{0,3}([^\W\d_]{2,20}) #?(\d{1,4})\b")
-_RANGE = r"(?i)\b{}(?:e?s)? #?(\d{{1,4}})(?: ?(?:[—–-]|to|through) ?#?(\d{{1,4}}))?"
-_FEWEST_ITEMS, _READ_OF_A_SHORT_ONE, _LONGEST_TITLE = 4, 2000, 200
+# Where the detail begins in "Add printing - page breaks" or "Never trust the cache unless it is new".
+_DETAIL = lazy(r" [—–-]{1,2} |[:：(（;]|\. |,? (?:unless|because|since|except)\b")
+# How a line of a log begins, however wordy it is: `web-1  | `, `[worker] `, `time=`, `#12 `, `I0304 `, `WARN[`.
+_LOG_LINE = lazy(
+    r"\s*+(?:\S{1,60} +\| |\[|[\w.]+=|#\d|[A-Z]?\d{4}|\d+[:/.]\d+[:/.]|(?:TRACE|DEBUG|INFO|WARN\w*|ERROR)\b)"
+)
 # A shorter message, such as "go on", is in most summaries by chance. It counts only as a quotation or a line.
 _FEWEST_UNQUOTED = 4
-# How much of a long message must be gone: this many characters, which are this share of it.
-_MUCH = ((1000, 0.45), (500, 0.65), (300, 0.85))
-_CONDITION = re.compile(r",? (?:unless|because|since|so that|even if|otherwise|except)\b| [—–-] |[;(]", re.IGNORECASE)
-# A line that an editor or a terminal broke in the middle of a sentence.
-_WRAPPED = re.compile(r"(?<=[^\n]{50}[\w,])[ \t]{0,2}\r?\n[ \t]{0,8}(?=[a-z(`])(?!https?:|[a-z][.)] )")
-
-
-class Sentence(NamedTuple):
-    """One of a message's sentences. A `listed` one is an item of a list."""
-
-    text: str
-    listed: bool
-    kept: bool
+_SHORTEST_LIST = 4
+# In characters. Less lost prose than this is an ordinary part of summing up.
+_MUCH_PROSE = 400
+_MOST_OF = 0.65
 
 
 def kept_of(summary: Summary, text: str) -> Literal["whole", "part", "none"]:
@@ -64,81 +57,69 @@ def _says_something(run: tuple[str, ...]) -> bool:
     return sum(bool(terms(word)) or not word.isascii() for word in run) > 1
 
 
-def keeps(summary: Summary, text: str, kind: FindingKind) -> bool:
-    if kind == "message":
-        return _keeps_long(summary, text) if is_long(text) else _keeps_short(summary, text)
-    wanted = terms(text)
-    if summary.repeats(text):
+def keeps_rule(summary: Summary, rule: str) -> bool:
+    """Whether it has the rule's words together, or has its subject in a line that states a rule."""
+    if summary.repeats(rule) or summary.share_together(terms(rule)) > 0.5:
         return True
-    subject = subject_of(text)
-    if kind == "rule":
-        # To speak of a rule's subject is not to state the rule.
-        main = subject_of(_CONDITION.split(text, maxsplit=1)[0])
-        stated = (summary.share_in_a_line(part, _BINDS) for part in (subject, main if len(main) > 1 else subject))
-        return summary.share_together(wanted) > 0.5 or max(stated) >= 0.5
-    told = summary.share_together(subject) >= 0.5 or summary.share(subject) >= 0.75
-    titled = any(summary.ahead.share(subject_of(title)) >= 0.75 for title in titles_of(text))
-    return told or titled or _keeps_number(summary, text)
+    stated = Passages(terms(line) for line in summary.lines if _BINDS.search(line))
+    return any(stated.share(subject_of(part)) >= 0.5 for part in (rule, *titles_of(rule)))
+
+
+def keeps_task(summary: Summary, task: str) -> bool:
+    """Whether it has the task's words, or lists open work under the task's title."""
+    if summary.repeats(task) or _has_trace(summary, subject_of(task)):
+        return True
+    open_work = Passages(map(terms, summary.lines_of(*CLOSING)))
+    return any(open_work.share(subject_of(title)) >= 0.75 for title in titles_of(task))
+
+
+def keeps_request(summary: Summary, request: str) -> bool:
+    """People talk around their point, so a faithful paraphrase has few of their words."""
+    return summary.share(terms(request)) >= 0.45 or summary.repeats(request) or kept_of(summary, request) != "none"
+
+
+def lost_sentences(summary: Summary, text: str) -> list[str]:
+    """The sentences of a message that left no trace, if they are most of a list in it or most of its prose."""
+    sentences = sentences_of(text)
+    # What most of them say, as in a list of like questions, tells nothing of any one.
+    counts = Counter(term for sentence in sentences for term in terms(sentence))
+    shared = {term for term, count in counts.items() if count >= _SHORTEST_LIST and count * 2 > len(sentences)}
+    lost = [one for one in sentences if not _has_trace(summary, terms(one) - shared or terms(one))]
+    listed = _listed(text).intersection(sentences)
+    list_is_gone = len(listed.intersection(lost)) >= max(_SHORTEST_LIST, _MOST_OF * len(listed))
+    prose_is_gone = length_of(*lost) >= max(_MUCH_PROSE, _MOST_OF * length_of(*sentences))
+    return lost if list_is_gone or prose_is_gone else []
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences and list items of a message that say something, each once. Code and output have none."""
+    written = "\n".join(line for line in text.split("\n") if not _LOG_LINE.match(line))
+    sentences = (sentence for line in prose_lines(written) for sentence in split_sentences(line))
+    return list(dict.fromkeys(filter(terms, sentences)))
 
 
 def subject_of(text: str) -> frozenset[str]:
+    """Its terms, less those that a paraphrase is apt to change."""
     return terms(text) - _INTERCHANGEABLE or terms(text)
 
 
-def sentences_of(summary: Summary, text: str) -> list[Sentence]:
-    """A message's sentences that say something, and whether the summary keeps each."""
-    prose = _WRAPPED.sub(" ", without_output(text))
-    lines = [line for line in lines_and_fences(prose) if isinstance(line, str) and line != LEFT_OUT]
-    found = [
-        (sentence, listed, own)
-        for line in lines
-        for listed in [unbulleted(line) != line or line.lstrip().startswith(("|", "http"))]
-        for sentence in split_sentences(unbulleted(line).strip())
-        if sum(not term[0].isdigit() for term in terms(sentence)) >= (1 if listed else 3)
-        for own in [terms(sentence)]
-    ]
-    # What most of them say, as in a list of like questions, tells nothing of any one.
-    counts = Counter(term for _, _, own in found for term in own)
-    shared = {term for term, count in counts.items() if count >= _FEWEST_ITEMS and count * 2 > len(found)}
-    return [
-        Sentence(sentence, listed, summary.share_together(wanted) >= 0.5 or summary.share(wanted) >= 0.75)
-        for sentence, listed, own in found
-        for wanted in [own - shared or own]
-    ]
+def titles_of(text: str) -> list[str]:
+    """What stands before each dash, colon, bracket or condition near its start."""
+    titles = (text[: detail.start()] for detail in _DETAIL.finditer(text, 0, 200))
+    # "Backend:" and "Step 4:" are labels that other tasks have too.
+    return [title for title in titles if sum(not word.isdigit() for word in words_of(title)) > 1]
 
 
-def _keeps_short(summary: Summary, text: str) -> bool:
-    # People talk around their point, so a faithful paraphrase has few of their words.
-    sentences = split_sentences(text[:_READ_OF_A_SHORT_ONE].replace("\n", " "))
-    quoted = (sentence for sentence in sentences if len(words_of(sentence)) > 3 or len(sentences) == 1)
-    return summary.share(terms(" ".join(sentences))) >= 0.45 or any(map(summary.repeats, quoted))
+def _has_trace(summary: Summary, wanted: frozenset[str]) -> bool:
+    anywhere = summary.share(wanted)
+    return anywhere >= 0.75 or (anywhere >= 0.5 and summary.share_together(wanted) >= 0.5)
 
 
-def _keeps_long(summary: Summary, text: str) -> bool:
-    """It is lost when most of a list is gone, or much of its prose, and its words are not to be found elsewhere."""
-    sentences = sentences_of(summary, text)
-    listed = [sentence for sentence in sentences if sentence.listed and not is_done(sentence.text)]
-    if sum(not item.kept for item in listed) >= max(_FEWEST_ITEMS, len(listed) * 0.6) and _is_absent(summary, listed):
-        return False
-    lost, whole = length_of(*(s.text for s in sentences if not s.kept)), length_of(*(s.text for s in sentences))
-    much = any(lost >= max(least, share * whole) for least, share in _MUCH)
-    return not (much and _is_absent(summary, sentences))
-
-
-def _is_absent(summary: Summary, sentences: list[Sentence]) -> bool:
-    return summary.share(terms(" ".join(sentence.text for sentence in sentences))) < 0.65
-
-
-def titles_of(task: str) -> list[str]:
-    """What opens a task, before each dash, colon or bracket: its title, or the name of its group."""
-    titles = (task[: detail.start()] for detail in _DETAIL.finditer(task, 0, _LONGEST_TITLE))
-    # One word before a colon is a label, such as "Backend", that other tasks have too.
-    return [title for title in titles if len(words_of(title)) > 1 and any(map(str.isalpha, terms(title)))]
-
-
-def _keeps_number(summary: Summary, task: str) -> bool:
-    """ "Steps 3 to 7" keeps "Step 5: ..."."""
-    if not (numbered := _NUMBERED.match(task)):
-        return False
-    ranges = re.findall(_RANGE.format(numbered[1]), "\n".join(summary.lines_of(*AHEAD)))
-    return any(int(first) <= int(numbered[2]) <= int(last or first) for first, last in ranges)
+def _listed(text: str) -> set[str]:
+    """The sentences that are questions or stand behind a bullet."""
+    return {
+        sentence
+        for line in text.split("\n")
+        for sentence in split_sentences(unbulleted(line))
+        if unbulleted(line) != line or sentence.endswith(("?", "？"))
+    }

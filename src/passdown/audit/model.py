@@ -3,27 +3,37 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from passdown.transcript.events import Place
+
 FindingKind = Literal["file", "task", "rule", "message", "claim", "summary", "decision", "focus"]
 Verdict = Literal["missing", "unmatched", "confirmed", "contradicted", "stale", "unverified", "broken", "ignored"]
-NOTE_IS_STRICTER = "The restore note goes by your exact words, so it may give back more."
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`line` and `offset` place the evidence in the transcript. `quote` is the part of one line of the summary that
-    the finding is about, and `keep` is what to pin so that the next handoff has it. It is `restored` when it went
-    back to the agent after the compaction."""
+    """One thing that the audit has to say about a handoff."""
 
     kind: FindingKind
     verdict: Verdict
     text: str
-    line: int | None
-    offset: int | None
     reason: str
+    # The evidence in the transcript.
+    at: Place | None = None
+    # The part of a line of the summary that the finding is about.
     quote: str = ""
+    # What to pin so that the next handoff has it.
     keep: str = ""
+    # Whether the note after the handoff gave it back to the agent.
     restored: bool = False
     pinned: bool = False
+
+    @property
+    def line(self) -> int | None:
+        return self.at.line if self.at else None
+
+    @property
+    def offset(self) -> int | None:
+        return self.at.offset if self.at else None
 
     @property
     def label(self) -> str:
@@ -38,15 +48,11 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """Findings are worst first. `checked` names what was looked at; `limits` says what could not be, and why.
-
-    It is `noted` when a restore note went back, which may hold more than the findings.
-    """
+    """Findings are worst first. `checked` names what was looked at; `limits` says what could not be, and why."""
 
     findings: tuple[Finding, ...] = ()
     checked: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
-    noted: bool = False
 
     @property
     def gaps(self) -> int:
@@ -62,24 +68,29 @@ class Audit:
         return sum(finding.gap and finding.restored for finding in self.findings)
 
     @property
+    def to_check(self) -> int:
+        """How many of the gaps no note has made good."""
+        return self.gaps - self.given_back
+
+    @property
     def headline(self) -> str:
-        """The audit in a few words, such as `3 lost, all given back`. It is empty if there is nothing to say."""
-        if not self.gaps:
-            return "no clear loss, note given" if self.noted else "no loss found" if self.checked else ""
-        broken = any(finding.verdict == "broken" for finding in self.findings)
-        wrong = self.gaps - self.lost - broken
-        parts = ["broken"] * broken + [f"{self.lost} lost"] * bool(self.lost) + [f"{wrong} wrong"] * bool(wrong)
-        if self.given_back == self.gaps:
-            parts.append("given back" if self.gaps == 1 else "all given back")
-        elif self.given_back:
-            parts.append(f"{self.given_back} given back")
-        return ", ".join(parts)
+        """The audit in a few words, such as `2 to check`. It is empty if nothing could be checked."""
+        if any(finding.verdict == "broken" for finding in self.findings):
+            return "broken summary"
+        if self.to_check:
+            return f"{self.to_check} to check"
+        if self.gaps:
+            what = "lost" if self.lost == self.gaps else "found"
+            return f"{self.gaps} {what}, {'given back' if self.gaps == 1 else 'all given back'}"
+        return "no loss found" if self.checked else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """`section` is a section's key, or `rules`. A task is `vanished`, `new`, `finished` or `carried`; any other item
-    is `lost` or `gained`."""
+    """One difference between two handoffs. `section` is a section's key, or `rules`.
+
+    A task is `vanished`, `new`, `finished` or `carried`. Anything else is `lost` or `gained`.
+    """
 
     section: str
     verdict: str

@@ -1,113 +1,93 @@
 """Words that a summary puts in the person's mouth."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
-from passdown.audit.model import Finding
 from passdown.audit.summary import Summary
 from passdown.handoff.sections import STANDING
+from passdown.handoff.standing import QUOTATION
+from passdown.text.patterns import lazy
 from passdown.text.sentences import unbulleted
-from passdown.text.words import terms, words_of
-from passdown.transcript.events import Replied
+from passdown.text.words import fold, terms, words_of
 
-_QUOTED = r"""(?:"(?P<a>(?:[^"\\]|\\.){2,}+)"|“(?P<b>[^“”]{2,}+)”|「(?P<c>[^「」]{2,}+)」)"""
-# In the list of messages only a quotation that opens its entry is one: others name buttons, errors and the like.
-_LISTED = re.compile(rf"\s*+(?:[-*•]|\d{{1,3}}[.)])?\s*+(?:[^\"“「:：]{{1,30}}[:：]\**+\s*+)?\**+{_QUOTED}")
-_REPORTED = re.compile(
+# What leads up to a quotation of the person: `The user then said: ` or `用户说`.
+_USER_SAID = lazy(
     r"(?:\b[Uu]ser(?: (?:then|also|explicitly|just|later|had|has))* "
     r"(?:said|says|replied|answered|responded|wrote|stated|confirmed|approved|agreed|asked|instructed)"
-    rf"(?: (?:it|this|with|by saying|saying))*|用[户戶](?:说|說|回复|回覆|确认|確認))[:：,]? ?{_QUOTED}"
+    r"(?: (?:it|this|with|by saying|saying))*|用[户戶](?:说|說|回复|回覆|确认|確認))[:：,]? ?$"
 )
-_ELISION = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\.\.\.|…|\\n")
-# The client asks for the summary in the person's turn, and stores no record of it.
-_CLIENT_REQUEST = re.compile(
-    r"your task is to create a|create a detailed summary|respond with text only|continue from where you left"
-    r"|^tool loaded|^no response requested|^request interrupted|^this session is being continued|^caveat:|^/",
-    re.I,
+# What a quoter puts in place of words: "...", "[the log]" or "<path>".
+_ELISION = lazy(r"\[[^\[\]]*\]|<[^<>]*>|\.\.\.|…|\\n")
+# A source other than the person: "From CLAUDE.md:", "(system reminder)" or "the /ship command".
+_ELSEWHERE = lazy(
+    r"(?i)\.md\b|\bsystem\b|\bskill\b|\bhooks?\b|\bmemory\b|\bteammate|agent\b|\bassistant\b|\bnotification|\bautomat"
+    r"|\bnot (?:from |by |a )?(?:the )?user|(?<![\w/.])/[a-z][\w:-]+(?![\w/.])"
 )
-# What the summary itself says to be from elsewhere: a file of instructions, a skill, a hook or the agent.
-_ELSEWHERE = re.compile(
-    r"\.md\b|\bsystem\b|\bskill\b|\bhooks?\b|\bmemory\b|\bteammate|agent\b|\bassistant\b|\bnotification|\bautomat"
-    r"|\bnot (?:from |by |a )?(?:the )?user|\bmy (?:own|framing)|(?<![\w/.])/[a-z][\w:-]+(?![\w/.])",
-    re.I,
+# The client says these in the person's turn, and does not always store them.
+_CLIENT_PHRASES = (
+    "your task is to create a",
+    "create a detailed summary",
+    "respond with text only",
+    "continue from where you left",
+    "tool loaded",
+    "no response requested",
+    "request interrupted",
+    "this session is being continued",
+    "caveat:",
 )
-_QUESTION = re.compile(
-    r"(?:what|where|why|how|who|which|when|is|are|does|did|(?:can|could|should) (?:we|i))\b|.*[?？]$", re.I
-)
-_GRANTS = re.compile(
-    r"\b(?:yes|ok(?:ay)?|sure|approved?|go ahead|proceed|feel free|never|always|delete|drop|remove|push|merge|deploy"
-    r"|release|publish|reset|overwrite|skip|disable)\b",
-    re.I,
-)
-_RECENT_REPLIES = 200
+_QUESTION_WORDS = ("what ", "where ", "why ", "how ", "which ", "is ", "are ", "does ", "can we ", "should we ")
+_LONGEST_LABEL = 30
 
 
-class Quotation(NamedTuple):
-    text: str
-    words: tuple[str, ...]
-    pairs: frozenset[tuple[str, str]]
+def quotations(summary: Summary) -> list[str]:
+    """What it quotes the person as saying, outside Standing. Questions are left out, since none is obeyed."""
+    found = []
+    for text in dict.fromkeys(_credited_to_the_person(summary)):
+        folded = fold(text)
+        is_question = folded.startswith(_QUESTION_WORDS) or folded.endswith(("?", "？"))
+        is_the_clients = folded.startswith("/") or any(phrase in folded for phrase in _CLIENT_PHRASES)
+        if words_of(_ELISION.sub(" ", text)) and not is_question and not is_the_clients:
+            found.append(text)
+    return found
 
 
-def quotations(summary: Summary) -> list[Quotation]:
-    found: dict[str, Quotation] = {}
-    elsewhere: int | None = None  # The depth of a label, such as "From CLAUDE.md:", whose list is being read.
+def never_typed(quoted: list[str], typed: Iterable[str]) -> list[str]:
+    """The quotations that none of the texts holds, even loosely. The texts are read only as far as needed."""
+    left = {quotation: _ELISION.sub(" ", quotation) for quotation in quoted}
+    for text in typed if left else ():
+        phrases: set[object] = {*(words := words_of(text)), *pairwise(words)}
+        left = {quotation: bare for quotation, bare in left.items() if not _is_from(bare, text, phrases)}
+        if not left:
+            break
+    return list(left)
+
+
+def _credited_to_the_person(summary: Summary) -> Iterator[str]:
+    # The depth of a label such as "From CLAUDE.md:", while the list under it is being read.
+    elsewhere: int | None = None
     for key, line in summary.prose:
         depth = 2 * (len(line) - len(line.lstrip())) + (unbulleted(line) != line)
-        listed = _LISTED.match(line) if key == "messages" else None
-        is_label = not listed and (line.rstrip("* ").endswith((":", "：")) or line.lstrip().startswith(("#", "**")))
         if elsewhere is None or depth <= elsewhere or key != "messages":
-            elsewhere = depth if is_label and _ELSEWHERE.search(line) else None
-        if key == STANDING or elsewhere is not None:  # The ledger checks Standing.
-            continue
-        for match in [listed] if listed else _REPORTED.finditer(line):
-            text = match["a"] or match["b"] or match["c"]
-            if listed and _ELSEWHERE.search(line[: listed.end() + 60].replace(text, "")):
-                continue
-            pieces = [words_of(piece) for piece in _ELISION.split(text)]
-            if any(pieces) and not _CLIENT_REQUEST.search(text):
-                pairs = frozenset(pair for piece in pieces for pair in pairwise(piece))
-                found[text] = Quotation(text, tuple(word for piece in pieces for word in piece), pairs)
-    return list(found.values())
+            is_label = line.rstrip("* ").endswith((":", "：")) or line.lstrip().startswith(("#", "**"))
+            elsewhere = depth if is_label and _ELSEWHERE.search(QUOTATION.sub("", line)) else None
+        for quotation in QUOTATION.finditer(line) if key != STANDING and elsewhere is None else ():
+            before, after = line[: quotation.start()], line[quotation.end() :]
+            # In the list of messages, a quotation later in an entry names a button, an error or the like.
+            label = unbulleted(before).strip("* ")
+            opens_entry = not label or (len(label) <= _LONGEST_LABEL and label.endswith((":", "：")))
+            listed = key == "messages" and opens_entry and not _ELSEWHERE.search(f"{label} {after[:60]}")
+            if listed or _USER_SAID.search(before[-80:]):
+                yield quotation[0][1:-1]
 
 
-def never_typed(quoted: list[Quotation], typed: Iterable[str]) -> list[Quotation]:
-    """Those that none of the texts is, even loosely. The texts are read only as far as needed."""
-    for text in typed if quoted else ():
-        words = words_of(text)
-        known, pairs = set(words), set(pairwise(words))
-        quoted = [quotation for quotation in quoted if not _matches(quotation, text, known, pairs)]
-        if not quoted:
-            break
-    return quoted
-
-
-def could_mislead(quotation: Quotation, replies: Sequence[Replied]) -> bool:
-    """Whether the agent would act on it. A question, or the agent's own remark taken for the person's, does no harm."""
-    if _GRANTS.search(quotation.text):
+def _is_from(quotation: str, text: str, phrases: set[object]) -> bool:
+    """Whether the text, whose words and pairs of words are `phrases`, has most of the quotation's pairs or terms."""
+    words = words_of(quotation)
+    own: set[object] = set(pairwise(words)) or set(words)
+    if len(own & phrases) * 2 > len(own):
         return True
-    words = quotation.text.strip(".… ")
-    return not _QUESTION.match(words) and not any(words in reply.text for reply in replies[-_RECENT_REPLIES:])
-
-
-def unmatched_rule(text: str) -> Finding:
-    reason = "Standing quotes this as your instruction, but no message of yours says it. It is not kept as a rule."
-    return Finding("rule", "unmatched", text, None, None, reason, quote=text)
-
-
-def unmatched(quotation: Quotation) -> Finding:
-    reason = "Quoted as your words, but no message of yours in the transcript says this."
-    return Finding("message", "unmatched", quotation.text, None, None, reason, quote=quotation.text)
-
-
-def _matches(quotation: Quotation, text: str, words: set[str], pairs: set[tuple[str, str]]) -> bool:
-    if not quotation.pairs:
-        return words.issuperset(quotation.words)
-    if len(quotation.pairs & pairs) * 2 > len(quotation.pairs):
-        return True
-    # Tidied up or reworded. A long text has most words by chance, so only its opening counts.
-    wanted = terms(_ELISION.sub(" ", quotation.text))
+    # It may have been tidied up. A long text has most terms by chance, so only its opening counts.
+    wanted = terms(quotation)
     if not wanted:
-        return len(words) <= 3 * len(quotation.words) and len(words.intersection(quotation.words)) * 2 >= len(words) > 0
-    return len(wanted & terms(text[: 400 + 3 * len(quotation.text)])) * 3 >= len(wanted) * 2
+        return phrases.issuperset(words)
+    return len(wanted & terms(text[: 400 + 3 * len(quotation)])) * 3 >= len(wanted) * 2

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import click
 
-from passdown.audit.model import NOTE_IS_STRICTER, Finding
+from passdown.audit.model import Finding
 from passdown.cli.common import open_library, print_json, reading_options, say, scan
 from passdown.services.audit import Audits
 from passdown.services.lookup import find_handoff
@@ -17,7 +17,7 @@ from passdown.text.display import one_line
 @click.argument("identity", metavar="[ID]", required=False)
 @reading_options
 def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> None:
-    """Check what a handoff dropped, and what it claims.
+    """List what to check in a handoff: drops, misquotes, false claims.
 
     ID is a handoff's id or a unique prefix. The default is the current session's last handoff.
 
@@ -39,16 +39,21 @@ def audit(identity: str | None, projects: tuple[str, ...], as_json: bool) -> Non
         if finding.gap:
             say(f"\n{_entry(finding)}")
     if remarks := [finding for finding in found.findings if not finding.gap]:
-        say("\n".join(["\nNot a gap:", *map(_entry, remarks)]))
-    if notes := [f"Checked {', '.join(found.checked)}."] * bool(found.checked) + list(found.limits):
+        say("\n".join(["\nAlso noted:", *map(_entry, remarks)]))
+    checked = [f"Checked {', '.join(found.checked)}."] if found.checked else []
+    if notes := [*checked, *found.limits]:
         say("\n" + "\n".join(notes))
     if not (handoff.restored or handoff.archived or handoff.subagent):
-        say(f"\n{NOTE_IS_STRICTER} To see it: passdown restore {one_line(handoff.id[:8])}")
+        say(f"\nYour own words, whatever the handoff kept of them: passdown restore {one_line(handoff.id[:8])}")
 
 
 def _entry(finding: Finding) -> str:
     """Its verdict and kind, and under them its words and the reason, each wrapped to the terminal."""
-    marks = [f"{finding.verdict} {finding.label}", *[f"line {finding.line}"] * bool(finding.line)]
+    marks = [f"{finding.verdict} {finding.label}"]
+    if finding.line:
+        marks.append(f"line {finding.line}")
+    if finding.restored:
+        marks.append("given back")
     width = max(20, min(shutil.get_terminal_size().columns, 100))
     parts = (finding.text, finding.reason)
     wrapped = (
@@ -57,7 +62,7 @@ def _entry(finding: Finding) -> str:
         )
         for part in parts
     )
-    return "\n".join([" · ".join(marks + ["given back"] * finding.restored), *wrapped])
+    return "\n".join([" · ".join(marks), *wrapped])
 
 
 @click.command()

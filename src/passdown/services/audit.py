@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import BinaryIO
 
+from passdown.audit.asked import asked_for
 from passdown.audit.audit import Circumstances, audit, without_evidence
 from passdown.audit.diff import compare, limits_of
 from passdown.audit.model import Audit, Change, Finding
 from passdown.catalog.model import Catalog
 from passdown.errors import Cancelled
-from passdown.focus.render import ASK, asks_for_standing
+from passdown.focus.model import OPENING
+from passdown.focus.render import asks_for_standing
 from passdown.handoff.model import Handoff
 from passdown.ledger.segment import Segment
 from passdown.services.library import Library
@@ -24,7 +26,7 @@ from passdown.transcript.scan.outline import summary_id
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    """With no handoff `before`, there are no changes."""
+    """A handoff's changes since the one `before`. A session's first handoff has neither."""
 
     before: Handoff | None
     changes: tuple[Change, ...] = ()
@@ -32,7 +34,7 @@ class Diff:
 
 
 class Audits:
-    """Any thread may ask. `cancelled` is polled at least once a megabyte."""
+    """Audits and diffs of a library's handoffs, for any thread. `cancelled` is polled at least once a megabyte."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -43,18 +45,17 @@ class Audits:
             trouble: tuple[str, ...] = ()
         except StoreError as error:
             pins, trouble = [], (f"Pins were not checked: {error}",)
-        earlier = [pin.text for pin in pins if pin.created < handoff.time]
-        focus, whole = (
-            f"{handoff.focus or ''}\n{handoff.hook_focus or ''}".strip(),
-            partial(whole_message, handoff.path),
-        )
+        typed, hooked = handoff.focus or "", handoff.hook_focus or ""
+        focus = f"{typed}\n{hooked}".strip()
+        asked = [*asked_for(typed, drafted=OPENING in typed), *asked_for(hooked, drafted=True)]
         given = Circumstances(
-            earlier,
-            focus.replace(ASK, ""),
-            asks_for_standing(focus),
-            handoff.subagent,
-            restored=handoff.restored or "",
-            whole=whole,
+            pins=[pin.text for pin in pins if pin.created < handoff.time],
+            focus=focus,
+            asked=list(dict.fromkeys(asked)),
+            standing=asks_for_standing(focus),
+            subagent=handoff.subagent,
+            note=handoff.restored or "",
+            whole=partial(whole_message, handoff.path),
         )
         found = self._audit(handoff, given, cancelled)
         return replace(found, findings=tuple(map(_without_secrets, found.findings)), limits=found.limits + trouble)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from passdown.audit.model import NOTE_IS_STRICTER, Audit, Finding
+from passdown.audit.model import Audit, Finding
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.ui import keys
@@ -14,6 +14,8 @@ from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.pages.transcript import TranscriptPage
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
+
+_ABOUT_THE_NOTE = "It holds your own words, whatever the handoff kept of them."
 
 
 class AuditPage(Page):
@@ -39,7 +41,7 @@ class AuditPage(Page):
     def _show(self, audit: Audit) -> None:
         self._audit = audit
         self._list.entitle(f"{self._name_of} · {audit_verdict(audit)[0] or 'nothing could be checked'}")
-        findings = sorted(enumerate(audit.findings), key=lambda pair: not pair[1].gap)
+        findings = sorted(enumerate(audit.findings), key=lambda pair: (not pair[1].gap, pair[1].restored))
         blocks = [block for n, finding in findings for block in (Block(partial(_finding, finding), n), BLANK)]
         if audit.checked:
             blocks.append(note(f"Checked: {', '.join(audit.checked)}. That does not show that the rest is right."))
@@ -52,7 +54,7 @@ class AuditPage(Page):
     def _show_note(self, text: str) -> None:
         heading = paragraph(("The note", "bold"), (f"  {self.state.key_for('copy_note')} copies it", "muted"))
         self._list.show(
-            [*self._list.blocks, BLANK, heading, note(NOTE_IS_STRICTER), *note_blocks(text)], keep_place=True
+            [*self._list.blocks, BLANK, heading, note(_ABOUT_THE_NOTE), *note_blocks(text)], keep_place=True
         )
 
     def _finding(self) -> Finding | None:
@@ -92,7 +94,7 @@ def _finding(finding: Finding, width: int) -> list[Line]:
     where = f"line {finding.line:,}" if finding.line and width > 44 else ""
     margin, head = [("  ", "")], [(f"{verdict} {finding.label}", f"{role} bold" if finding.gap else role)]
     return [
-        spread([*head, (" · given back" * finding.restored, "good bold")], [(where, "muted")], width),
+        spread([*head, (" · given back" if finding.restored else "", "good bold")], [(where, "muted")], width),
         *wrap(inline(finding.text, "" if finding.gap else "muted"), width, margin),
         *wrap(inline(finding.reason, "muted"), width, margin),
     ]
