@@ -127,11 +127,7 @@ def test_memory_stops_growing_and_the_opening_request_stays():
     def chatter(lines):
         for line in lines:
             at = Place(line, 0, "", "")
-            yield (
-                UserMessage(at, f"Don't rename column {line}", parent=str(line))
-                if line % 2
-                else Replied(at, f"Ok {line}")
-            )
+            yield (UserMessage(at, f"Don't rename column {line}") if line % 2 else Replied(at, f"Ok {line}"))
 
     folding = Ledger()
     folding.take([UserMessage(Place(1, 0, "", ""), "Export invoices as CSV"), *chatter(range(1000, 3200))])

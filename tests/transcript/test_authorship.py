@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from passdown.demo.writer import REFUSED, pasted
 from passdown.services.conversation import window_at
-from passdown.text.notes import CLOSING, RESTORE_OPENING
+from passdown.text.notes import ENDING, NOTE_OPENING
 from passdown.transcript.decode.wrappers import unwrap
 from passdown.transcript.evidence import user_side, whole_message
 from tests.tools.catalogs import handoffs_of
 
 ORDER = "Never touch the archive table."
-NOTE = f'{RESTORE_OPENING}\n- "{ORDER}"\n{CLOSING} passdown recall WORDS'
+NOTE = f"{NOTE_OPENING}\n\n> {ORDER}\n\n{ENDING}"
 PEER = f'<teammate-message teammate_id="a" summary="x -> y">\n{ORDER}\n</teammate-message>'
 HUMAN = {"origin": {"kind": "human"}}
 
@@ -111,7 +111,7 @@ def test_a_long_paste_is_clipped_in_the_ledger_and_read_whole_from_the_file(sess
 
 @given(st.lists(st.sampled_from([*pasted("a").split("\n"), "\n", "b", "<system>", "</system>", "`"]), max_size=12))
 def test_pastes_are_parts_of_the_text(pieces):
-    said = unwrap("".join(pieces))
+    said = unwrap("".join(pieces), "human")
     assert all(paste in said.text for paste in said.pastes)
 
 

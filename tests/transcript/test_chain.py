@@ -2,8 +2,8 @@ import pickle
 
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.rules import Rule
-from passdown.transcript.decode.chain import Replays
 from passdown.transcript.decode.decoder import Decoder
+from passdown.transcript.decode.replays import Replays
 from passdown.transcript.events import Place
 from passdown.transcript.jsonl.records import Cursor
 

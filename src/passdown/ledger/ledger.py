@@ -8,7 +8,6 @@ from passdown.ledger import tasks
 from passdown.ledger.chart import Chart
 from passdown.ledger.exchanges import Whole
 from passdown.ledger.history import History, Retention, Run, TaskList
-from passdown.ledger.rewinds import Rewinds
 from passdown.ledger.rules import rules_in
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
@@ -58,7 +57,7 @@ class Ledger:
         self._last: Place | None = None
         self._tokens: int | None = None
         self._model = ""
-        self._rewinds, self._chart = Rewinds(), Chart()
+        self._chart = Chart()
         self._closed: deque[tuple[Summarized, Session, History, tuple[str, ...]]] = deque(maxlen=self._keep.segments)
 
     def take(self, events: Iterable[Event], whole: Whole = lambda said: said) -> None:
@@ -184,8 +183,6 @@ class Ledger:
 
     def _hear(self, said: UserMessage) -> None:
         history = self._history
-        if (line := self._rewinds.abandoned_from(said)) is not None:
-            history.forget(line, said.at.line)
         history.add_rules(rules_in(said))
         history.add_message(_clipped(said) if len(said.text) > _LONGEST_TEXT else said)
         self._last = said.at
@@ -203,7 +200,7 @@ class Ledger:
         if self._last is None:
             return  # Every session that a /clear began opens with that command.
         self._history.forget(0, event.line)
-        self._rewinds, self._latest = Rewinds(), replace(self._latest, pull_request=None)
+        self._latest = replace(self._latest, pull_request=None)
         if not event.rewound:  # After a rewind, the client keeps what its hooks gave.
             self._latest = replace(self._latest, cleared=True)
             self._tokens = None

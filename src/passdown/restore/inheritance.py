@@ -119,7 +119,7 @@ def _decoded(stored: dict[str, Any]) -> Inheritance:
     for number, row in enumerate(stored["messages"], -len(stored["messages"])):
         at = Place(0, number, str(row["record"]), str(row["timestamp"]))
         pastes = tuple(map(str, row["pastes"]))
-        message = UserMessage(at, str(row["text"]), row["via"], str(row["about"]), "", bool(row["clipped"]), pastes)
+        message = UserMessage(at, str(row["text"]), row["via"], str(row["about"]), bool(row["clipped"]), pastes)
         exchanges.append(Exchange(message, str(row["question"]), str(row["reply"]), row["session"], int(row["line"])))
     places = {exchange.at.record: exchange.at for exchange in exchanges}
     oldest = Place(0, -len(exchanges) - 1, "", "")

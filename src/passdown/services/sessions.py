@@ -41,7 +41,7 @@ class _Reading:
         self._restart()
 
     def _restart(self) -> None:
-        self.decoder = Decoder(subagent=self.reader.subagent)
+        self.decoder = Decoder(subagent=self.reader.subagent, session_id=session_id_of(self.reader.path))
         self.ledger, self.saved_at = Ledger(session_id_of(self.reader.path), self._keep), 0
 
     def advance(self, until: int, cancelled: Callable[[], bool]) -> None:

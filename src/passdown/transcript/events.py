@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 END = 1 << 62
 
 Trigger = Literal["auto", "manual"]
+Via = Literal["prompt", "queue", "refusal", "answer", "command"]
 Change = Literal["write", "create", "remove"]
 
 
@@ -31,9 +32,8 @@ class UserMessage(NamedTuple):
 
     at: Place
     text: str
-    via: Literal["prompt", "queue", "refusal", "answer", "command"] = "prompt"
+    via: Via = "prompt"
     about: str = ""
-    parent: str = ""
     clipped: bool = False
     pastes: tuple[str, ...] = ()
     beside: str = ""

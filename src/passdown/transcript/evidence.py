@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from passdown.transcript.decode.authorship import is_from_peer, source_of
+from passdown.transcript.decode.context import context_start
 from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Delegated, Planned, UserMessage, Withdrawn
 from passdown.transcript.jsonl.fields import mapping, text_of
@@ -53,7 +54,7 @@ def whole_message(path: str, message: UserMessage) -> UserMessage:
     if message.clipped and message.at.line:  # An inherited one is in another file.
         with suppress(OSError), open_transcript(path) as file:
             for event in Decoder(subagent=is_subagent(path)).read(
-                file, Cursor(message.at.offset), message.at.offset + 1
+                file, Cursor(context_start(file, message.at.offset)), message.at.offset + 1
             ):
                 if isinstance(event, UserMessage) and _is_same(event, message):
                     return event._replace(at=message.at, about=message.about)

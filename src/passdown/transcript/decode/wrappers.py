@@ -1,99 +1,163 @@
 """A message without its tags: what was typed, what was pasted, and nothing that a program put around them."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from passdown.text.notes import without_notes
 from passdown.text.patterns import lazy
+from passdown.transcript.jsonl.fields import blocks, string, text_of
 
-_OPENING = lazy(r"""<([A-Za-z][\w-]{1,40})((?:\s[\w-]{1,40}=(?:"[^"\n]{0,400}"|[^\s"<>]{1,400})){0,20})\s?>""")
-_PASTES = ("pasted_content", "pasted-content", "pasted_text")
-_CLIENT = lazy(r"system[-_](?:reminder|instructions?)|ide_\w+|local-command-caveat|[\w-]+-hook")
-# Apps that run Claude Code put blocks of their own around a prompt, under names such as these.
-_APP = lazy(
-    r"system(?:[-_]\w+)?|\w+[-_](?:context|instructions?|reminder|metadata|info|details|preamble|notice)", re.IGNORECASE
+# Where a prompt came from. `typed` is the person at the terminal, `human` the person through any app, and `script` a
+# program on the SDK. `client` is text that Claude Code adds, and `other` is from a schedule, a job, a plugin or another
+# session. Older records and the queue's entries leave it `unsaid`.
+Source = Literal["typed", "human", "channel", "script", "unsaid", "client", "other"]
+
+_ATTRIBUTES = r"""(?:\s{1,9}[\w:-]{1,40}=(?:"[^"\n]{0,400}"|'[^'\n]{0,400}'|[^\s"<>]{1,400})){0,20}"""
+_OPENING_TAG = lazy(rf"\s*<([A-Za-z][\w-]{{1,40}}){_ATTRIBUTES}\s?>")  # <channel source="chat">
+_LAST_CLOSING_TAG = lazy(r"</([A-Za-z][\w-]{1,40})>\Z")  # </system-reminder>
+# <pasted_content id="e9c4">, </pasted_content id="e9c4">
+_PASTE_TAG = lazy(r"<(/?)(pasted[-_](?:content|text))((?: [\w-]{1,40}=[^\s<>]{1,400}){0,20})>")
+# system-reminder, ide_selection, session-start-hook
+_CLIENT_BLOCK = lazy(r"system[-_]reminder|ide_\w+|local-command-caveat|[\w-]+-hook")
+# system_instruction, relevant-memories, memory_context, environment_details
+_APP_BLOCK = lazy(
+    r"(?i)system(?:[-_][\w-]+)?|(?:[\w-]+[-_])?memories(?:[-_][\w-]+)?"
+    r"|(?:relevant|recalled|retrieved|user|agent|long[-_]term)[-_]memory"
+    r"|(?:app|environment|workspace|session|runtime|platform|editor|sender|injected|retrieved|recalled"
+    r"|[\w-]*memory|(?:\w+[-_])?mem(?:os|0)?)[-_](?:context|instructions?|reminder|metadata|info|details|recall)"
 )
-_PERSON = lazy(r"user[-_](?:message|query|request|prompt|memory-input)")
-_CHANNEL = lazy(r'<channel source="')
-# passdown's focus line, when it went as an ordinary prompt.
-_FOCUS_LINE = lazy(r"/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]*")
-_MOST_UNCLOSED = 16
+# crm_context, memory. People write such tags too, so they go only from a script's prompt.
+_SCRIPT_BLOCK = lazy(r"(?i)[\w-]+[-_](?:context|reminder|metadata|preamble|notice)|(?:[\w-]+[-_])?memory(?:[-_]\w+)?")
+_PERSONS_BLOCK = lazy(r"user[-_](?:message|query|request|prompt|memory-input)")  # user_message
+_IMAGE_NOTE = lazy(r"\[Image(?:: | source: )[^\n]*\]")  # [Image: source: /tmp/a.png]
+# passdown's focus line when it went as a prompt: alone, or glued to what stood in the box.
+# Add a header/compact In the summary, keep…
+_FOCUS_LINE = lazy(
+    r"(?:\A|(?<=[\w.!?]))/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]*+\s*\Z"
+)
+_LONE_RETURN = lazy(r"\r(?!\n)")  # A terminal can end each pasted line with a carriage return alone.
+_MOST_BLOCKS = 32
 _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
 
 
 class Unwrapped(NamedTuple):
+    """`pastes` are parts of `text`, in its order, and `beside` is what was typed around them."""
+
     text: str
     pastes: tuple[str, ...] = ()
     beside: str = ""
 
 
-def unwrap(text: str, *, typed: bool = False) -> Unwrapped:
-    """No app has touched a prompt that was `typed` in the terminal, so more of its tags are the person's."""
-    if "\r" in text:  # A terminal can end each pasted line with that alone.
-        text = re.sub(r"\r(?!\n)", "\n", text)
+def prompt_text(content: object) -> str:
+    """A message's text, less the content blocks that the client adds beside the person's own."""
+    if type(content) is not list:
+        return text_of(content)
+    texts = [string(block.get("text")) for block in blocks(content) if block.get("type") == "text"]
+    own = [text for text in texts if _without_blocks(text, "typed").strip() and not _IMAGE_NOTE.fullmatch(text)]
+    return "\n".join(own)
+
+
+def unwrap(text: str, source: Source) -> Unwrapped:
+    """The person's part of a prompt. The closer its source is to the keyboard, the more of its tags are theirs."""
+    if "\r" in text:
+        text = _LONE_RETURN.sub("\n", text)
     if "<" not in text:
-        return Unwrapped(_without_ours(text).strip())
-    pieces = [(_without_ours(piece), pasted) for piece, pasted in _pieces(text, typed)]
+        return Unwrapped(_trimmed(_without_ours(text)))
+    pieces = [(_without_ours(piece), pasted) for piece, pasted in _split_pastes(_without_blocks(text, source))]
     pieces = [(piece, pasted) for piece, pasted in pieces if not pasted or piece.strip()]
-    whole = "".join(piece for piece, _ in pieces).strip()
-    if not (pastes := tuple(piece for piece, pasted in pieces if pasted)):
-        return Unwrapped(whole)
-    beside: list[str] = []
-    for words in filter(None, (piece.strip() for piece, pasted in pieces if not pasted)):
-        # A paste in the middle of a sentence leaves a gap in it, and does not make two sentences of it.
-        gap = beside and not beside[-1].endswith(_SENTENCE_ENDS) and words[0].islower()
-        beside += (" … " if gap else "\n", words)
-    return Unwrapped(whole, pastes, "".join(beside[1:]))
+    whole = _trimmed("".join(piece for piece, _ in pieces))
+    pastes = tuple(_trimmed(piece) for piece, pasted in pieces if pasted)
+    typed = [piece.strip() for piece, pasted in pieces if not pasted and piece.strip()]
+    return Unwrapped(whole, pastes, _joined(typed) if pastes else "")
 
 
 def from_channel(text: str) -> str:
     """The messages in a channel's tags, without the client's advice around them. Empty when there is no such tag."""
     found, position = [], 0
-    while start := _CHANNEL.search(text, position):
-        opening = _OPENING.match(text, start.start())
-        begin = opening.end() if opening else text.find(">", start.end()) + 1
+    while (start := text.find('<channel source="', position)) >= 0:
+        opening = _OPENING_TAG.match(text, start)
+        begin = opening.end() if opening else text.find(">", start) + 1
         if not begin or (position := text.find("</channel>", begin)) < 0:
             break
         found.append(text[begin:position].strip())
     return "\n".join(found)
 
 
+def _trimmed(text: str) -> str:
+    """The text without blank space around it. The first of several lines keeps its indentation."""
+    words = text.strip()
+    if "\n" not in words:
+        return words
+    return text[: len(text) - len(text.lstrip())].rpartition("\n")[2] + words
+
+
+def _joined(typed: list[str]) -> str:
+    """What was typed around pastes. A paste in the middle of a sentence leaves a gap in it, and no new sentence."""
+    parts = typed[:1]
+    for words in typed[1:]:
+        same_sentence = not parts[-1].endswith(_SENTENCE_ENDS) and words[0].islower()
+        parts += (" … " if same_sentence else "\n", words)
+    return "".join(parts)
+
+
 def _without_ours(text: str) -> str:
     return without_notes(_FOCUS_LINE.sub("", text) if "/compact " in text else text)
 
 
-def _pieces(text: str, typed: bool) -> Iterator[tuple[str, bool]]:
-    """Typed and pasted text by turns. Tags inside a paste are part of it."""
-    words: list[str] = []
-    position, unclosed = 0, set[str]()
-    for tag in _OPENING.finditer(text):
-        name, start = tag[1], tag.start()
-        before = text[start - 1 : start]
-        if start < position or before == "`" or name in unclosed or len(unclosed) > _MOST_UNCLOSED:
+def _is_added(name: str, source: Source) -> bool:
+    """Whether a block of this name, at the edge of a prompt from this source, was put there by a program."""
+    if source == "script" and _SCRIPT_BLOCK.fullmatch(name):
+        return True
+    return bool(_CLIENT_BLOCK.fullmatch(name) or (source != "typed" and _APP_BLOCK.fullmatch(name)))
+
+
+def _without_blocks(text: str, source: Source) -> str:
+    """Programs add blocks before a prompt and after it. One that stands among the person's words is theirs."""
+    for _ in range(_MOST_BLOCKS):
+        rest = _without_first_block(text, source)
+        if source != "typed":
+            rest = _without_last_block(rest, source)
+        if len(rest) == len(text):
+            break
+        text = rest
+    tag = _OPENING_TAG.match(text)
+    if tag and source != "typed" and _PERSONS_BLOCK.fullmatch(tag[1]):
+        inside, closing, after = text[tag.end() :].rpartition(f"</{tag[1]}>")
+        return inside + after if closing else text
+    return text
+
+
+def _without_first_block(text: str, source: Source) -> str:
+    tag = _OPENING_TAG.match(text)
+    if not (tag and _is_added(tag[1], source)):
+        return text
+    _, closing, rest = text[tag.end() :].partition(f"</{tag[1]}>")
+    return rest if closing else text
+
+
+def _without_last_block(text: str, source: Source) -> str:
+    closing = _LAST_CLOSING_TAG.search(text.rstrip()[-50:])
+    if not (closing and _is_added(closing[1], source)):
+        return text
+    start = text.rfind(f"\n<{closing[1]}")
+    tag = _OPENING_TAG.match(text, start) if start >= 0 else None
+    return text[:start] if tag and text.count(closing[0], start) == 1 else text
+
+
+def _split_pastes(text: str) -> Iterator[tuple[str, bool]]:
+    """Typed and pasted text by turns, each with whether it was pasted. Tags inside a paste are part of it."""
+    tags = list(_PASTE_TAG.finditer(text))
+    last_start = {tag[0]: tag.start() for tag in tags}
+    position = 0
+    for tag in tags:
+        if tag[1] or tag.start() < position or text[tag.start() - 1 : tag.start()] == "`":
             continue
-        alone = before in ("", "\n") or start == position
-        pasted, own = name in _PASTES, alone and _PERSON.fullmatch(name)
-        known = pasted or _CLIENT.fullmatch(name)
-        if not (known or (not typed and (own or (alone and _APP.fullmatch(name))))):
-            continue
-        closings = (f"</{name}{tag[2]}>", f"</{name}>") if pasted and name + "=" not in unclosed else (f"</{name}>",)
-        end = after = -1
-        for closing in closings:
-            if (end := text.find(closing, tag.end())) >= 0:
-                after = end + len(closing)
-                break
-            unclosed.add(name + "=")  # Each vain search costs the text's length, so none is made twice.
-        if end < 0:
-            unclosed.add(name)
-            if not (known and alone and (pasted or not start)):
-                continue
-            end = after = len(text)
-        words.append(text[position:start])
-        position = after
-        if pasted:
-            yield from (("".join(words), False), (text[tag.end() : end].strip("\r\n"), True))
-            words = []
-        elif own:
-            words.append(text[tag.end() : end])
-    yield "".join(words) + text[position:], False
+        closings = (f"</{tag[2]}{tag[3]}>", f"</{tag[2]}>")
+        closing = next((one for one in closings if last_start.get(one, 0) > tag.start()), "")
+        # With no closing tag it is a paste that was cut short, or the person only names the tag.
+        if closing or (tag[3] and text.startswith("\n", tag.end())):
+            end = text.index(closing, tag.end()) if closing else len(text)
+            yield text[position : tag.start()], False
+            yield text[tag.end() : end].strip("\r\n"), True
+            position = end + len(closing)
+    yield text[position:], False

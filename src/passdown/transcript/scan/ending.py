@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+from passdown.transcript.decode.authorship import from_script
 from passdown.transcript.decode.context import summary_event
 from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import CommandEnded, Located, Measured, Summarized, Titled
-from passdown.transcript.jsonl.fields import mapping, string
+from passdown.transcript.jsonl.fields import string
 from passdown.transcript.jsonl.records import Cursor, Record, line_starts, read_records
 from passdown.transcript.scan.skim import TITLES, Markers, skim
 
 _FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
 MOST_RECORDS = 400
-_SCRIPTS = ("sdk", "mcp", "claude-code-github-action")
 # Behind the last message, only a reply, a compaction or a change of model has more to tell.
 _TELLING = Markers((b'"usage"', b"ompact"), (b"Set model to",))
 
@@ -31,15 +31,6 @@ class Ending(NamedTuple):
     replied: str = ""
     # The model that `/model` has chosen since the last reply.
     next_model: str = ""
-
-
-def from_script(record: Record) -> bool:
-    """Whether a message is from `claude -p`, the SDK or CI. Remote Control has their mark, but also a person's."""
-    if not string(record.get("entrypoint")).startswith(_SCRIPTS):
-        return False
-    return record.get("promptSource") not in ("typed", "queued") and not (
-        mapping(record.get("origin")).get("kind") == "human" and record.get("promptSource") != "sdk"
-    )
 
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:

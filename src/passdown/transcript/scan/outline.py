@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
+from passdown.transcript.decode.authorship import from_script
 from passdown.transcript.decode.decoder import LEAD_IN, Decoder, flags_summaries, is_summary
 from passdown.transcript.events import (
     Cleared,
@@ -23,7 +24,6 @@ from passdown.transcript.events import (
 from passdown.transcript.jsonl.byte_search import rfind
 from passdown.transcript.jsonl.fields import mapping, string, text_of
 from passdown.transcript.jsonl.records import Cursor, Record, read_records
-from passdown.transcript.scan.ending import from_script
 from passdown.transcript.scan.skim import TITLES, Markers, skim, uuids_in
 
 # "ompact" serves for the boundary, the summary's flag and the command. Titles and moves are short records.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from passdown.text.patterns import lazy
 from passdown.text.times import iso
-from passdown.transcript.decode.authorship import hear
+from passdown.transcript.decode.authorship import event_of
 from passdown.transcript.events import Place, UserMessage
 from passdown.transcript.jsonl.fields import mapping, string
 from passdown.transcript.jsonl.records import Cursor, Record, open_transcript, read_records
@@ -31,7 +31,9 @@ class HistoryRow(NamedTuple):
         typed = string(self.record.get("display")).strip()
         text = _PASTE.sub(lambda found: string(mapping(pastes.get(found[1])).get("content")) or found[0], typed)
         at = Place(self.line, self.offset, "", _timestamp(self.record.get("timestamp")))
-        if typed.startswith("!") or (typed.startswith("/") and not isinstance(hear(text, at, "typed"), UserMessage)):
+        if typed.startswith("!") or (
+            typed.startswith("/") and not isinstance(event_of(text, at, "typed", "queue"), UserMessage)
+        ):
             return None
         return Message(at, "user", text, "", "") if text else None
 
