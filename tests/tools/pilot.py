@@ -29,12 +29,17 @@ class Seen:
 
     @property
     def selected(self):
-        """The row that the cursor is on."""
-        return next((" ".join(row.split("▌")[1].split("│")[0].split()) for row in self.rows if "▌" in row), "")
+        """The row that the cursor is on. While the panes have the focus, it is theirs and not the tree's."""
+        panes = self.app.navigator.panes
+        start = panes.region.x if self.app.focused is panes else 0
+        rows = (row[start:] for row in self.rows)
+        return next((" ".join(row.split("▌")[1].split("│")[0].split()) for row in rows if "▌" in row), "")
 
     @property
     def focused(self):
-        return self.app.focused.border_title
+        """The title of what has the focus."""
+        focused = self.app.focused
+        return focused.content.title if focused is self.app.navigator.panes else focused.border_title
 
     @property
     def matches(self):

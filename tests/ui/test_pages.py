@@ -7,6 +7,7 @@ from passdown.errors import PassdownError
 from passdown.hooks.install import plan as install
 from passdown.ui import keys
 from tests.tools.hooks import Programs
+from tests.tools.registry import register
 
 
 @pytest.fixture
@@ -139,12 +140,15 @@ async def test_the_palette_has_no_movement(navigator, exporter):
         assert not [title for title in titles if any(word in title for word in ("Down", "pane before", "Older"))]
 
 
-async def test_the_focus_line_has_its_box_on_the_main_page_and_one_row_elsewhere(navigator, exporter):
-    async with navigator() as screen:
+async def test_the_focus_line_takes_one_row_except_on_the_main_page_of_a_running_session(navigator, exporter):
+    async with navigator((100, 40)) as screen:
+        await screen.shows("Focus /compact …")
+        assert screen.app.navigator.focus_box.size.height == 1 and "/compact" in screen.rows[-2]
+        register(exporter)
         await screen.shows("Focus for CSV exporter")
         await screen.press("d")
         await screen.lacks("Focus for")
-        assert screen.rows[-2].startswith(" /compact …these open tasks: Write the tests")
+        assert screen.rows[-2].startswith(" Focus /compact …") and "Write the tests" in screen.rows[-2]
 
 
 async def test_the_chosen_theme_is_remembered_until_the_config_changes(navigator, exporter, library):

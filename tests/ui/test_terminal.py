@@ -93,6 +93,20 @@ def test_every_ending_leaves_the_terminal_clean_and_nothing_behind(tmux, home, e
         assert tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}").strip() == "001"
 
 
+def test_it_ends_with_its_terminal_under_a_parent_that_keeps_the_hangup_to_itself(tmux, working, home):
+    """That is what `make run` does."""
+    launch = f"echo $$ > {home}/pid; exec {shlex.quote(PASSDOWN)}"
+    tmux.start("sh", "-c", f"trap : HUP; sh -c {shlex.quote(launch)}; exit")
+    tmux.shows("/compact")
+    pid = int((home / "pid").read_text())
+    tmux("kill-pane")
+    try:
+        wait(lambda: process(pid) is None)
+    except TimeoutError:
+        os.kill(pid, signal.SIGKILL)
+        raise
+
+
 def test_the_demo_sends_nothing_to_any_pane(tmux):
     tmux.start(PASSDOWN, "demo", size=(120, 40))
     tmux.shows("/800")
@@ -174,7 +188,7 @@ def test_a_neighbour_from_another_projects_directory_is_not_followed(tmux, worki
     other = Writer(home / "copies").title("Old work").prompt("Translate the pricing page")
     own = tmux.split("sh", "-c", f"{shlex.quote(PASSDOWN)} draft --projects {other.path}; exec cat")
     tmux.shows("Translate the pricing page", own)
-    tmux.shows("Focus for Old work", tmux.split("-l", 60, PASSDOWN, "--projects", home / "copies"))
+    tmux.shows("› Old work", tmux.split("-l", 60, PASSDOWN, "--projects", home / "copies"))
 
 
 @pytest.mark.parametrize(("size", "typed"), [((60, 2), "\x10"), ((60, 40), "\x10theme")])

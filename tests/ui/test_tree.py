@@ -15,13 +15,13 @@ async def test_it_opens_on_the_newest_sessions_now(navigator, projects, exporter
     older(projects, "Fix login")
     async with navigator() as screen:
         await screen.selects("Now · 2 open")
-        await screen.shows("Open · 2", "Write the tests", "Focus for CSV exporter", "/800", "Fix login")
+        await screen.shows("Open · 2", "Write the tests", "invoices › CSV exporter", "/800", "Fix login")
 
 
 async def test_it_prefers_the_newest_session_of_this_directory(navigator, projects, exporter, home):
     older(projects, "Work in this folder", str(home))
     async with navigator() as screen:
-        await screen.shows("Focus for Work in this folder")
+        await screen.shows("› Work in this folder")
 
 
 async def test_keys_move_and_fold(navigator, projects, exporter):
@@ -60,8 +60,10 @@ async def test_a_live_change_leaves_folds_and_scroll_alone(navigator, projects, 
         await screen.shows("Task number 59")
         session.title("Renamed while reading").reply()
         older(projects, "Landing page", "/home/dev/website")
-        await screen.shows("Renamed while reading", "▸ website", "Task number 59")
+        await screen.shows("Renamed while reading", "Task number 59")
         assert "Pending" in screen.focused
+        await screen.press("escape")
+        await screen.shows("▸ website", "↕ more")
 
 
 async def test_sessions_and_projects_come_move_and_go(navigator, projects, exporter):
@@ -86,7 +88,7 @@ async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(na
             await screen.until(lambda: screen.app.state.notice, f"a reason why {key} cannot act")
         for title in ("First try", "Second try"):
             Writer(projects).title(title).prompt("Start the work")
-            await screen.shows(f"Focus for {title}")
+            await screen.shows(f"› {title}")
             shutil.rmtree(projects)
             await screen.shows("No sessions yet")
 
@@ -95,7 +97,7 @@ async def test_a_directory_that_goes_before_it_was_ever_watched_leaves_the_tree(
     monkeypatch.setattr("passdown.catalog.watcher.Watcher._identities", lambda _: {})
     async with navigator(archive=False) as screen:
         Writer(projects).title("Brief visit").prompt("Start the work")
-        await screen.shows("Focus for Brief visit")
+        await screen.shows("› Brief visit")
         shutil.rmtree(projects)
         await screen.shows("No sessions yet")
 
@@ -134,7 +136,7 @@ async def test_a_subagent_nests_under_its_session_which_stays_the_target(navigat
     async with navigator() as screen:
         await screen.press("G")
         await screen.selects("agent Survey the tax rules")
-        await screen.shows("Read the Swiss rules", "Focus for CSV exporter")
+        await screen.shows("Read the Swiss rules", "invoices › CSV exporter")
 
 
 async def test_a_running_session_comes_first_with_its_status(navigator, projects, exporter):
@@ -173,10 +175,28 @@ async def test_f_holds_the_target_and_follows_it_through_clear(navigator, projec
         cleared.title("After clearing").prompt("Something else")
         await screen.shows("Focus for After clearing")
         await screen.press("f")
-        await screen.shows("Focus for Fix login · followed")
+        await screen.shows("invoices › Fix login", "Following")
         await screen.press("f", "g")
         await screen.shows("Focus for After clearing")
         assert "followed" not in screen.text
+
+
+async def test_after_clear_the_panes_go_on_to_the_new_session(navigator, projects, exporter):
+    register(exporter)
+    async with navigator() as screen:
+        await screen.press("j", "k", "enter")
+        await screen.shows("Write the tests")
+        register(Writer(projects).title("After clearing").prompt("Translate the site"))
+        await screen.shows("invoices › After clearing", "Translate the site")
+        await screen.lacks("Write the tests")
+
+
+async def test_clear_leaves_a_handoff_that_is_being_read_and_says_whose_it_is(navigator, projects, exporter):
+    register(exporter)
+    async with navigator() as screen:
+        await screen.press("f", "j", "enter")
+        register(Writer(projects).title("After clearing").prompt("Translate the site"))
+        await screen.shows("invoices › After clearing", "Handoff 2 of 2 · CSV exporter", "Write the tests")
 
 
 async def test_skipped_lines_are_counted_quietly(navigator, exporter):
@@ -191,6 +211,7 @@ async def test_the_mouse_selects_folds_and_presses_keys(navigator, exporter, cop
         await screen.shows("Handoff 2 of 2")
         await screen.click("8 Current ")
         await screen.focuses("Current Work")
+        await screen.click("esc back")
         await screen.click("▾ CSV")
         await screen.lacks("2 auto")
         await screen.click("y copy")
@@ -200,7 +221,7 @@ async def test_the_mouse_selects_folds_and_presses_keys(navigator, exporter, cop
 async def test_now_has_the_last_exchange_once_and_no_pane_for_what_is_empty(navigator, session):
     session.prompt("Export invoices as CSV for the accountant").reply("The rows are there. Should it take a quarter?")
     async with navigator((80, 40)) as screen:
-        await screen.shows("1 Open 2 Standing 3 Recent", "The rows are there.")
-        recent = screen.prose.partition("─ 3 Recent")[2].partition("Focus for")[0]
+        await screen.shows("The rows are there.")
+        recent = screen.prose.partition("─ 3 Recent")[2].partition("Focus /compact")[0]
         assert (recent.count("Export invoices"), recent.count("take a quarter")) == (1, 1)
         assert "─ 1 Open" not in screen.text and screen.app.navigator.sessions.outer_size.height == 5

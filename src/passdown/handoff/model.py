@@ -43,7 +43,5 @@ class Handoff(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """How it came about, in a word or two."""
-        if self.focus:
-            return "focused"
-        return f"{self.trigger or 'compacted'}{' + hook' if self.hook_focus else ''}"
+        """How it came about, in one word."""
+        return "focused" if self.focus else self.trigger or "compacted"

@@ -37,7 +37,7 @@ _NOTE = {
 _BOARD = {"board": _added("b", "board", "Show or leave the board of running sessions")}
 
 EVERYWHERE: _Table = {
-    "copy": Action("y", "copy", "Copy the focus line"),
+    "copy": Action("y", "copy focus", "Copy the focus line"),
     "compose": Action("c", "compose", "Compose the focus line"),
     "send": Action("s", "send", "Put the line into Claude Code's pane"),
     "send_text": _added("S", "send text", "Put the text under the cursor into that pane"),

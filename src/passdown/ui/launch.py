@@ -12,6 +12,7 @@ from passdown.services.library import Library
 
 # A thread that indexes gives way to the one that paints this often. Python's own 5 ms adds up to visible lag.
 _SWITCH_SECONDS = 0.0005
+_TERMINAL_CHECK_SECONDS = 1
 
 
 def _tune_for_running() -> None:
@@ -32,10 +33,18 @@ def launch(library: Library) -> None:
     heap.keep_small()
     app = PassdownApp(library, painted=_tune_for_running)
 
+    def leave_with_the_terminal() -> None:
+        """A closed terminal sends SIGHUP only to the program that it started. `make` does not pass it on."""
+        if sys.stdin.isatty():
+            asyncio.get_running_loop().call_later(_TERMINAL_CHECK_SECONDS, leave_with_the_terminal)
+        else:
+            app.exit()
+
     async def run() -> None:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             loop.add_signal_handler(number, app.exit)
+        leave_with_the_terminal()
         await app.run_async()
 
     try:

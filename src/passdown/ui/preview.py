@@ -99,7 +99,9 @@ class Preview:
         if wanted in self._ready:
             from passdown.ui.draw.handoff import handoff_heading
 
-            heading = Block(partial(handoff_heading, handoff, row.session, wanted.audit))
+            target = self._state.target
+            named = target is not None and target.id != row.session.id
+            heading = Block(partial(handoff_heading, handoff, row.session, wanted.audit, named))
             return Shown((handoff.id, self.raw), heading, self._ready[wanted])
 
         def keep(contents: Sequence[PaneContent]) -> None:

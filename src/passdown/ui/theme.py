@@ -86,6 +86,7 @@ class RoleStyles:
             self._styles["muted"] = Style(color=ground.blend(text, 0.66).rich_color)
             self._styles["faint"] = Style(color=ground.blend(text, 0.3).rich_color)
             self._styles["cursor"] = Style(bgcolor=ground.blend(colour("primary"), 0.22).rich_color)
+            self._styles["band"] = Style(bgcolor=ground.blend(text, 0.07).rich_color)
             self._styles["resting"] = Style(bgcolor=ground.blend(text, 0.08).rich_color)
         self.style = cache(self._style)
 

@@ -6,10 +6,11 @@ from passdown.audit.model import Audit
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.lists import list_entries
 from passdown.handoff.model import Handoff
-from passdown.handoff.pending import pending_items, says_nothing
+from passdown.handoff.pending import pending_items
 from passdown.handoff.sections import KEYS, STANDING, Section, split_sections
 from passdown.services.export import token_change
-from passdown.text.display import harmless
+from passdown.text.display import harmless, shorten
+from passdown.text.patterns import lazy
 from passdown.text.times import when
 from passdown.ui import keys
 from passdown.ui.draw.markdown import Marks, markdown, verbatim
@@ -17,23 +18,25 @@ from passdown.ui.draw.panes import PaneContent, message_pane, most_that_fits
 from passdown.ui.draw.spans import BLANK, Block, Line, Span, note, paragraph
 from passdown.ui.draw.status import audit_verdict
 
-# The forward-looking three come first, since they are what a person came for.
-_ORDER = ("pending", "current", "next", STANDING, *KEYS, "other")
-# A section that says "None" in no more characters than this has nothing else to say.
-_LONGEST_NONE = 60
+# Open work comes first, since it is what a person came for.
+_OPEN_WORK = ("pending", "current", "next")
+_ORDER = (*_OPEN_WORK, STANDING, *KEYS, "other")
+_LONGEST_TAB = 16
+# Each section's title, and its short title.
 _NAMES = {
     "intent": ("Request", "Request"),
     "concepts": ("Concepts", "Concepts"),
     "files": ("Files", "Files"),
     "errors": ("Errors", "Errors"),
     "solving": ("Problem Solving", "Solving"),
-    "messages": ("Your Messages", "Messages"),
+    "messages": ("User Messages", "Messages"),
     "pending": ("Pending Tasks", "Pending"),
     "current": ("Current Work", "Current"),
     "next": ("Next Step", "Next"),
     STANDING: ("Standing", "Standing"),
 }
-_USUAL_TITLE = re.compile(r"(?!work completed|context for)[a-z &-]+", re.IGNORECASE)
+# "Optional Next Step", but not a translated title or "Work Completed", which are shown as they are.
+_USUAL_TITLE = lazy(r"(?!work completed|context for)[a-z &-]+", re.IGNORECASE)
 _SIGNS = {
     ("✓", "good"): ("confirmed", "finished"),
     ("✗", "bad"): ("contradicted", "broken", "unmatched"),
@@ -53,6 +56,7 @@ def verdict_tag(verdict: str) -> Span:
 def handoff_panes(
     handoff: Handoff, text: str, pattern: re.Pattern[str] | None, audit: Audit | None
 ) -> list[PaneContent]:
+    """A pane for each section, open work first, and one for the focus that the compaction was given."""
     marks = _marks(pattern, audit)
     sections = sorted(enumerate(split_sections(text)), key=lambda pair: _ORDER.index(pair[1].key))
     digits = {**dict(zip(KEYS, keys.DIGITS, strict=False)), STANDING: keys.STANDING}
@@ -60,18 +64,16 @@ def handoff_panes(
     free = [digit for digit in "123456789" if digit not in taken]
     contents = []
     for position, section in sections:
-        digit = digits.get(section.key) or (free.pop(0) if free else "›")
-        title, tab = _NAMES.get(section.key, (section.title, section.title[:12]))
+        digit = digits.get(section.key) or (free.pop(0) if free else "")
+        title, tab = _NAMES.get(section.key, (section.title, shorten(section.title, _LONGEST_TAB)))
         title = title if _USUAL_TITLE.fullmatch(section.title) else section.title
-        empty = len(section.body) <= _LONGEST_NONE and says_nothing(section.body) and "\n" not in section.body.strip()
-        blocks = [] if empty and not (pattern and pattern.search(section.body)) else markdown(section.body, marks)
-        contents.append(PaneContent(digit, title, tab, blocks, section.body, _count(section), position))
-    if not any(content.blocks for content in contents):
-        contents.insert(0, message_pane("Summary", "This summary says nothing of its own."))
-    if handoff.restored:
-        note_text, blocks = handoff.restored, note_blocks(handoff.restored)
-        given = PaneContent(keys.GIVEN_BACK, "Given back", "Given back", blocks, note_text, start=2 * (len(blocks) > 2))
-        contents.insert(sum(section.key in _ORDER[:3] for _, section in sections), given)
+        blocks = markdown(section.body.rstrip(), marks) or [note("This section is empty.")]
+        leading = section.key in _OPEN_WORK
+        contents.append(
+            PaneContent(digit, title, tab, blocks, section.body, _count(section), position, leading=leading)
+        )
+    if not contents:
+        contents.append(message_pane("Summary", "This summary says nothing of its own."))
     focuses = [
         (who, focus) for who, focus in (("You typed", handoff.focus), ("The hook gave", handoff.hook_focus)) if focus
     ]
@@ -93,16 +95,20 @@ def raw_panes(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -
     return [PaneContent("", "Raw text", "Raw text", verbatim(text, _marks(pattern, audit)), text)]
 
 
-def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, width: int) -> list[Line]:
-    """`Handoff 3 of 3 · auto · today 14:02 · 367k → 9k tokens · 3 lost, all given back`, less what does not fit."""
+def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, named: bool, width: int) -> list[Line]:
+    """`Handoff 3 of 3 · auto · today 14:02 · 367k → 9k tokens · 2 to check`, less what does not fit.
+
+    It is `named` for its session when the top row names another.
+    """
     number = next((n for n, other in enumerate(entry.handoffs, 1) if other.id == handoff.id), 1)
     verdict, role = audit_verdict(audit)
     parts: list[tuple[int, Span]] = [
-        (0, (f"Handoff {number}{f' of {len(entry.handoffs)}' * (width > len(verdict) + 20)}", "bold")),
-        (2, (handoff.kind, "good" if handoff.focus or handoff.hook_focus else "")),
+        (0, (f"Handoff {number} of {len(entry.handoffs)}", "bold")),
+        (1, (shorten(entry.title, max(12, width // 3)) if named else "", "warn")),
+        (3, (handoff.kind, "")),
         (1, ("archived" if handoff.archived else "", "warn")),
-        (3, (when(handoff.time), "")),
-        (4, (token_change(handoff).removesuffix(" tokens" if width < 80 else ""), "")),
+        (2, (when(handoff.time), "")),
+        (4, (token_change(handoff), "")),
         (5, (handoff.version and f"v{handoff.version}", "muted")),
         (0, (verdict, f"{role} bold @audit")),
     ]

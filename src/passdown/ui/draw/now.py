@@ -42,11 +42,13 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     recent_blocks += [Block(partial(_file, item, "" if number else "Edited")) for number, item in enumerate(files)]
     stands = [*(item.text for item in standing), *decisions]
     contents = [
-        PaneContent("1", "Open", "Open", open_blocks, _listed(item.text for item in tasks), len(tasks)),
+        PaneContent("1", "Open", "Open", open_blocks, _listed(item.text for item in tasks), len(tasks), leading=True),
         PaneContent("2", "Standing", "Standing", standing_blocks, _listed(stands), len(stands)),
-        PaneContent("3", "Recent", "Recent", recent_blocks, _listed(item.text for item in (*story, *files))),
+        PaneContent(
+            "3", "Recent", "Recent", recent_blocks, _listed(item.text for item in (*story, *files)), leading=True
+        ),
     ]
-    return contents if any(c.blocks for c in contents) else [message_pane("Now", "Nothing has been asked yet.")]
+    return [c for c in contents if c.blocks] or [message_pane("Now", "Nothing has been asked yet.")]
 
 
 def now_heading(entry: SessionEntry, overview: Overview, is_target: bool, width: int) -> list[Line]:

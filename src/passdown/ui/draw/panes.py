@@ -9,12 +9,17 @@ from passdown.host.paths import tilde
 from passdown.text.display import counted
 from passdown.text.times import age
 from passdown.ui.draw.markdown import markdown
-from passdown.ui.draw.spans import BLANK, Block, Line, Span, joined, paragraph, spread, width_of
+from passdown.ui.draw.spans import BLANK, Block, Line, Span, fit, joined, paragraph, spread, width_of
+
+NAME_GAP = 2
 
 
 @dataclass(frozen=True, slots=True)
 class PaneContent:
-    """`digit` is the key that goes to it, `text` what is copied, `section` its position. With no blocks it is empty."""
+    """`digit` is the key that goes to it, `tab` its short title, and `text` what is copied.
+
+    `section` is its position in the summary, and `facts` follow its title. A `leading` pane is shown whole first.
+    """
 
     digit: str
     title: str
@@ -23,7 +28,37 @@ class PaneContent:
     text: str = ""
     count: int = 0
     section: int | None = None
-    start: int = 0  # The block that it opens at.
+    facts: str = ""
+    leading: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.digit} {self.tab}".strip()
+
+
+def title_line(content: PaneContent, more: str, width: int, *, focused: bool, continued: bool) -> Line:
+    """`─ 7 Pending Tasks · 3 ────── ↓ more ─`. The rule of the pane that has the focus is heavy."""
+    rule: Span = ("━", "accent") if focused else ("─", "faint")
+    facts = "continued" if continued else content.facts or str(content.count or "")
+    name: Line = [(f"{content.digit} " if content.digit else "", "accent bold")]
+    name += joined([(content.title, "accent bold" if focused else "muted" if continued else "bold"), (facts, "muted")])
+    end: Line = [(f" {more} ", "muted"), rule] if more and width_of(name) + len(more) + 7 <= width else [rule]
+    return spread([rule, (" ", ""), *fit(name, width - 5), (" ", "")], end, width, rule)
+
+
+def names_line(contents: Sequence[tuple[int, PaneContent]], width: int) -> Line:
+    """Folded panes that share a row, each with its position. Those that do not fit are counted."""
+    for count in range(len(contents), 0, -1):
+        line: Line = []
+        for index, content in contents[:count]:
+            click = f"@pane({index})"
+            key = f"{content.digit} " if content.digit else ""
+            line += [(" " * NAME_GAP, ""), (key, f"accent bold {click}"), (content.tab, click)]
+        if hidden := len(contents) - count:
+            line.append((f"{' ' * NAME_GAP}{hidden} more", f"muted @pane({contents[count][0]})"))
+        if width_of(line) <= width:
+            break
+    return line
 
 
 def message_pane(title: str, *paragraphs: str) -> PaneContent:

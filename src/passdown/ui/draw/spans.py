@@ -16,6 +16,8 @@ Line = list[Span]
 
 # Terminals disagree on the width of emoji sequences, and agree on that of their parts.
 _JOINERS = dict.fromkeys((0x200D, 0xFE0F, *range(0x1F3FB, 0x1F400)))
+# Where a long word may break, the best places first.
+_JOINTS = ("/\\", "-_.,=(")
 
 
 class Block(NamedTuple):
@@ -55,10 +57,8 @@ def wrap(
             # A line of CJK can break anywhere, and so can a word that no line would hold.
             if space > start and cell_len(text[end - 1 : end + 1]) < 3 and not _overlong(text, space + 1, room):
                 end, following = space, space + 1
-            elif (mark := max(text.rfind(c, start + room // 3, end) for c in "/-")) > space and text[
-                mark:end
-            ].isascii():
-                end = following = mark + 1
+            elif text[end - 1 : end + 1].isascii():
+                end = following = _joint(text, max(space + 1, start + 1), end)
         lines.append(prefix + cut(start, end))
         while rest is None and first and text[following : following + 1] == " ":
             following += 1
@@ -124,6 +124,14 @@ def _fitting(text: str, start: int, room: int) -> int:
         if room < 0:
             return index
     return len(text)
+
+
+def _joint(text: str, start: int, end: int) -> int:
+    """Where to break a word that is longer than a line: after a part of the path or name, or else before the word."""
+    for joints in _JOINTS:
+        if (found := max(text.rfind(joint, start, end) for joint in joints)) >= 0:
+            return found + 1
+    return start if text[start - 1] == " " else end
 
 
 def _overlong(text: str, start: int, room: int) -> bool:

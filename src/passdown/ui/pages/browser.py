@@ -8,7 +8,7 @@ from textual.timer import Timer
 
 from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
-from passdown.text.display import one_line
+from passdown.services.live.monitor import Snapshot
 from passdown.ui import keys
 from passdown.ui.pages.page import Page
 from passdown.ui.preview import Preview
@@ -18,7 +18,13 @@ from passdown.ui.widgets.panes import Panes
 from passdown.ui.widgets.session_tree import SessionTree
 
 # Reading ahead and auditing wait until the cursor has rested this long, so that they never slow a paint.
-_READ_AHEAD_SECONDS, _AUDIT_SECONDS = 0.06, 0.35
+_READ_AHEAD_SECONDS = 0.06
+_AUDIT_SECONDS = 0.35
+_NARROWEST_TREE = 32
+_WIDEST_TREE = 48
+_TALLEST_TREE = 12
+# The width that the tree leaves to the panes where it can.
+_TWO_COLUMNS = 124
 _ABSENT = {
     "0": "This was given no focus",
     keys.STANDING: "There is no Standing section here",
@@ -34,9 +40,8 @@ class Browser(Page):
         self.sessions, self.panes, self._heading = SessionTree(), Panes(), Lines(id="heading")
         self._detail = Container(self._heading, self.panes, id="detail")
         self.preview = Preview(state)
-        self._snapshot: object = None
+        self._snapshot: Snapshot | None = None
         self._touched = self._zoomed = False
-        self._reading = False  # Zoomed straight from the tree, which is then one step back.
         self._opened_on = ""
         self._rested_on: object = None
         self._rest_timers: list[Timer] = []
@@ -47,22 +52,33 @@ class Browser(Page):
 
     @property
     def in_tree(self) -> bool:
-        return self.focused in (self.sessions, None)
+        return self.focused is not self.panes
 
     def fit_body(self) -> None:
+        """In a narrow terminal the tree stands above the panes, and gives them its rows while they are read."""
         width, height = self.app.size
-        whole, wide = self._zoomed and self.in_tree, self.has_class("-wide")
-        self.sessions.display, self._detail.display = whole or not self._zoomed, not whole
-        self.sessions.styles.width = max(32, min(48, width // 4)) if wide and not whole else "1fr"
-        self.sessions.styles.height = "1fr" if wide or whole else max(3, min(12, height // 4 + (height > 20)))
-        self.sessions.fit(snug=not (wide or whole))
+        alone, wide = self._zoomed and self.in_tree, self.has_class("-wide")
+        self.sessions.display = self.in_tree or (wide and not self._zoomed)
+        self._detail.display = not alone
+        beside = max(_NARROWEST_TREE, min(_WIDEST_TREE, width - _TWO_COLUMNS))
+        self.sessions.styles.width = beside if wide and not alone else "1fr"
+        self.sessions.styles.height = "1fr" if wide or alone else max(3, min(_TALLEST_TREE, height // 4))
+        self.sessions.fit(snug=not (wide or alone))
+
+    def focus_rows(self) -> int:
+        """A session that is not running has no use for its line yet."""
+        target = self.state.target
+        return super().focus_rows() if target and target.id in self.state.snapshot.running else 1
 
     def update_body(self) -> None:
         state, tree = self.state, self.sessions
         counts = {key: len(overview.open_items) for key, overview in state.overviews.items()}
         if state.snapshot is not self._snapshot or counts != tree.open_tasks:
+            successor = self._successor()
             self._snapshot, tree.open_tasks = state.snapshot, counts
             tree.take(state.snapshot)
+            if successor:
+                tree.reveal(successor)
             self._open_on_current()
         state.select(tree.row and tree.row.session, tree.row and tree.row.handoff)
         if tree.key != self._matched:
@@ -93,6 +109,24 @@ class Browser(Page):
         self._touched = True
         self.redraw()
 
+    def on_panes_moved(self) -> None:
+        self.update_hints()
+
+    def on_panes_clicked(self, message: Panes.Clicked) -> None:
+        self.action_pane(message.index)
+
+    def on_descendant_focus(self) -> None:
+        self.panes.refresh()
+
+    def _successor(self) -> SessionEntry | None:
+        """The session that `/clear` has just begun in place of the one whose Now is shown."""
+        row, snapshot = self.sessions.row, self.state.snapshot
+        if not (row and row.kind in ("session", "now") and self._snapshot) or row.session.id in snapshot.running:
+            return None
+        before = self._snapshot.running.get(row.session.id)
+        after = next((running for running in snapshot.running.values() if before and running.pid == before.pid), None)
+        return snapshot.catalog.session(after.session_id) if after else None
+
     def _open_on_current(self) -> None:
         """Until the person moves it, the cursor rests on the current session."""
         state = self.state
@@ -119,42 +153,36 @@ class Browser(Page):
         if self._bound_for is None or self.preview.pattern is None:
             return
         section, pattern, self._bound_for = self._bound_for, self.preview.pattern, None
-        contents = list(enumerate(self.panes.contents))
-        index = next(
-            (n for n, content in contents if content.section == section and pattern.search(content.text)), None
-        )
-        self.panes.go_to(index or 0)
-        self.call_after_refresh(self.panes.reveal, pattern)
+        contents = enumerate(self.panes.contents)
+        self.action_pane(next((n for n, c in contents if c.section == section and pattern.search(c.text)), 0))
+        self.panes.reveal(pattern)
 
     def _zoom(self, zoomed: bool, *, tree: bool) -> None:
         self._zoomed, self.panes.zoomed = zoomed, zoomed and not tree
-        self._reading = self._reading and zoomed
         self.sessions.display = self._detail.display = True
-        if tree:
-            self.set_focus(self.sessions)
-        self.panes.arrange_panes(focus=not tree)
+        self.set_focus(self.sessions if tree else self.panes, scroll_visible=False)
         self.fit_body()
+        self.panes.refresh()
+        self.update_hints()
 
     def action_pane(self, index: int) -> None:
-        self._touched, self.panes.current = True, index
+        self._touched = True
+        self.panes.go_to(index)
         self._zoom(self._zoomed, tree=False)
 
     def action_section(self, digit: str) -> None:
         index = next((n for n, content in enumerate(self.panes.contents) if content.digit == digit), None)
         if index is not None:
             self.action_pane(index)
-        elif empty := next((section for section in self.panes.sections if section.digit == digit), None):
-            self.state.say(f"{empty.title}: {one_line(empty.text.replace('**', '')).lstrip('-* ') or 'nothing'}")
         else:
             self.state.complain(_ABSENT.get(digit, f"There is no section {digit} here"))
 
     def action_read_on(self) -> None:
-        """From the tree it zooms, since a section is too long to read through a few rows."""
         if self.in_tree:
-            self._zoomed = self._reading = True
+            self._zoomed = False
             self.action_pane(0)
-        elif self.panes.pane:
-            self.panes.pane.action_page(1)
+        else:
+            self.panes.action_page(1)
 
     def action_open(self) -> None:
         row = self.sessions.row
@@ -171,7 +199,7 @@ class Browser(Page):
 
     def action_back(self) -> None:
         if self._zoomed or not self.in_tree:
-            self._zoom(False, tree=self.in_tree or self._reading or not self._zoomed)
+            self._zoom(False, tree=self.in_tree or not self._zoomed)
         elif self.preview.pattern or self.preview.raw:
             self.preview.raw = False
         else:

@@ -31,9 +31,10 @@ _Result = TypeVar("_Result")
 # The columns from which the tree stands beside the panes, in an ordinary terminal and in a short one.
 _WIDE = 120
 _WIDE_WHEN_SHORT = 80
-# The rows below which a terminal is short, and medium.
+# The rows below which a terminal is short.
 _SHORT = 18
-_MEDIUM = 32
+# From this height on, the focus line gets more than one row of text.
+_TALL = 32
 
 
 class Copyable(NamedTuple):
@@ -67,10 +68,10 @@ class Page(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Pager"
     # The ids of the keys for the last row, the least needed last but one.
     HINTS: ClassVar[tuple[str, ...]] = ("copy", "back", "help")
-    BOXED = False  # Whether the focus line has its box, or one row.
+    BOXED = False  # Whether the focus line has a title and a few rows, or one row.
 
     def __init__(self, state: AppState, *body: Widget) -> None:
-        super().__init__(classes="-boxed" if self.BOXED else None)
+        super().__init__()
         self.state, self._body = state, body
         self._top_bar, self.focus_box, self._key_bar = TopBar(), FocusBox(), KeyBar()
         self._waiting = WaitingSends()
@@ -88,6 +89,11 @@ class Page(Screen[None], inherit_bindings=False):
 
     def fit_body(self) -> None:
         """Suit the terminal's size."""
+
+    def focus_rows(self) -> int:
+        if not self.BOXED or self.has_class("-short"):
+            return 1
+        return 2 if self.app.size.height < _TALL else 3 if self.has_class("-wide") else 4
 
     def hint_ids(self) -> tuple[str, ...]:
         return self.HINTS
@@ -145,7 +151,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.update_body()
         self._top_bar.take(self.state)
         self._waiting.take(self.state)
-        self.focus_box.take(self.state)
+        self.focus_box.take(self.state, self.focus_rows())
         self._key_bar.take(self._hints, self.state.notice)
 
     def live_keys(self) -> dict[str, tuple[list[str], Binding]]:
@@ -191,7 +197,6 @@ class Page(Screen[None], inherit_bindings=False):
         short = height < _SHORT
         self.set_class(width >= (_WIDE_WHEN_SHORT if short else _WIDE), "-wide", update=update)
         self.set_class(short, "-short", update=update)
-        self.set_class(_SHORT <= height < _MEDIUM, "-medium", update=update)
 
     def action_copy(self) -> None:
         self.actions.copy_line()

@@ -1,58 +1,148 @@
-"""Which panes are on show together, and how they share the room."""
+"""How the panes share the screen's rows. They run down a column and on into the next, as in a newspaper.
+
+A pane that has no room for text keeps its title. Where even titles would crowd out the text that matters most,
+neighbours share a row of names.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-MOST_COLUMNS, MOST_ROWS = 3, 4
-# The least in which a pane is readable, borders included.
-_WIDTH, _TIGHT_WIDTH, _HEIGHT, _STACKED_HEIGHT = 38, 30, 7, 6
+from passdown.ui.draw.panes import NAME_GAP
+
+# The narrowest column that is worth reading, with its margins.
+_COLUMN_WIDTH = 59
+# A pane that is not shown whole gets this many rows before any other gets more.
+_FEW_ROWS = 3
+# In a column shorter than this, names do not run on into a second row.
+_SHORT_COLUMN = 11
+
+
+class Slot(NamedTuple):
+    """What one row of one column shows. `line` counts the rows of a pane's text."""
+
+    kind: Literal["title", "continued", "text", "names", "blank"]
+    panes: Sequence[int] = ()
+    line: int = 0
 
 
 class Layout(NamedTuple):
-    """`shown` are positions among the panes, and `heights` are those of the rows."""
+    """`heights` are each pane's rows of text."""
 
-    shown: range
-    columns: int
-    heights: tuple[int, ...]
-    tabbed: bool
+    heights: list[int]
+    columns: list[list[Slot]]
 
 
-def lay_out(count: int, current: int, size: Sequence[int], need: Callable[[int], int], *, tabbed: bool) -> Layout:
-    """`need` is the height in which a pane shows all it has, at full width. Tabs take a row when a pane is hidden."""
-    width, height = size
-    columns = MOST_COLUMNS if width >= MOST_COLUMNS * _TIGHT_WIDTH else max(1, width // _WIDTH)
-    if columns == 1 or (count <= MOST_COLUMNS and height > count * _HEIGHT):
-        return _stacked(count, current, height, need, tabbed)
-    rows = max(1, min(MOST_ROWS, (height - 1) // _HEIGHT))
-    if count == 4 and rows > 1:
-        columns = 2
-    first = current - current % (columns * rows)
-    shown = range(first, min(first + columns * rows, count))
-    tabbed, rows = tabbed or len(shown) < count, -(-len(shown) // columns)
-    return Layout(shown, min(columns, len(shown)), _shares([height] * rows, height - tabbed), tabbed)
+class Outline(NamedTuple):
+    """`lines` counts a pane's lines up to a limit. A `leading` pane is shown whole before others get any rows."""
+
+    name_width: int
+    leading: bool
+    lines: Callable[[int], int]
 
 
-def _stacked(count: int, current: int, height: int, need: Callable[[int], int], tabbed: bool) -> Layout:
-    """In one column a short pane takes only the rows that it needs, which leaves room for more."""
-    first, end, used = 0, count, 0
-    for index in range(count):
-        least = min(need(index), _STACKED_HEIGHT)
-        tabs = tabbed or first > 0 or index < count - 1
-        if index > first and (used + least > height - tabs or index - first == MOST_COLUMNS * MOST_ROWS):
-            if index > current:
-                end = index
-                break
-            first, used = index, 0
-        used += least
-    shown = range(first, end)
-    tabbed = tabbed or len(shown) < count
-    return Layout(shown, 1, _shares([need(index) for index in shown], height - tabbed), tabbed)
+_BLANK = Slot("blank")
 
 
-def _shares(needs: list[int], total: int) -> tuple[int, ...]:
-    """The height goes round the rows that have more to show. What is left over goes to the last."""
-    shares = [0] * len(needs)
-    for _ in range(total):
-        wanting = [row for row, need in enumerate(needs) if shares[row] < need]
-        shares[min(wanting, key=shares.__getitem__, default=-1)] += 1
-    return tuple(shares)
+def column_count(width: int, panes: int) -> int:
+    return max(1, min(width // _COLUMN_WIDTH, panes))
+
+
+def lay_out(panes: Sequence[Outline], current: int | None, columns: int, width: int, height: int) -> Layout:
+    """The `current` pane unfolds as far as the room allows. If it is whole already, nothing moves."""
+    leading = [index for index, pane in enumerate(panes) if pane.leading] or [0]
+    shares = _Shares(panes, columns, width, height)
+    shares.deal(leading)
+    if current is not None and not shares.is_whole(current):
+        shares.deal([current, *(index for index in leading if index > current)])
+    slots = shares.slots()
+    everything_shows = all(map(shares.is_whole, range(len(panes))))
+    return Layout(shares.heights, (everything_shows and _spread(slots, columns, height)) or _flow(slots, height))
+
+
+class _Shares:
+    """The rows of text that each pane gets."""
+
+    def __init__(self, panes: Sequence[Outline], columns: int, width: int, height: int) -> None:
+        self._panes, self._width, self._short = panes, width, height < _SHORT_COLUMN
+        # Each further column may need a row to say whose text goes on there.
+        self._room = columns * height - (columns - 1)
+        self.heights: list[int] = []
+        self._names_only = True
+
+    def deal(self, whole: Sequence[int]) -> None:
+        """First those that are to be `whole`, then a title for each, then a few rows for each, then the rest."""
+        count = len(self._panes)
+        self.heights, self._names_only = [0] * count, True
+        for index in whole:
+            self._open(index, self._room)
+        self.heights[whole[0]] = max(1, self.heights[whole[0]])
+        self._names_only = sum(self.heights) + count > self._room
+        others = [index for index in (*range(whole[0], count), *range(whole[0])) if index not in whole]
+        for index in others:
+            self._open(index, _FEW_ROWS)
+        for _ in range(self._spare()):
+            if growing := [index for index in (*whole, *others) if self.heights[index] and not self.is_whole(index)]:
+                self.heights[min(growing, key=self.heights.__getitem__)] += 1
+
+    def is_whole(self, index: int) -> bool:
+        return self._panes[index].lines(self.heights[index] + 1) <= self.heights[index]
+
+    def slots(self) -> list[Slot]:
+        slots: list[Slot] = []
+        for has_text, run in groupby(range(len(self._panes)), lambda index: self.heights[index] > 0):
+            if self._names_only and not has_text:
+                slots += self._name_rows(list(run))
+                continue
+            for index in run:
+                slots += [Slot("title", [index]), *(Slot("text", [index], n) for n in range(self.heights[index]))]
+        return slots
+
+    def _open(self, index: int, most: int) -> None:
+        """One row of a longer text is not worth its title."""
+        self.heights[index] = 1
+        free = self._spare() + 1
+        wanted = self._panes[index].lines(max(2, min(most, free)))
+        self.heights[index] = wanted if wanted <= free else 0
+
+    def _spare(self) -> int:
+        return self._room - len(self.slots())
+
+    def _name_rows(self, run: list[int]) -> list[Slot]:
+        rows: list[list[int]] = []
+        used = 0
+        for index in run:
+            used += self._panes[index].name_width + NAME_GAP
+            if not rows or (used > self._width and not self._short):
+                rows.append([])
+                used = self._panes[index].name_width + NAME_GAP
+            rows[-1].append(index)
+        return [Slot("names" if len(run) > 1 else "title", row) for row in rows]
+
+
+def _flow(slots: list[Slot], height: int) -> list[list[Slot]]:
+    """Fill each column in turn. A title never stands apart from its text."""
+    columns: list[list[Slot]] = [[]]
+    for slot in slots:
+        if len(columns[-1]) >= max(2, height):
+            if slot.kind != "text":
+                columns.append([])
+            else:
+                columns.append([Slot("continued", slot.panes) if slot.line else columns[-1].pop()])
+        columns[-1].append(slot)
+    return columns
+
+
+def _spread(slots: list[Slot], count: int, height: int) -> list[list[Slot]] | None:
+    """Columns of about equal height, with a blank row between panes. None if that would split a pane."""
+    panes = [list(run) for _, run in groupby(slots, lambda slot: slot.panes)]
+    for tallest in range(max(map(len, panes)), height + 1):
+        columns = [list(panes[0])]
+        for pane in panes[1:]:
+            if len(columns[-1]) + 1 + len(pane) <= tallest:
+                columns[-1] += [_BLANK, *pane]
+            else:
+                columns.append(list(pane))
+        if len(columns) <= count:
+            return columns
+    return None

@@ -1,90 +1,73 @@
-"""A pane for each section, as many at once as stay readable, under a strip of tabs."""
+"""A pane for each section, all painted by one widget, so that a new handoff costs Textual no layout."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
-from itertools import islice
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
-from textual.containers import Container
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
-from passdown.ui.draw.panes import PaneContent
-from passdown.ui.draw.spans import Block, Line, fit
-from passdown.ui.widgets.pager import Lines, Position
-from passdown.ui.widgets.pane_layout import MOST_COLUMNS, MOST_ROWS, Layout, lay_out
-from passdown.ui.widgets.picker import Picker
+from passdown.ui import keys
+from passdown.ui.draw.panes import PaneContent, names_line, title_line
+from passdown.ui.draw.spans import BLANK, Line
+from passdown.ui.widgets.pager import Canvas
+from passdown.ui.widgets.pane_layout import Layout, Outline, Slot, column_count, lay_out
+from passdown.ui.widgets.viewport import WHEEL_LINES, CursorViewport
+
+_READABLE_ROWS = 6
 
 
-class Pane(Picker):
-    """Moving past either end calls `leave` with the direction. A cursor shows only while it has the focus."""
+class Pane(CursorViewport):
+    GUTTER = 3
 
-    def __init__(self, leave: Callable[[int], None]) -> None:
-        super().__init__()
-        self._leave, self.display = leave, False
-        self.match: int | None = None  # The block that stays in view, whatever the size, until the person scrolls.
+    def __init__(self, content: PaneContent) -> None:
+        self.content = content
+        # The block that stays in view, whatever the size, until the person scrolls.
+        self.match: int | None = None
+        self.show(content.blocks or [BLANK])
 
-    def replace(self, blocks: Sequence[Block], top: Position, match: int | None) -> None:
-        self.match = match
-        self.top, self._view = top, []  # What was in view is no guide to where other blocks go.
-        self.show(blocks, keep_place=True)
-        self.on_resize()
-
-    def on_resize(self) -> None:
-        if self.match is not None and self.match < len(self.blocks):
-            self.go(self.top)
-            self.reveal_match(self.match)
+    def line_count(self, limit: int) -> int:
+        """Its lines, counted no further than the limit."""
+        count = 0
+        for index in range(len(self.blocks)):
+            count += len(self.lines_of(index))
+            if count >= limit:
+                return limit
+        return count
 
     def scroll_lines(self, lines: int) -> None:
         self.match = None
         super().scroll_lines(lines)
 
-    def render_line(self, y: int) -> Strip:
-        if self.has_focus or y >= len(self.view):
-            return super().render_line(y)
-        return self.paint([(" ", ""), *self.lines_of(self.view[y][0])[self.view[y][1]]])
 
-    def action_move(self, direction: int) -> None:
-        self._or_leave(super().action_move, direction)
+class Panes(Canvas, can_focus=True):
+    """`current` is the pane that has the focus, or would get it."""
 
-    def action_page(self, direction: int) -> None:
-        self._or_leave(super().action_page, direction)
+    BINDINGS = keys.bindings(keys.MOVING)
+    # Taking the focus as the button goes down would move what is being clicked.
+    FOCUS_ON_CLICK = False
 
-    def _or_leave(self, move: Callable[[int], None], direction: int) -> None:
-        before = (self.view[:1], self.cursor)
-        move(direction)
-        if (self.view[:1], self.cursor) == before:
-            self._leave(direction)
+    class Moved(Message):
+        """The person went to another pane, or moved the cursor in one."""
 
-
-class Panes(Widget):
-    """`contents` are the sections that have something to show, and `current` has the focus or would get it."""
+    @dataclass
+    class Clicked(Message):
+        index: int
 
     def __init__(self) -> None:
         super().__init__(id="panes")
-        self.sections: Sequence[PaneContent] = ()
         self.contents: Sequence[PaneContent] = ()
         self.current = 0
         self.zoomed = False
         self.subject: Hashable = None
-        self._tabs, self._grid = Lines(id="tabs"), Container(id="grid")
         self._panes: list[Pane] = []
-        self._shown: dict[int, Pane] = {}
-        self._places: dict[str, tuple[Position, int | None]] = {}
-        self._needs: dict[int, int] = {}
-        self._shape: object = None
-
-    def on_mount(self) -> None:
-        self._tabs.display = False
-        self.call_after_refresh(self._add_panes)
-
-    async def _add_panes(self) -> None:
-        """After the first paint, which they would hold up."""
-        panes = [Pane(self._read_on) for _ in range(MOST_COLUMNS * MOST_ROWS)]
-        await self.mount(self._tabs, self._grid)
-        await self._grid.mount_all(panes)
-        self._panes = panes
-        self.arrange_panes()
+        self._plan = Layout([], [])
+        self._planned_for: object = None
+        self._width = self._column_width = 0
+        self._focused_here = False
 
     @property
     def content(self) -> PaneContent | None:
@@ -92,112 +75,154 @@ class Panes(Widget):
 
     @property
     def pane(self) -> Pane | None:
-        return self._shown.get(self.current)
+        return self._panes[self.current] if self._panes else None
 
-    def show(self, subject: Hashable, sections: Sequence[PaneContent]) -> None:
-        """The same `subject` keeps its scroll. Another opens at the same section, if it can."""
-        if sections is self.sections:
+    def show(self, subject: Hashable, contents: Sequence[PaneContent]) -> None:
+        """The same `subject` keeps each pane's place. While one is being read, another opens at the same section."""
+        if contents is self.contents:
             return
-        tab = self.content and self.content.tab
-        self._remember_places()
-        if subject != self.subject:
-            self.subject, self._places = subject, {}
-        self.sections, self.contents = sections, [section for section in sections if section.blocks]
-        self._shown, self._needs = {}, {}
-        self.current = next((n for n, content in enumerate(self.contents) if content.tab == tab), 0)
-        self.arrange_panes()
+        same = subject == self.subject
+        tab = self.content.tab if self.content and (same or self.screen.focused is self) else None
+        kept = {pane.content.name: pane for pane in self._panes if same}
+        self._panes = [kept.pop(c.name) if c.name in kept else Pane(c) for c in contents]
+        for pane, content in zip(self._panes, contents, strict=True):
+            if pane.content is not content:
+                pane.content = content
+                pane.show(content.blocks or [BLANK], keep_place=True)
+        self.subject, self.contents, self._planned_for = subject, contents, None
+        self.go_to(next((n for n, content in enumerate(contents) if content.tab == tab), 0))
 
     def go_to(self, index: int) -> None:
-        """Bring a section on show and focus it."""
         self.current = index
-        self.arrange_panes(focus=True)
+        self.refresh()
 
     def reveal(self, pattern: re.Pattern[str]) -> None:
         """Scroll the current pane to the pattern's first match."""
-        pane = self.pane
-        if pane and (found := next((n for n, b in enumerate(pane.blocks) if pattern.search(b.text)), None)) is not None:
-            pane.match = found
-            pane.reveal_match(found)
+        if pane := self.pane:
+            pane.match = next((n for n, block in enumerate(pane.blocks) if pattern.search(block.text)), None)
+            self._planned_for = None
+            self.refresh()
 
-    def arrange_panes(self, *, focus: bool = False) -> None:
-        if not (self.contents and self._panes and self.size.height):
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._arrange()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        cells = [self._cell(column[y] if y < len(column) else Slot("blank")) for column in self._plan.columns]
+        gap = self.paint([], 1)
+        strips = [strip for line, over in cells for strip in (self.paint(line, self._column_width - 1, over), gap)]
+        return Strip.join([*strips, self.paint([], self._width - len(cells) * self._column_width)])
+
+    def action_move(self, direction: int) -> None:
+        if pane := self._arranged_pane():
+            before = (pane.view[:1], pane.cursor)
+            pane.action_move(direction)
+            self._moved(direction if (pane.view[:1], pane.cursor) == before else 0)
+
+    def action_page(self, direction: int) -> None:
+        if pane := self._arranged_pane():
+            before = pane.view[:1]
+            pane.action_page(direction)
+            self._moved(direction if pane.view[:1] == before else 0)
+
+    def action_top(self) -> None:
+        if pane := self._arranged_pane():
+            pane.match = None
+            pane.action_top()
+            self._moved(0)
+
+    def action_bottom(self) -> None:
+        if pane := self._arranged_pane():
+            pane.match = None
+            pane.action_bottom()
+            self._moved(0)
+
+    async def on_click(self, event: events.Click) -> None:
+        slot = self._slot_under(event)
+        if slot.kind == "names":
+            await self.click_line(self._cell(slot)[0], event.x % self._column_width)
+        elif slot.panes:
+            pane = self._panes[slot.panes[0]]
+            if slot.kind == "text" and pane.blocks[block := pane.view[slot.line][0]].key is not None:
+                pane.move_to(block)
+            self.post_message(self.Clicked(slot.panes[0]))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._scroll_under(event, WHEEL_LINES)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._scroll_under(event, -WHEEL_LINES)
+
+    def _scroll_under(self, event: events.MouseEvent, lines: int) -> None:
+        for index in self._slot_under(event).panes:
+            self._panes[index].scroll_lines(lines)
+        self.refresh()
+
+    def _slot_under(self, event: events.MouseEvent) -> Slot:
+        self._arrange()
+        number = event.x // max(1, self._column_width)
+        column = self._plan.columns[number] if number < len(self._plan.columns) else []
+        return column[event.y] if event.y < len(column) else Slot("blank")
+
+    def _moved(self, onwards: int) -> None:
+        """Past a pane's end lies the start of the next, and before its start the end of the one before."""
+        if onwards and 0 <= self.current + onwards < len(self._panes):
+            self.go_to(self.current + onwards)
+            (self.action_top if onwards > 0 else self.action_bottom)()
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def _arranged_pane(self) -> Pane | None:
+        """A key can come before the paint that follows the last one."""
+        self._arrange()
+        return self.pane
+
+    def _arrange(self) -> None:
+        size, self._focused_here = self.size, self.screen.focused is self
+        current = self.current if self._focused_here else None
+        if not (self._panes and size) or (size, current, self.zoomed) == self._planned_for:
             return
-        focus = focus or self.screen.focused in self._panes
-        self._remember_places()
-        layout = self._lay_out()
-        self._reshape(layout)
-        self._shown = dict(zip(layout.shown, self._panes, strict=False))
-        for index, pane in self._shown.items():
-            content = self.contents[index]
-            pane.entitle(f"{content.digit} {content.title}{f' · {content.count}' if content.count else ''}".strip())
-            if pane.blocks is not content.blocks:
-                pane.replace(content.blocks, *self._places.get(_identity(content), ((content.start, 0), None)))
-        if layout.tabbed:
-            self._tabs.show([Block(lambda width: [self._tab_line(width)])])
-        if focus:
-            self.screen.set_focus(self.pane, scroll_visible=False)
-
-    def on_resize(self) -> None:
-        self._needs = {}
-        self.arrange_panes()
-
-    def on_descendant_focus(self) -> None:
-        index = next((index for index, pane in self._shown.items() if pane is self.screen.focused), self.current)
-        if index != self.current:
-            self.go_to(index)
-
-    def _read_on(self, direction: int) -> None:
-        """Into the next section at its start, or the one before at its end."""
-        if 0 <= self.current + direction < len(self.contents):
-            self.go_to(self.current + direction)
-            if self.pane:
-                (self.pane.action_top if direction > 0 else self.pane.action_bottom)()
-
-    def _remember_places(self) -> None:
-        self._places |= {_identity(self.contents[n]): (pane.top, pane.match) for n, pane in self._shown.items()}
-
-    def _lay_out(self) -> Layout:
-        tabbed = len(self.sections) > (1 if self.zoomed else len(self.contents))
+        self._planned_for = (size, current, self.zoomed)
+        columns = 1 if self.zoomed else column_count(size.width, len(self._panes))
+        self._width, self._column_width = size.width, size.width // columns
+        rooms = [pane.room for pane in self._panes]
+        for pane in self._panes:
+            pane.set_room(Size(self._column_width, pane.room.height))
         if self.zoomed:
-            return Layout(range(self.current, self.current + 1), 1, (self.size.height - tabbed,), tabbed)
-        return lay_out(len(self.contents), self.current, self.size, self._need, tabbed=tabbed)
+            self._plan = self._zoomed_plan(size.height)
+        else:
+            outlines = [Outline(cell_len(p.content.name), p.content.leading, p.line_count) for p in self._panes]
+            self._plan = lay_out(outlines, current, columns, self._column_width - 1, size.height)
+        for index, (pane, height) in enumerate(zip(self._panes, self._plan.heights, strict=True)):
+            pane.set_room(Size(self._column_width, height))
+            if height and pane.match is not None and pane.match < len(pane.blocks):
+                pane.reveal_match(pane.match)
+            elif index == current and pane.cursor is not None and pane.room != rooms[index]:
+                pane.select(pane.cursor)
 
-    def _need(self, index: int) -> int:
-        if index not in self._needs:
-            width, height = self.size
-            lines = (line for block in self.contents[index].blocks for line in block.draw(max(4, width - 4)))
-            self._needs[index] = len(list(islice(lines, height))) + (1 if self.screen.has_class("-short") else 2)
-        return self._needs[index]
+    def _zoomed_plan(self, height: int) -> Layout:
+        heights = [0] * len(self._panes)
+        heights[self.current] = self._panes[self.current].line_count(max(1, height - 1))
+        text = [Slot("text", [self.current], line) for line in range(heights[self.current])]
+        return Layout(heights, [[Slot("title", [self.current]), *text]])
 
-    def _reshape(self, layout: Layout) -> None:
-        """Styles are touched only when the shape changes, since each change costs a layout."""
-        count = len(layout.shown)
-        if (shape := (count, *layout[1:])) == self._shape:
-            return
-        self._shape, self._tabs.display = shape, layout.tabbed
-        self._grid.styles.grid_size_columns, self._grid.styles.grid_rows = layout.columns, layout.heights
-        for number, pane in enumerate(self._panes):
-            pane.display = number < count
-            pane.styles.column_span = 1 + (len(layout.heights) * layout.columns - count if number == count - 1 else 0)
-
-    def _tab_line(self, width: int) -> Line:
-        """With as many names as fit: the current one's, then those on show, then the rest. An empty one is dimmed."""
-        places = [n for n, section in enumerate(self.sections) if section.blocks]
-        current, shown = places[self.current], [places[index] for index in self._shown]
-        room, named = width + 2 - 3 * len(self.sections), set[int]()
-        for n in dict.fromkeys((current, *shown, *places, *range(len(self.sections)))):
-            if (room := room - 1 - cell_len(self.sections[n].tab)) < 0 and named:
-                break
-            named.add(n)
-        gap = " " if 3 * len(self.sections) + cell_len(self.sections[current].tab) > width else "  "
-        line: Line = []
-        for n, section in enumerate(self.sections):
-            role = "accent bold underline" if n == current else "accent" if n in shown else "muted"
-            click = f"@pane({places.index(n)})" if section.blocks else f"@section('{section.digit}')"
-            text = f"{section.digit} {section.tab}" if n in named else section.digit
-            line += [(text, f"{role if section.blocks else 'faint strike'} {click}"), (gap, click)]
-        return fit(line[:-1], width)
-
-
-def _identity(content: PaneContent) -> str:
-    return f"{content.digit} {content.title}"
+    def _cell(self, slot: Slot) -> tuple[Line, str]:
+        """One row of one column, and a role for all of it."""
+        if slot.kind == "blank":
+            return [], ""
+        if slot.kind == "names":
+            return names_line([(index, self.contents[index]) for index in slot.panes], self._column_width - 1), "band"
+        pane = self._panes[slot.panes[0]]
+        focused = self._focused_here and pane is self.pane
+        if slot.kind != "text":
+            more = pane.footnote() if pane.room.height else "↓ more"
+            width = self._column_width - 1
+            return title_line(pane.content, more, width, focused=focused, continued=slot.kind == "continued"), "band"
+        block, line = pane.view[slot.line]
+        if focused and block == pane.cursor:
+            return [("▌ ", "accent"), *pane.lines_of(block)[line]], "cursor"
+        if focused:
+            return [("│ ", "accent"), *pane.lines_of(block)[line]], ""
+        # A glimpse of a long text recedes, so that the eye finds what can be read.
+        glimpse = not pane.content.leading and pane.room.height < _READABLE_ROWS and pane.footnote()
+        return [("  ", ""), *pane.lines_of(block)[line]], "muted" if glimpse else ""

@@ -20,7 +20,9 @@ from passdown.ui.widgets.picker import Picker
 
 # A project starts unfolded if it was worked on this lately.
 _RECENT_SECONDS = 24 * 3600
-_ROOMY, _SHORTEST_BRANCH = 44, 10
+# From this width on, a row has room for counts and marks.
+_ROOMY = 44
+_SHORTEST_BRANCH = 10
 
 
 class Row(NamedTuple):
@@ -107,7 +109,7 @@ class SessionTree(Picker):
     def to_parent(self) -> None:
         if self.cursor is not None:
             depth = self.rows[self.cursor].depth
-            self._moved(next((n for n in range(self.cursor, -1, -1) if self.rows[n].depth < depth), None))
+            self.move_to(next((n for n in range(self.cursor, -1, -1) if self.rows[n].depth < depth), None))
 
     def footnote(self) -> str:
         catalog = self._snapshot.catalog
@@ -161,14 +163,13 @@ class SessionTree(Picker):
             count = self.open_tasks.get(row.session.id)
             return [("Now", ""), (f" · {count} open" if count else "", "muted")], []
         number = row.session.handoffs.index(handoff) + 1
-        role = "good" if handoff.focus or handoff.hook_focus else ""
         marks = " · given back" * bool(handoff.restored and width >= _ROOMY) + " · subagent" * (
             handoff.subagent and not row.session.subagent
         )
         marks += " · archived" * (handoff.archived and not row.session.archived)
         left: Line = [
-            (f"{number} ", "muted"),
-            (handoff.kind, role),
+            (f"Handoff {number} ", ""),
+            (handoff.kind, "muted"),
             (" · no sections" * handoff.headless, "bad"),
             (marks, "muted"),
         ]
@@ -182,6 +183,6 @@ class SessionTree(Picker):
             share = gauge_share(running.gauge, running.near_limit)
             return left, [status(running), (" " * bool(share[0]), ""), share]
         count = len(entry.handoffs) + sum(len(subagent.handoffs) for subagent in entry.subagents)
-        held = counted(count, "handoff") if width >= _ROOMY else f"{count}≡"
-        marks = "archived " if entry.archived else f"{held} " if count and row.folded else ""
-        return left, [(marks, "accent"), (f"{age(entry.updated):>4}", "muted")]
+        held = f"{counted(count, 'handoff')} " if count and row.folded and width >= _ROOMY else ""
+        marks = "archived " if entry.archived else held
+        return left, [(marks, "muted"), (f"{age(entry.updated):>4}", "muted")]
