@@ -11,10 +11,7 @@ import pytest
 
 from passdown.focus.render import ASK
 from passdown.hooks.run import log
-from passdown.hooks.run.call import Call
-from passdown.hooks.run.relay import Relay
-from passdown.hooks.run.request import Request
-from tests.tools.hooks import call_hook, configure, event
+from tests.tools.hooks import call_hook, event
 from tests.tools.scratch import PASSDOWN
 
 SECRET = "the accountant's private ledger"
@@ -52,7 +49,7 @@ def test_it_answers_without_waiting_for_its_input_to_close_or_loading_the_interf
 
 
 def test_a_call_with_nothing_to_do_loads_next_to_nothing_and_writes_nothing(session, home):
-    heavy = "typing dataclasses pathlib sqlite3 orjson passdown.config passdown.hooks.run.worker"
+    heavy = "typing dataclasses pathlib sqlite3 orjson passdown.config passdown.hooks.run.serve"
     with python(f"import sys, passdown.cli\nrun()\nprint(*set({heavy!r}.split()) & set(sys.modules))") as hook:
         assert hook.communicate(event(session, "SubagentStop", last_assistant_message="run the tests"))[0] == b"\n"
     assert os.listdir(home) == [".claude"]
@@ -82,7 +79,7 @@ def test_half_a_surrogate_pair_in_a_summary_is_not_bad_input(session):
 
 def test_an_unknown_flag(session):
     assert call_hook(event(session), "--from-a-later-release") == ""
-    assert "takes none" in failure()
+    assert "takes no argument but --json" in failure()
 
 
 def test_a_transcript_that_would_block_a_reader(session):
@@ -90,12 +87,6 @@ def test_a_transcript_that_would_block_a_reader(session):
     os.mkfifo(session.path)
     assert call_hook(event(session)) == ""
     assert "no transcript at" in failure()
-
-
-def test_a_broken_config(session):
-    configure("[hooks]\nguard_percent = 700")
-    assert call_hook(event(session)) == ""
-    assert "guard_percent must be" in failure()
 
 
 def both(session):
@@ -129,13 +120,13 @@ def test_nowhere_to_write(session, home):
     assert (SECRET in focus, RULE in note) == (True, True)
 
 
-def with_fault(module, name, fault, given):
+def with_fault(target, fault, given, *flags):
     """The modules are loaded first, so that a slow machine does not use up the time."""
-    imports = (
-        "re, passdown.hooks.run.answers, passdown.hooks.run.call, passdown.services.draft, passdown.services.restore"
-    )
-    target = f"passdown.services.{module}.{name}"
-    with python(f"import {imports}\nassert {target}\n{target} = {fault}\nrun(2)") as hook:
+    imports = "os, re, sys, passdown.hooks.run.focus, passdown.hooks.run.note, passdown.hooks.run.serve"
+    target = f"passdown.hooks.run.{target}"
+    with python(
+        f"import {imports}\nassert {target}\n{target} = {fault}\nsys.argv += ['hook', *{flags}]\nrun(2)"
+    ) as hook:
         output = hook.communicate(given)[0].decode()
     assert hook.returncode == 0
     return output
@@ -143,25 +134,39 @@ def with_fault(module, name, fault, given):
 
 def test_stuck_in_a_pattern_it_still_asks_for_standing_and_the_pins(session, library):
     library.store.add_pin(PIN, "global")
-    focus = with_fault("draft", "hook_focus", STUCK, event(session))
+    focus = with_fault("focus.hook_focus", STUCK, event(session))
     assert (ASK in focus, PIN in focus, SECRET in focus) == (True, True, False)
     assert "ran out of time" in failure()
 
 
 def test_stuck_in_the_note_it_gives_and_records_the_pins(session, library):
     library.store.add_pin(PIN, "global")
-    note = with_fault("restore", "restore_now", STUCK, event(session, "SessionStart"))
+    note = with_fault("note.restore_now", STUCK, event(session, "SessionStart"))
     assert PIN in note
     assert library.store.given()[session.id][-1][1] == note.strip()
 
 
-def test_a_transcript_too_long_to_read_in_time_still_leaves_the_pins(session, library):
+def test_a_transcript_too_long_to_read_in_time_still_leaves_the_pins(session, library, start, monkeypatch):
     library.store.add_pin(PIN, "global")
-    request = Request(json.loads(event(session, "SessionStart")))
-    call = Call(request, Relay(request), cancelled=lambda: True)
-    note = call.answer(lambda _: None)
+    monkeypatch.setattr("passdown.hooks.run.worker._READING", -1)
+    note, line = start()
     assert (PIN in note, RULE in note) == (True, False)
-    assert "ran out of time reading" in call.troubles[0]
+    assert ("ran out of time reading" in line, line.endswith("passdown restore --copy")) == (True, True)
+
+
+def test_a_child_that_dies_is_a_crash_and_the_person_is_told(session):
+    dying = "lambda *_: os.kill(os.getpid(), 9)"
+    (line,) = json.loads(with_fault("note.restore_now", dying, event(session, "SessionStart"), "--json")).values()
+    assert line.startswith("passdown gave the agent nothing: its process crashed")
+    assert ("crashed" in failure(), "time" in failure()) == (True, False)
+
+
+def test_giving_pins_loads_little(session, library):
+    library.store.add_pin(PIN, "global")
+    heavy = {"dataclasses", "orjson", "pickle", "passdown.config"}
+    with python(f"import sys, passdown.cli\nrun()\nprint(*{heavy} & set(sys.modules))") as hook:
+        *given, loaded = hook.communicate(event(session, "SessionStart", source="startup"))[0].decode().splitlines()
+    assert (f"- {PIN}" in given, loaded) == (True, "")
 
 
 def test_input_that_never_ends():
@@ -171,7 +176,7 @@ def test_input_that_never_ends():
 
 
 def test_a_bug_is_logged_without_its_message_and_the_last_good_answer_stands(session):
-    assert ASK in with_fault("draft", "hook_focus", f"lambda *_, **__: {{}}[{SECRET!r}]", event(session))
+    assert ASK in with_fault("focus.hook_focus", f"lambda *_, **__: {{}}[{SECRET!r}]", event(session))
     assert "KeyError at" in failure()
     assert "ledger" not in failure()
 

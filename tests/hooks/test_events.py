@@ -110,7 +110,6 @@ def test_pins_come_back_word_for_word_and_only_this_sessions(hook, library, sess
     library.store.add_pin("Another session's", "session", "other")
     note = hook("SessionStart")
     assert ("- Two  spaces,\n" in note, note.count(PIN), "Another" in note) == (True, 1, False)
-    assert hook("SessionStart", source="startup") == ""
 
 
 def test_pins_past_the_clients_limit_are_left_out_whole_and_logged(hook, library):
@@ -123,8 +122,8 @@ def test_pins_past_the_clients_limit_are_left_out_whole_and_logged(hook, library
     assert utf16_length(hook()) < 10_000
 
 
-@pytest.mark.parametrize("name", ["PreCompact", "SessionStart", "PostCompact"])
-def test_a_subagent_gets_nothing(hook, library, name):
+@pytest.mark.parametrize("name", ["PreCompact", "PostCompact"])
+def test_a_subagents_summary_is_left_alone(hook, library, name):
     library.store.add_pin(PIN, "global")
     assert hook(name, agent_id="a1b2c3d") == ""
     assert library.store.supplied() == {}
@@ -136,16 +135,15 @@ def test_what_was_supplied_shows_on_the_handoff_that_follows(hook, session, cli)
     assert [handoff["hook_focus"] for handoff in cli("list", "--json").json] == [None, supplied]
 
 
-@pytest.mark.parametrize("second_attempt", ["typed", "broken"])
+@pytest.mark.parametrize("second_attempt", ["typed", "given nothing"])
 def test_a_failed_compactions_focus_is_not_credited_to_the_next(hook, session, cli, second_attempt):
     hook(trigger="manual")
     session.command("compact", output="Error", failed=True)
     if second_attempt == "typed":
         hook(trigger="manual", custom_instructions="keep the dialect")
     else:
-        configure("not toml")
-        assert hook() == ""
-        configure("")
+        configure("[hooks]\nrestore = false")
+        assert hook(trigger="manual", custom_instructions="keep the dialect") == ""
     session.compact()
     assert cli("list", "--json").json[0]["hook_focus"] == (ASK if second_attempt == "typed" else None)
 

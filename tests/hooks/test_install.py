@@ -11,8 +11,9 @@ from passdown.demo.writer import Writer
 from passdown.errors import PassdownError
 from passdown.hooks.client import client_version
 from passdown.hooks.install.command import command_line, recognise
+from passdown.hooks.install.permission import RULE
 from passdown.hooks.install.plan import apply, plan_install, plan_uninstall
-from passdown.hooks.install.status import survey
+from passdown.hooks.install.status import hook_status
 from tests.tools.hooks import Programs, event
 from tests.tools.scratch import PASSDOWN
 
@@ -20,7 +21,7 @@ THEIRS = {"type": "command", "command": "backup-transcript --passdown"}
 
 
 def hooks_state(cwd):
-    return survey(cwd).state
+    return hook_status(cwd).state
 
 
 @pytest.fixture(autouse=True)
@@ -42,22 +43,19 @@ def command_in(file):
     return hooks_in(file)["PreCompact"][0]["hooks"][0]["command"]
 
 
-def test_install_shows_the_change_and_writes_the_form_that_claude_code_runs(cli, file, home, programs):
+def test_install_says_what_it_does_and_writes_the_form_that_claude_code_runs(cli, file, home, programs):
     programs.claude("2.1.76")
     assert hooks_state(str(home)) == "off"
-    assert '+    "PreCompact": [' in cli("hooks", "install").out
-    hook = {"type": "command", "command": f"{PASSDOWN} hook 2>/dev/null || true", "timeout": 10}
-    assert hooks_in(file) == {
-        "PreCompact": [{"matcher": "", "hooks": [hook]}],
-        "SessionStart": [{"matcher": "compact|clear", "hooks": [hook]}],
-        "SessionEnd": [{"matcher": "", "hooks": [hook]}],
-        "PostCompact": [{"matcher": "", "hooks": [hook]}],
-    }
+    said = cli("hooks", "install", "--yes").out
+    assert ("add the hooks for PreCompact" in said, "{" in said, said.count("\n") < 8) == (True, False, True)
+    hook = {"type": "command", "command": f"{PASSDOWN} hook --json 2>/dev/null || true", "timeout": 10}
+    events = ["PreCompact", "PostCompact", "SessionStart", "SessionEnd", "SubagentStart"]
+    assert json.loads(file.read_text()) == {"hooks": {name: [{"matcher": "", "hooks": [hook]}] for name in events}}
     assert hooks_state(str(home)) == "on"
 
 
 def test_a_dry_run_and_an_idle_uninstall_write_nothing(cli, home):
-    assert "PreCompact" in cli("hooks", "install", "--dry-run").out
+    assert '+    "PreCompact": [' in cli("hooks", "install", "--dry-run").out
     assert "Nothing to remove" in cli("hooks", "uninstall").out
     assert not list(home.iterdir())
 
@@ -70,6 +68,49 @@ def test_at_a_terminal_it_asks_first(tmux, file):
     assert not file.exists()
 
 
+class TestThePermission:
+    @pytest.fixture
+    def allowed(self, file):
+        return lambda: json.loads(file.read_text()).get("permissions", {}).get("allow", [])
+
+    @pytest.mark.parametrize(("keys", "expected"), [(["y", "Enter"], [RULE]), (["Enter"], [])])
+    def test_is_offered_at_a_terminal(self, tmux, allowed, keys, expected):
+        pane = tmux.start(f"{PASSDOWN} hooks install; cat", size=(100, 60))
+        tmux.shows("Make this change?", pane)
+        tmux.press("Enter", pane=pane)
+        tmux.shows(f"Allow {RULE}?", pane)
+        tmux.press(*keys, pane=pane)
+        tmux.shows("Installed.", pane)
+        assert allowed() == expected
+
+    def test_is_never_added_unasked_and_goes_with_the_hooks(self, cli, allowed):
+        assert "--allow-recall" in cli("hooks", "install", "--yes").out
+        assert allowed() == []
+        cli("hooks", "install", "--allow-recall")
+        cli("hooks", "install")
+        assert allowed() == [RULE]
+        assert "remove the permission" in cli("hooks", "uninstall").out
+        assert allowed() == []
+
+    def test_stays_if_it_was_there_before_them(self, cli, file, allowed):
+        file.write_text(json.dumps({"permissions": {"allow": [RULE]}}))
+        for command in ("uninstall", "install", "install", "uninstall"):
+            cli("hooks", command)
+        assert allowed() == [RULE]
+
+    def test_has_the_older_form_for_an_older_client(self, cli, programs, allowed):
+        programs.claude("2.0.77")
+        cli("hooks", "install", "--allow-recall")
+        assert allowed() == ["Bash(passdown recall:*)"]
+        cli("hooks", "uninstall")
+        assert allowed() == []
+
+    def test_is_refused_where_it_has_no_list_to_go_in(self, cli, file):
+        file.write_text(before := '{"permissions": {"allow": "Bash"}}')
+        assert "not a list" in cli("hooks", "install", "--allow-recall").err
+        assert file.read_text() == before
+
+
 @pytest.mark.parametrize(
     "original",
     [
@@ -77,12 +118,15 @@ def test_at_a_terminal_it_asks_first(tmux, file):
         '\ufeff{\r\n\t"model": "opus"\r\n}',
         '{"model":"opus","nested":{"hooks":{}},"text":"}{\\"hooks\\":"}',
         json.dumps({"hooks": {"PreCompact": [{"hooks": [THEIRS]}], "Stop": [], "Odd": "\ud83d"}, "z": 1}, indent=4),
+        '{\n  "permissions": {"allow": ["Bash(ls)", "Read"],\n\n    "deny": [ ]} ,"a": 1, "a": 2\n}',
+        '{\n  "permissions": {\n    "deny": [\n      "Read"\n    ]\n  }\n}\n',
         "{}\n",
     ],
 )
 def test_install_is_idempotent_and_uninstall_gives_back_every_byte(cli, file, original):
     file.write_bytes(original.encode())
-    cli("hooks", "install")
+    cli("hooks", "install", "--allow-recall")
+    assert RULE in json.loads(file.read_text("utf-8-sig"))["permissions"]["allow"]
     installed = file.read_bytes()
     assert command_line() in installed.decode()
     assert "\r" not in original or b"\n" not in installed.replace(b"\r\n", b"")
@@ -208,7 +252,7 @@ def test_the_command_runs_from_an_awkward_path_and_is_harmless_once_that_is_gone
 
 def test_with_no_script_to_call_it_goes_through_python(monkeypatch, programs):
     monkeypatch.setattr(sys, "executable", str(programs.add("python")))
-    assert command_line() == f"{sys.executable} -P -m passdown hook 2>/dev/null || true"
+    assert command_line() == f"{sys.executable} -P -m passdown hook --json 2>/dev/null || true"
 
 
 @pytest.mark.parametrize(
@@ -217,6 +261,7 @@ def test_with_no_script_to_call_it_goes_through_python(monkeypatch, programs):
         ("/opt/bin/passdown hook 2>/dev/null || true", "/opt/bin/passdown"),
         ("'/my bin/passdown' hook 2>/dev/null || true", "/my bin/passdown"),
         ("/usr/bin/python3 -P -m passdown hook 2>/dev/null || true", "/usr/bin/python3"),
+        ("/opt/bin/passdown hook --json 2>/dev/null || true", "/opt/bin/passdown"),
         ("passdown hook", "passdown"),
     ],
 )
@@ -245,14 +290,14 @@ def test_status_spots_a_hook_that_would_not_work_and_install_mends_it(cli, file,
     cli("hooks", "install")
     assert cli("hooks", "status", "--json").json == {
         "state": "on",
-        "files": [{"path": str(file), "events": ["PreCompact", "SessionStart", "SessionEnd"]}],
+        "files": [{"path": str(file), "events": ["PreCompact", "SessionStart", "SessionEnd", "SubagentStart"]}],
         "problems": [],
     }
     assert len(hooks_in(file)["PreCompact"]) == 1
 
 
 def test_a_path_that_only_claude_code_can_expand_is_not_called_stale():
-    assert not recognise('"$CLAUDE_PROJECT_DIR"/.venv/bin/passdown hook || true').stale
+    assert not recognise('"$CLAUDE_PROJECT_DIR"/.venv/bin/passdown hook || true').missing_program()
 
 
 def test_status_points_out_anothers_flat_hook_and_a_switch_that_stops_ours(cli, file, home):
@@ -283,7 +328,7 @@ def test_uninstall_keeps_a_hook_that_shares_our_group_and_the_persons_own_wrappe
 
 
 def test_post_compact_is_there_only_for_a_client_known_to_take_it(cli, file, programs):
-    assert "its version is unknown" in cli("hooks", "install").out
+    assert "again" not in cli("hooks", "install").out
     assert "PostCompact" not in hooks_in(file)
     programs.claude("2.1.100")
     cli("hooks", "install")
@@ -291,7 +336,7 @@ def test_post_compact_is_there_only_for_a_client_known_to_take_it(cli, file, pro
     cli("hooks", "install")
     assert "PostCompact" in hooks_in(file)
     programs.claude("2.1.75")
-    assert "this is 2.1.75" in cli("hooks", "install").out
+    assert "2.1.75 is too old for PostCompact" in cli("hooks", "install").out
     assert "PostCompact" not in hooks_in(file)
 
 

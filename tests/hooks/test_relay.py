@@ -1,17 +1,19 @@
 """The note's way from one hook to the next: across a compaction, and across /clear."""
 
 import os
-import subprocess
+import shutil
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from passdown.demo.writer import Writer, summary
-from passdown.hooks.run.summary import as_stored
-from passdown.host.folders import relay_dir
+from passdown.hooks.run import log
+from passdown.hooks.run.archiving import as_stored
+from passdown.host.folders import relay_dirs
 from tests.tools.hooks import call_hook, configure, event, raw_summary
-from tests.tools.scratch import PASSDOWN
 
 KEPT, LOST = "Never push to main.", "Always use tabs in the Makefile."
 SUMMARY = summary(intent="Export invoices for the auditor.", messages=f'- "{KEPT}"')
@@ -43,7 +45,7 @@ def note(hook):
 
 
 def left():
-    return sorted(Path(relay_dir()).glob("*"))
+    return sorted(Path(relay_dirs()[0]).glob("*"))
 
 
 def pass_time(seconds):
@@ -105,37 +107,13 @@ class TestASubagentsCompaction:
         assert note(of=old)
 
 
-def test_a_blocked_compaction_leaves_nothing_behind(hook, stop):
-    configure("[gauge]\nlimit = 900_000\n[hooks]\nguard_percent = 70")
-    assert "block" in hook(trigger="manual")
-    stop()
-    assert left() == []
-
-
 def test_stale_files_are_not_used_and_go_at_any_call(hook, stop, note, projects):
     hook()
-    Path(relay_dir(), "left.by.a.kill.123").write_text(RAW)
+    Path(relay_dirs()[0], "left.by.a.kill.123").write_text(RAW)
     pass_time(3600)
     stop("run the tests", of=Writer(projects))
     assert left() == []
     assert note()
-
-
-def test_a_hook_that_is_installed_twice_gives_the_note_once(session, cli):
-    def twice(name, **fields):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen([PASSDOWN, "hook"], **pipes) as one, subprocess.Popen([PASSDOWN, "hook"], **pipes) as two:
-            for copy in (one, two):
-                copy.stdin.write(event(session, name, **fields))
-                copy.stdin.close()
-            return sorted(copy.stdout.read().decode().strip() for copy in (one, two))
-
-    twice("PreCompact")
-    twice("SubagentStop", last_assistant_message=RAW)
-    nothing, given = twice("SessionStart")
-    assert (nothing, KEPT in given, LOST in given) == ("", True, True)
-    session.compact(SUMMARY)
-    assert cli("list", "--json").json[0]["restored"] == given
 
 
 def test_with_restore_off_only_the_pins_go_back(hook, stop, library):
@@ -216,7 +194,7 @@ class TestArchiving:
         hook("SessionEnd", reason="prompt_input_exit")
         assert kept() == session.handoffs
 
-    def test_nothing_stays_behind(self, hook, stop, session):
+    def test_no_mark_stays_behind(self, hook, stop, session):
         hook()
         stop()
         hook("SessionStart")
@@ -224,7 +202,7 @@ class TestArchiving:
         session.compact(SUMMARY)
         pass_time(100)
         stop("run the tests")
-        assert left() == []
+        assert {path.suffix for path in left()} == {".served"}
 
 
 class TestClear:
@@ -244,6 +222,23 @@ class TestClear:
         assert LOST in given
         assert hook("SessionStart", of=new, source="clear") == ""
         assert clear(new)[1] == clear()[1] == ""
+
+    @pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
+    def test_a_locked_store_is_not_logged_as_ok(self, clear, library, lock):
+        with closing(sqlite3.connect(library.database.path)) as other:
+            other.execute(f"BEGIN {lock}")
+            assert (LOST in clear()[1]) == (lock == "IMMEDIATE")
+        assert (log.runs()[-1].ok, "is locked" in log.runs()[-1].detail) == (False, True)
+
+    def test_with_no_cache_to_write_to_it_goes_through_the_temporary_files(self, clear, home, temporary_files):
+        shutil.rmtree(home / ".cache", ignore_errors=True)
+        (home / ".cache").write_text("a file in the way")
+        assert LOST in clear()[1]
+        assert [folder.stat().st_mode & 0o777 for folder in temporary_files.iterdir()] == [0o700]
+
+    def test_on_a_full_disk_the_files_name_is_enough(self, clear, monkeypatch):
+        monkeypatch.setattr("passdown.hooks.run.relay._overwrite", lambda descriptor, _: os.close(descriptor))
+        assert LOST in clear()[1]
 
     def test_the_new_sessions_compaction_gives_back_what_it_inherited(self, clear, note):
         new, _ = clear()

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from passdown.hooks.install.command import command_line
-from passdown.hooks.install.status import survey
-from tests.tools.hooks import Programs, released_hooks
+from passdown.hooks.install.status import hook_status
+from passdown.hooks.run import log
+from tests.tools.hooks import Programs, configure, released_hooks
 
 OTHER = {"type": "command", "command": "true"}
 
@@ -43,14 +44,67 @@ def change_hook(file, event, **values):
     file.write_text(json.dumps(settings))
 
 
-def test_the_released_entries_stay_on_and_install_improves_them(file, status, cli, home):
-    file.write_text(json.dumps({"hooks": released_hooks()}))
-    state, problems = status()
-    assert (state, survey(str(home)).improvable, survey(str(home)).carries) == ("on", True, False)
-    assert problems.endswith("will improve them. Run: passdown hooks install")
-    assert "will improve them" in cli("doctor").out
+@pytest.mark.parametrize("release", [1, 2])
+def test_released_entries_stay_on_and_status_says_what_installing_would_add(file, status, cli, home, release):
+    file.write_text(json.dumps({"hooks": released_hooks(release)}))
+    (state, problems), found = status(), hook_status(str(home))
+    assert (state, found.improvable, found.carries) == ("on", True, release == 2)
+    assert ("the brief" in problems) == (release == 1)
+    assert "pins for new and resumed sessions, pins for subagents and a line" in problems
+    assert "Installing again would add" in cli("doctor").out
     cli("hooks", "install")
-    assert (status(), survey(str(home)).improvable, survey(str(home)).carries) == (("on", ""), False, True)
+    found = hook_status(str(home))
+    assert (status(), found.improvable, found.carries) == (("on", ""), False, True)
+    assert "SubagentStop" not in file.read_text()
+
+
+def test_on_a_fresh_home_nothing_asks_to_install_again_until_the_client_is_known(file, status, cli, programs):
+    def doctor():
+        return [row["status"] for row in cli("doctor", "--json").json if row["check"] == "hooks"]
+
+    assert (status(), doctor()) == (("on", ""), ["ok"])
+    programs.claude("2.1.358")
+    assert (status()[1].startswith("Installing again would add archiving"), doctor()) == (True, ["ok", "warning"])
+
+
+def test_what_the_persons_own_entry_misses_is_not_promised_of_installing(file, status, home):
+    own = {"matcher": "compact|clear", "hooks": [OTHER | {"command": "tee seen | passdown hook"}]}
+    change(file, {"SessionStart": [own]})
+    assert status()[1].startswith("Your own SessionStart entry does not give pins for new")
+    assert not hook_status(str(home)).improvable
+
+
+def test_a_hook_that_cannot_work_here_is_not_on(file, status, cli, monkeypatch):
+    monkeypatch.setattr("sqlite3.connect", lambda *_, **__: len(None))
+    state, problems = status()
+    assert (state, "A trial of the hook failed" in problems, "TypeError" in problems) == ("broken", True, True)
+
+
+def test_nor_is_one_whose_python_is_gone(file, status, programs):
+    (program := programs.add("passdown")).write_text("#!/opt/gone/bin/python3.11\n")
+    change_hook(file, "PreCompact", command=command_line([str(program)]))
+    state, problems = status()
+    assert (state, "/opt/gone/bin/python3.11, which is no longer there" in problems) == ("broken", True)
+
+
+def test_nor_are_silenced_ones(file, status, monkeypatch):
+    monkeypatch.setenv("PASSDOWN_HOOKS", "off")
+    assert status()[1].startswith("The environment sets PASSDOWN_HOOKS=off")
+    change(file, env={"PASSDOWN_HOOKS": "on"})
+    assert status() == ("on", "")
+    change(file, env={"PASSDOWN_HOOKS": "off"})
+    assert status()[0] == "broken"
+
+
+def test_it_names_each_typo_a_damaged_store_and_a_failure(file, status, library):
+    configure("achive = false\n[hooks]\nnotfy = []")
+    library.store.add_pin("Use tabs", "global")
+    library.database.path.write_bytes(b"junk" * 100)
+    log.record("SessionStart", "it ran out of time", ok=False)
+    state, problems = status()
+    assert state == "on"
+    for cause in ("achive is not", "hooks.notfy is not", "archive nothing", "is damaged", "ran out of time"):
+        assert cause in problems
 
 
 @pytest.mark.parametrize(
@@ -194,9 +248,14 @@ class TestAPlugin:
         (root / ".claude-plugin/plugin.json").write_text(json.dumps({"name": "notes", "hooks": hooks}))
         assert status() == ("on", "")
 
-    def test_runs_beside_the_settings(self, root, status, cli):
+    def test_is_named_by_status_install_and_uninstall(self, root, status, cli):
+        assert "The plugin notes@shop supplies them" in cli("hooks", "status").out
+        assert "The plugin notes@shop already supplies" in cli("hooks", "install").out
+        assert status() == ("on", "")
+        assert "The plugin notes@shop still supplies" in cli("hooks", "uninstall").out
+
+    def test_that_is_broken_is_made_up_for_by_the_settings(self, root, status, cli):
         change_hook(root / "hooks/hooks.json", "PreCompact", **{"async": True})
         assert status()[0] == "broken"
-        cli("hooks", "install")
-        state, problems = status()
-        assert (state, "so it runs twice" in problems) == ("on", True)
+        assert "already supplies" not in cli("hooks", "install").out
+        assert status()[0] == "on"

@@ -9,7 +9,7 @@ import pytest
 from passdown.catalog.index import Index
 from passdown.demo.writer import Writer
 from passdown.hooks.run import log
-from passdown.host.folders import relay_dir
+from passdown.host.folders import relay_dirs
 from passdown.services import sessions
 from tests.tools.catalogs import started, stored_bytes
 from tests.tools.hooks import configure
@@ -151,7 +151,7 @@ def subject(what, session):
 @pytest.mark.parametrize("what", ["handoff", "session", "project"])
 def test_what_was_drawn_from_it_goes_too_and_is_not_stored_again(private, library, home, projects, cli, what):
     store_everything(library, private, "zebra")
-    relayed = Path(relay_dir(), f"{private.id}.1.a.summary")
+    relayed = Path(relay_dirs()[0], f"{private.id}.1.a.summary")
     relayed.parent.mkdir()
     relayed.write_text("zebra summary")
     log.record("PreCompact", f"there is no transcript at /zebra/{private.id}.jsonl", ok=False)
@@ -261,7 +261,7 @@ def test_with_the_archive_off_ticks_hold_everywhere_and_an_edit_in_its_own_proce
 
 
 def test_what_a_killed_hook_left_goes_within_the_hour(projects):
-    (folder := Path(relay_dir())).mkdir(parents=True)
+    (folder := Path(relay_dirs()[0])).mkdir(parents=True)
     for name in ("old.1.a.summary", "old.1..unarchived", "young.1.a.summary"):
         (folder / name).touch()
         os.utime(folder / name, (1, 1) if name.startswith("old") else None)

@@ -36,10 +36,12 @@ def configure(text):
     config_file().write_text(text)
 
 
-def released_hooks():
-    """The entries that the first release installs."""
+def released_hooks(release=1):
+    """The entries that an earlier release installs."""
     hook = {"type": "command", "command": f"{PASSDOWN} hook 2>/dev/null || true", "timeout": 10}
     matchers = {"PreCompact": "", "SessionStart": "compact", "PostCompact": ""}
+    if release == 2:
+        matchers |= {"SubagentStop": "^$", "SessionStart": "compact|clear", "SessionEnd": ""}
     return {name: [{"matcher": matcher, "hooks": [hook]}] for name, matcher in matchers.items()}
 
 

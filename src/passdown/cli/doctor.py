@@ -15,14 +15,15 @@ def doctor(context: click.Context, projects: tuple[str, ...], as_json: bool) -> 
 
     It reads every transcript, and leaves the clipboard alone. It exits 1 if it finds a problem, and 0 for warnings.
     """
-    from passdown.cli.checks import hooks
-    from passdown.services.doctor.run import findings
+    # These load most of passdown, and `passdown --help` loads this module within a start-up budget.
+    from passdown.hooks.checks import check_hooks, check_log
+    from passdown.services.doctor.run import diagnoses
     from passdown.ui.keymap import keymap
     from passdown.ui.theme import configured_theme
 
     rows, given = [], [*(context.find_root().obj or ()), *projects]
-    of_hooks = {"hooks": hooks.hooks, "hook-log": hooks.log}
-    for check, (status, detail, remedy) in findings(given, (configured_theme, keymap), of_hooks):
+    of_hooks = {"hooks": check_hooks, "hook-log": check_log}
+    for check, (status, detail, remedy) in diagnoses(given, (configured_theme, keymap), of_hooks):
         rows.append({"check": check, "status": status, "detail": one_line(detail), "remedy": one_line(remedy) or None})
         if not as_json:
             say(f"{status:<8} {check:<12} {one_line(detail)}")

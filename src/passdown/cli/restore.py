@@ -70,11 +70,12 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
 def _obstacle(library: Library, path: str) -> str:
     """Why no hook can deliver that session's brief, or "" if one can."""
     # Only --carry needs the settings, and `restore` has a start-up budget.
-    from passdown.hooks.install.status import survey
+    from passdown.hooks.install.status import hook_status
 
     if "desktop" in app_of(path):
         return "the desktop app does not tell hooks of a /clear"
-    return "" if survey(library.sessions.load(path).cwd).carries else "the hooks are not on (passdown hooks install)"
+    carries = hook_status(library.sessions.load(path).cwd).carries
+    return "" if carries else "the hooks are not on (passdown hooks install)"
 
 
 def _print(note: Note, facts: dict[str, Any], empty: str, copying: bool, as_json: bool) -> None:

@@ -1,7 +1,6 @@
 """Which version of Claude Code reads the settings. It is found without starting Claude Code."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import orjson
 
 from passdown.catalog.discovery import discover
 from passdown.host.paths import claude_dir
+from passdown.text.patterns import lazy
 from passdown.transcript.jsonl.reader import is_subagent
 from passdown.transcript.jsonl.records import open_transcript
 from passdown.transcript.scan.ending import read_ending
@@ -16,13 +16,16 @@ from passdown.transcript.scan.ending import read_ending
 Version = tuple[int, ...]
 
 # An entry for an event that the client does not know can switch off every hook in its file.
-SESSION_END_SINCE = (1, 0, 85)
-POST_COMPACT_SINCE = (2, 1, 76)
+EVENTS_SINCE = {"SessionEnd": (1, 0, 85), "SubagentStart": (2, 0, 43), "PostCompact": (2, 1, 76)}
+WILDCARDS_SINCE = (2, 1)
 BLOCKING_SINCE = (2, 1, 105)
 MARKS_SUBAGENTS_SINCE = (2, 1, 281)
 NEWEST_TRIED = (2, 1, 358)
 
-_VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,6})")
+# A client of unknown version is taken for this one, when that decides what is installed.
+_OLDEST_TRIED = (2, 0, 77)
+# `2.1.76` in `2.1.76 (Claude Code)`
+_VERSION = lazy(r"(\d{1,4})\.(\d{1,4})\.(\d{1,6})")
 _PACKAGE = "@anthropic-ai/claude-code"
 _TRANSCRIPTS_TRIED = 5
 
@@ -30,6 +33,10 @@ _TRANSCRIPTS_TRIED = 5
 def client_version() -> Version | None:
     """The older of the `claude` on PATH and the one that ran last, which may be an editor's own."""
     return min(filter(None, (_installed(), _last_used())), default=None)
+
+
+def knows_event(client: Version | None, event: str) -> bool:
+    return (client or _OLDEST_TRIED) >= EVENTS_SINCE.get(event, ())
 
 
 def dotted(version: Version) -> str:

@@ -2,12 +2,12 @@
 
 import os
 import sys
+import zlib
 
 # The variable, and the folder without it on Linux and on macOS.
 CONFIG = ("XDG_CONFIG_HOME", "~/.config", "~/Library/Application Support")
 DATA = ("XDG_DATA_HOME", "~/.local/share", "~/Library/Application Support")
 CACHE = ("XDG_CACHE_HOME", "~/.cache", "~/Library/Caches")
-RELAY = "relay"
 
 
 def candidates(kind: tuple[str, str, str]) -> list[str]:
@@ -27,6 +27,16 @@ def folder(kind: tuple[str, str, str], holding: str = "") -> str:
     return next((each for each in found if os.path.exists(os.path.join(each, holding))), found[0])
 
 
-def relay_dir() -> str:
-    """Where one hook leaves files for the next, each named `<session id>.<anything>`."""
-    return os.path.join(folder(CACHE), RELAY)
+def relay_dirs(cache: str = "") -> tuple[str, str]:
+    """Where one hook leaves files for the next: in the cache, or among the temporary files if that is unwritable."""
+    cache = cache or folder(CACHE)
+    spare = f"passdown-relay-{zlib.crc32(os.fsencode(cache)):08x}"
+    return os.path.join(cache, "relay"), os.path.join(os.environ.get("TMPDIR") or "/tmp", spare)
+
+
+def is_own(folder: str) -> bool:
+    """Whether it is there and this user made it. Anyone can make a folder or a link among the temporary files."""
+    try:
+        return os.lstat(folder).st_uid == os.getuid()
+    except OSError:
+        return False

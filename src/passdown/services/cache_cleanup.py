@@ -8,7 +8,7 @@ from pathlib import Path
 
 from passdown.catalog.index import Index
 from passdown.errors import PassdownError
-from passdown.host.folders import CACHE, RELAY, candidates
+from passdown.host.folders import CACHE, candidates, is_own, relay_dirs
 from passdown.host.paths import INDEX, tilde
 
 _RELAY_SECONDS = 3600
@@ -46,7 +46,7 @@ def _erase_index() -> None:
 
 def _relay_files() -> list[Path]:
     files = []
-    for folder in candidates(CACHE):
+    for folder in (folder for cache in candidates(CACHE) for folder in relay_dirs(cache) if is_own(folder)):
         with suppress(OSError):
-            files += [Path(folder, RELAY, name) for name in os.listdir(Path(folder, RELAY))]
+            files += [Path(folder, name) for name in os.listdir(folder)]
     return files

@@ -1,5 +1,7 @@
 """Making untrusted text safe to show, and small matters of wording."""
 
+from collections.abc import Sequence
+
 from passdown.text.patterns import lazy
 
 # In UTF-16 units. Claude Code collapses a longer paste and sends it as an ordinary prompt.
@@ -43,6 +45,11 @@ def utf16_length(text: str) -> int:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def thousands(tokens: int) -> str:

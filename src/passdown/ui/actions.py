@@ -18,16 +18,13 @@ from passdown.services.brief import brief as brief_of
 from passdown.services.live import resume
 from passdown.services.live.send import Outcome, Sender
 from passdown.services.overview import Overview
-from passdown.text.display import HOOK_LIMIT, counted, harmless, shorten
+from passdown.text.display import HOOK_LIMIT, counted, harmless, listed, shorten
 from passdown.ui.dialogs.ask import Ask
 from passdown.ui.dialogs.choose import Choose
 from passdown.ui.dialogs.selectable import Selectable
-from passdown.ui.draw.markdown import markdown
-from passdown.ui.draw.spans import BLANK, note, paragraph
+from passdown.ui.draw.spans import note, paragraph
 from passdown.ui.internals import write_raw
 from passdown.ui.state import LINE, AppState
-
-_HOOKS = "Claude Code will then get a focus before every compaction, and afterwards whatever the summary lost."
 
 
 class Actions:
@@ -200,18 +197,23 @@ class Actions:
             if not plan.diff:
                 self._state.say(f"The hooks are already in {tilde(plan.path)}", "good")
                 return
-            body = [paragraph(_HOOKS), *map(note, plan.notes), BLANK, *markdown(f"```diff\n{plan.diff.rstrip()}\n```")]
+            what = f"passdown will {listed(plan.changes)}."
+            body = [*map(paragraph, (what, *install.WHAT_HOOKS_DO)), *map(note, plan.notes)]
             options = {"Leave it as it is": None, "Install the hooks": partial(self._install, plan)}
+            if not plan.allows_recall:
+                options["Install, and let the agent run passdown recall"] = partial(self._install, None)
             self._app.push_screen(Choose(f"Change {tilde(plan.path)}?", options, body))
 
         self._queue.submit(install.plan_install, offer)
 
-    def _install(self, plan: install.Plan) -> None:
+    def _install(self, plan: install.Plan | None) -> None:
+        """With no plan, it adds the permission too."""
+
         def done(_: object) -> None:
             self._state.say("Installed the hooks. If a running Claude Code ignores them, restart it", "good")
             self._state.check_hooks()
 
-        self._queue.submit(partial(install.apply, plan), done)
+        self._queue.submit(lambda: install.apply(plan or install.plan_install(allow_recall=True)), done)
 
 
 def _owner(entry: SessionEntry | None, scope: Scope) -> str:

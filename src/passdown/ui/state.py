@@ -226,10 +226,10 @@ class AppState:
 
     def check_hooks(self) -> None:
         def look() -> Hooks:
-            from passdown.hooks.install.status import survey
+            from passdown.hooks.install.status import hook_status
 
-            found = survey(cwd)
-            return Hooks(found.state, found.carries, found.improvable or found.state in ("off", "broken"))
+            found = hook_status(cwd)
+            return Hooks(found.state, found.carries, found.improvable)
 
         def note(hooks: Hooks) -> None:
             if hooks != self.hooks:

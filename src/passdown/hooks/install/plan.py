@@ -2,75 +2,99 @@
 
 import difflib
 import os
+import shutil
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from passdown.errors import PassdownError
-from passdown.hooks.client import POST_COMPACT_SINCE, SESSION_END_SINCE, client_version, dotted
-from passdown.hooks.install.command import TIMEOUT, command_line, recognise
+from passdown.hooks.client import NEWEST_TRIED, Version, client_version, dotted
+from passdown.hooks.install.command import command_line, recognise
+from passdown.hooks.install.entries import EVENTS, hook_entries, inner_hooks, our_entries
+from passdown.hooks.install.json_edit import edited
+from passdown.hooks.install.permission import allows_recall, with_permission, with_value, without_permission
 from passdown.hooks.install.settings_file import (
-    Settings,
+    SettingsFile,
     read_bytes,
     read_settings,
     remove_leftovers,
     replace_file,
-    with_hooks,
+    settings_path,
 )
-from passdown.hooks.install.status import entries_in, settings_path, skipped
+from passdown.hooks.install.status import hook_status, skipped
 from passdown.hooks.install.validity import invalid_key
 from passdown.host.launcher import launcher
-from passdown.host.paths import data_dir, tilde
-from passdown.text.display import harmless
+from passdown.host.paths import create_private, data_dir, tilde, working_dir
+from passdown.text.display import harmless, listed
 
-_MATCHERS = {
-    "PreCompact": "",
-    "SessionStart": "compact|clear",
-    "SessionEnd": "",
-    "PostCompact": "",
-}
+WHAT_HOOKS_DO = (
+    "Each compaction gets a focus, and afterwards the agent gets your words back.",
+    "Your pins reach every new session and subagent.",
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`diff` is empty when there is nothing to change. `backup` is where the file as it is now will be kept."""
+    """A change to one settings file. `diff` is empty when there is nothing to change, and `changes` says it in words.
+
+    `backup` is where the file as it is now will be kept. `allows_recall` is about the file after the change.
+    `own_permission` is whether the person allowed recall before the hooks came, or None to leave that as recorded.
+    """
 
     path: Path
-    diff: str
-    notes: tuple[str, ...]
     before: bytes | None
-    after: bytes | None
-    backup: Path | None
+    after: bytes | None = None
+    diff: str = ""
+    changes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    backup: Path | None = None
+    allows_recall: bool = False
+    own_permission: bool | None = None
 
 
-def plan_install(project: Path | None = None) -> Plan:
+def plan_install(project: Path | None = None, *, allow_recall: bool = False) -> Plan:
     """For the user's settings, or that project's local ones. Raises PassdownError for a file that it cannot edit."""
-    settings = _read(project)
-    present = entries_in(settings)
-    events, notes = _events({entry.event for entry in present})
-    wrapped = {entry.event for entry in present if entry.call.program is None and not entry.flat}
-    hooks = _without_passdown(settings.hooks, but={event: _group(event) for event in events if event not in wrapped})
-    for event in events:
-        groups = hooks.get(event) or []
-        if not isinstance(groups, list):
+    settings, client = _read(project), client_version()
+    present = our_entries(settings.hooks)
+    # An entry for PostCompact that is already there was installed for a client which knew it.
+    assumed = client or (NEWEST_TRIED if any(entry.event == "PostCompact" for entry in present) else None)
+    wanted = hook_entries(command_line(), assumed)
+    for entry in present:
+        if entry.command.program is None and not entry.flat:
+            wanted.pop(entry.event, None)
+    hooks = _with_groups(settings.hooks, wanted)
+    for event, groups in wanted.items():
+        held = hooks.get(event) or []
+        if not isinstance(held, list):
             raise PassdownError(f"{tilde(settings.path)}: hooks.{event} is not a list, and is untouched. Mend it first")
-        if event not in wrapped and not any(map(_calls_passdown, groups)):
-            hooks[event] = [*groups, _group(event)]
-    if settings.values.get("disableAllHooks") is True:
-        notes.append("This file sets disableAllHooks: no hook runs until that is removed.")
-    if key := invalid_key(settings.values | {"hooks": hooks}, client_version):
-        notes.append(f"{skipped(settings.path, key).text}: no hook in it runs until that is mended.")
-    if {".cache", "Caches"} & set(Path(launcher()[0]).parts):
-        notes.append("This passdown runs from a cache, as under uvx. The hooks stop when the cache is cleared.")
-    if project and settings.raw is None:
-        notes.append("The new file holds a path on this machine, so keep it out of version control.")
-    return _plan(settings, hooks, notes, project)
+        if not any(map(_calls_passdown, held)):
+            hooks[event] = [*held, *groups]
+    values, changes = with_value(settings.values, "hooks", hooks), []
+    if hooks != settings.hooks:
+        changes.append(f"{'update' if present else 'add'} the hooks for {listed(list(wanted))}")
+    if allow_recall and not allows_recall(values):
+        values = with_permission(values, client)
+        changes.append("allow the agent to run passdown recall")
+    plan = _plan(settings, values, changes, list(_cautions(settings, values, client, project)), project)
+    permitted = allows_recall(settings.values)
+    return plan if present and permitted else replace(plan, own_permission=permitted)
 
 
 def plan_uninstall(project: Path | None = None) -> Plan:
+    """The permission goes with the hooks, unless it was there before them."""
     settings = _read(project)
-    return _plan(settings, _without_passdown(settings.hooks, but={}), [], project)
+    values, changes = settings.values, []
+    if (hooks := _with_groups(settings.hooks, {})) != settings.hooks:
+        values = with_value(values, "hooks", hooks)
+        changes.append("remove passdown's hooks")
+    if our_entries(settings.hooks) and allows_recall(values) and not _own_permission_mark(settings.path).exists():
+        values = without_permission(values)
+        changes.append("remove the permission to run passdown recall")
+    plugins = hook_status(_folder(project)).plugins
+    notes = [f"The plugin {name} still supplies the hooks. Disable it with /plugin." for name in plugins]
+    return replace(_plan(settings, values, changes, notes, project), own_permission=False)
 
 
 def apply(plan: Plan) -> None:
@@ -80,11 +104,16 @@ def apply(plan: Plan) -> None:
     target = Path(os.path.realpath(plan.path))
     if plan.before is not None and not os.access(target, os.W_OK):
         raise PassdownError(f"{tilde(target)} is read-only, and is untouched. Make the change where it comes from")
+    mark = _own_permission_mark(plan.path)
     try:
         _check_unchanged(plan)
+        if plan.own_permission:
+            create_private(mark)
         if plan.backup and plan.before is not None:
             replace_file(plan.backup, plan.before)
             _check_unchanged(plan)
+        if plan.own_permission is False and mark.exists():
+            mark.unlink()
         replace_file(target, plan.after)
     except OSError as error:
         raise PassdownError(
@@ -98,7 +127,7 @@ def _check_unchanged(plan: Plan) -> None:
         raise PassdownError(f"{tilde(plan.path)} changed a moment ago, and is untouched. Try again")
 
 
-def _read(project: Path | None) -> Settings:
+def _read(project: Path | None) -> SettingsFile:
     if project and not project.is_dir():
         raise PassdownError(f"{tilde(project)} is not a folder. Give the folder that Claude Code is started in")
     path = settings_path(project)
@@ -107,78 +136,89 @@ def _read(project: Path | None) -> Settings:
     return read_settings(path)
 
 
-def _events(present: set[str]) -> tuple[list[str], list[str]]:
-    """The events to install, and a note if one is left out."""
-    version = client_version()
-    events = [event for event in _MATCHERS if event != "SessionEnd" or not version or version >= SESSION_END_SINCE]
-    if version >= POST_COMPACT_SINCE if version else "PostCompact" in present:
-        return events, []
-    known = f"this is {dotted(version)}" if version else "its version is unknown until it has run a session"
-    return [event for event in events if event != "PostCompact"], [
-        f"PostCompact, which only notifies and archives early, is left out: it needs Claude Code "
-        f"{dotted(POST_COMPACT_SINCE)} or later, and {known}. Install again to add it then."
-    ]
-
-
-def _group(event: str) -> dict[str, Any]:
-    hook = {"type": "command", "command": command_line(), "timeout": TIMEOUT}
-    return {"matcher": _MATCHERS[event], "hooks": [hook]}
+def _cautions(
+    settings: SettingsFile, values: dict[str, Any], client: Version | None, project: Path | None
+) -> Iterator[str]:
+    """What the person should know before installing."""
+    for name in hook_status(_folder(project)).plugins:
+        yield f"The plugin {name} already supplies these hooks, so you need not add them. With both, each acts once."
+    if client and (unknown := [event for event in EVENTS if event not in hook_entries("", client)]):
+        yield f"Claude Code {dotted(client)} is too old for {listed(unknown)}, which passdown does without."
+    if values.get("disableAllHooks") is True:
+        yield "This file sets disableAllHooks: no hook runs until that is removed."
+    if key := invalid_key(values, lambda: client):
+        yield f"{skipped(settings.path, key).text}: no hook in it runs until that is mended."
+    if {".cache", "Caches"} & set(Path(launcher()[0]).parts):
+        yield "This passdown runs from a cache, as under uvx. The hooks stop when the cache is cleared."
+    if allows_recall(values) and not shutil.which("passdown"):
+        yield "passdown is not on PATH, and the permission does not cover its full path. Put it on PATH."
+    if project and settings.raw is None:
+        yield "The new file holds a path on this machine, so keep it out of version control."
 
 
 def _is_ours(hook: object) -> bool:
-    call = recognise(hook.get("command")) if isinstance(hook, dict) else None
-    return call is not None and call.program is not None
-
-
-def _inner(group: object) -> list[Any]:
-    inner = group.get("hooks") if isinstance(group, dict) else None
-    return inner if isinstance(inner, list) else []
+    """A command of the person's own that wraps passdown is not."""
+    command = recognise(hook.get("command")) if isinstance(hook, dict) else None
+    return command is not None and command.program is not None
 
 
 def _calls_passdown(group: object) -> bool:
-    return any(map(_is_ours, _inner(group)))
+    return any(map(_is_ours, inner_hooks(group)))
 
 
-def _without_passdown(hooks: dict[str, Any], but: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """What only passdown filled goes too. An event's group in `but` takes the place of the first that called it."""
+def _with_groups(hooks: dict[str, Any], wanted: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
+    """Takes passdown's hooks out, and puts an event's wanted groups where its first one was. Emptied lists go too."""
     result = {}
     for event, groups in hooks.items():
-        kept, replacement = [], but.get(event)
-        listed = groups if isinstance(groups, list) else [groups]
-        for group in listed:
-            others = [hook for hook in _inner(group) if not _is_ours(hook)]
+        held = groups if isinstance(groups, list) else [groups]
+        if not any(_is_ours(group) or _calls_passdown(group) for group in held):
+            result[event] = groups
+            continue
+        kept, replacement = [], wanted.get(event, [])
+        for group in held:
             if not _is_ours(group) and not _calls_passdown(group):
                 kept.append(group)
                 continue
-            if others:
-                flat = ("type", "command", "timeout") if _is_ours(group) else ()
-                kept.append({key: value for key, value in group.items() if key not in flat} | {"hooks": others})
-            if replacement:
-                kept.append(replacement)
-                replacement = None
-        if kept == listed and not any(map(_calls_passdown, kept)):
-            result[event] = groups
-        elif kept:
+            if others := [hook for hook in inner_hooks(group) if not _is_ours(hook)]:
+                flat_keys = ("type", "command", "timeout") if _is_ours(group) else ()
+                kept.append({key: value for key, value in group.items() if key not in flat_keys} | {"hooks": others})
+            kept += replacement
+            replacement = []
+        if kept:
             result[event] = kept
     return result
 
 
-def _plan(settings: Settings, hooks: dict[str, Any], notes: list[str], project: Path | None) -> Plan:
-    wrapped = dict.fromkeys(entry.event for entry in entries_in(settings) if entry.call.program is None)
+def _plan(
+    settings: SettingsFile, values: dict[str, Any], changes: list[str], notes: list[str], project: Path | None
+) -> Plan:
+    wrapped = dict.fromkeys(entry.event for entry in our_entries(settings.hooks) if entry.command.program is None)
     if wrapped:
-        notes.append(f"A command of your own calls passdown for {' and '.join(wrapped)}. It is left as it is.")
-    if hooks == settings.hooks:
-        return Plan(settings.path, "", tuple(notes), settings.raw, None, None)
-    after = with_hooks(settings, hooks)
+        notes.append(f"A command of your own calls passdown for {listed(list(wrapped))}. It is left as it is.")
+    plan = Plan(settings.path, settings.raw, notes=tuple(notes), allows_recall=allows_recall(values))
+    if not changes:
+        return plan
+    # A lone surrogate goes back to the escape that it came from.
+    after = edited((settings.raw or b"").decode(), values).encode(errors="backslashreplace")
     old, new = (harmless(content.decode("utf-8-sig")).splitlines() for content in (settings.raw or b"", after))
     name = tilde(settings.path)
     diff = "\n".join(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
     backup = None if settings.raw is None else _backup(settings.path, project)
-    return Plan(settings.path, diff, tuple(notes), settings.raw, after, backup)
+    return replace(plan, after=after, diff=diff, changes=tuple(changes), backup=backup)
+
+
+def _folder(project: Path | None) -> str:
+    return os.path.abspath(project) if project else working_dir()
 
 
 def _backup(path: Path, project: Path | None) -> Path:
-    if project is None:
-        return path.with_name(f"{path.name}.passdown-backup")
     # Settings can hold tokens, and a copy inside the project could get committed.
-    return data_dir() / f"{path.parents[1].name}-{zlib.crc32(os.fsencode(path)):08x}.{path.name}.backup"
+    return _in_data_dir(path, "backup") if project else path.with_name(f"{path.name}.passdown-backup")
+
+
+def _own_permission_mark(path: Path) -> Path:
+    return _in_data_dir(path, "own-permission")
+
+
+def _in_data_dir(path: Path, suffix: str) -> Path:
+    return data_dir() / f"{path.parents[1].name}-{zlib.crc32(os.fsencode(path)):08x}.{path.name}.{suffix}"

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from passdown.errors import PassdownError
-from passdown.hooks.install.settings_file import Settings, read_as_client
+from passdown.hooks.install.settings_file import SettingsFile, read_as_client
 from passdown.host.paths import claude_dir
 
 
-def plugin_settings(name: str, folders: list[str]) -> Iterator[Settings]:
+def plugin_settings(name: str, folders: list[str]) -> Iterator[SettingsFile]:
     """Each file of hooks in the plugin called `name@marketplace`, as installed for a session in one of `folders`."""
     if not (root := _root(name, folders)):
         return
@@ -19,11 +19,11 @@ def plugin_settings(name: str, folders: list[str]) -> Iterator[Settings]:
     files = [root / "hooks/hooks.json"]
     for source in declared if isinstance(declared, list) else [declared]:
         if isinstance(source, dict):
-            yield Settings(manifest, None, source if "hooks" in source else {"hooks": source})
+            yield SettingsFile(manifest, None, source if "hooks" in source else {"hooks": source})
         elif isinstance(source, str):
             files.append(root / source)
     for path in dict.fromkeys(files):
-        yield Settings(path, None, _read(path))
+        yield SettingsFile(path, None, _read(path))
 
 
 def _root(name: str, folders: list[str]) -> Path | None:

@@ -1,30 +1,27 @@
-"""One of Claude Code's settings files. Only its `hooks` value is ever rewritten; every other byte stays."""
+"""Reading and replacing one of Claude Code's settings files."""
 
 import codecs
 import json
 import os
-import re
 import stat
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from passdown.errors import PassdownError
-from passdown.host.paths import tilde
+from passdown.host.paths import claude_dir, tilde
 
 _TEMPORARY = ".passdown-writing-"
-_BOM = "\ufeff"
-_BETWEEN = re.compile(r"[ \t\r\n,:]*")
 # No write of a settings file takes this many seconds.
 _ABANDONED = 10
-_INDENT = re.compile(r'\n([ \t]*)"')
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class SettingsFile:
     """`raw` is None when there is no file."""
 
     path: Path
@@ -36,11 +33,9 @@ class Settings:
         return hooks if isinstance(hooks := self.values.get("hooks"), dict) else {}
 
 
-class _Member(NamedTuple):
-    key: str
-    start: int
-    value_start: int
-    end: int
+def settings_path(project: Path | None) -> Path:
+    """The file that `hooks install` edits: the user's, or that project's local one."""
+    return Path(os.path.abspath(project / ".claude/settings.local.json" if project else claude_dir() / "settings.json"))
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -54,14 +49,14 @@ def read_bytes(path: Path) -> bytes | None:
         raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None
 
 
-def read_as_client(path: Path) -> Settings:
+def read_as_client(path: Path) -> SettingsFile:
     """What Claude Code makes of the file. It takes UTF-16, bytes that are not UTF-8, and the last of two equal keys."""
     raw = read_bytes(path)
     encoding = "utf-16" if raw and raw.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
-    return Settings(path, raw, _parse(path, (raw or b"").decode(encoding, errors="replace"), dict))
+    return SettingsFile(path, raw, _parse(path, (raw or b"").decode(encoding, errors="replace"), dict))
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path) -> SettingsFile:
     """For editing, so it refuses a file that could not be written back as it is."""
     raw = read_bytes(path)
 
@@ -82,7 +77,7 @@ def read_settings(path: Path) -> Settings:
     values = _parse(path, text, unique)
     if not isinstance(values.get("hooks"), dict | None):
         _refuse(path, 'has a "hooks" that is not an object')
-    return Settings(path, raw, values)
+    return SettingsFile(path, raw, values)
 
 
 def _parse(path: Path, text: str, table: Callable[[list[tuple[str, Any]]], dict[str, Any]]) -> dict[str, Any]:
@@ -105,55 +100,8 @@ def _refuse(path: Path, problem: str, remedy: str = "Mend it first") -> NoReturn
     raise PassdownError(f"{tilde(path)} {problem}, and is untouched", remedy) from None
 
 
-def with_hooks(settings: Settings, hooks: dict[str, Any]) -> bytes:
-    """The file with those hooks, in its own indentation and line ends. No hooks leave no key."""
-    text = (settings.raw or b"").decode()
-    if not settings.values:
-        text = (_BOM if text.startswith(_BOM) else "") + ("{}\r\n" if "\r\n" in text else "{}\n")
-    newline = "\r\n" if "\r\n" in text else "\n"
-    members, opening = _members(text), text.index("{") + 1
-    found = _INDENT.search(text)
-    indent = found[1] if found else None if members else "  "
-    lead = " " if indent is None else newline + indent
-    value = json.dumps(hooks, indent=indent, ensure_ascii=False).replace("\n", lead)
-    at = next((number for number, member in enumerate(members) if member.key == "hooks"), None)
-    if at is None and members:
-        start, end, new = members[-1].end, members[-1].end, f',{lead}"hooks": {value}'
-    elif at is None:
-        start, end, new = opening, opening, f'{lead}"hooks": {value}{newline}'
-    elif hooks:
-        start, end, new = members[at].value_start, members[at].end, value
-    elif at:
-        start, end, new = members[at - 1].end, members[at].end, ""
-    elif len(members) > 1:
-        start, end, new = members[0].start, members[1].start, ""
-    else:
-        start, end, new = opening, text.rindex("}"), ""
-    # A lone surrogate goes back to the escape that it came from.
-    return (text[:start] + new + text[end:]).encode(errors="backslashreplace")
-
-
-def _members(text: str) -> list[_Member]:
-    """Where each top-level member lies in text that is known to be a valid object."""
-    decoder, members = json.JSONDecoder(), []
-
-    def skip(position: int) -> int:
-        gap = _BETWEEN.match(text, position)
-        return gap.end() if gap else position
-
-    start = skip(text.index("{") + 1)
-    while text[start] != "}":
-        key, after = decoder.raw_decode(text, start)
-        end = decoder.raw_decode(text, skip(after))[1]
-        members.append(_Member(key, start, skip(after), end))
-        start = skip(end)
-    return members
-
-
 def replace_file(path: Path, content: bytes) -> None:
-    """Whole or not at all. A file that is there keeps its mode and owner, and a new one is private. Raises OSError."""
-    import tempfile
-
+    """Writes all of it or nothing. An old file keeps its mode and owner, and a new one is private. Raises OSError."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, temporary = tempfile.mkstemp(prefix=_TEMPORARY, dir=path.parent)
     try:
@@ -173,7 +121,7 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def remove_leftovers(folder: Path) -> None:
-    """Of a `replace_file` there that was killed."""
+    """Removes the temporary files of a `replace_file` that was killed."""
     with suppress(OSError):
         for path in folder.glob(f"{_TEMPORARY}*"):
             if time.time() - path.stat().st_mtime > _ABANDONED:

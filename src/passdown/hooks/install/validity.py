@@ -77,10 +77,10 @@ _OLD_CLIENT: dict[str, Shape] = {
     "permissions": _each([str], "allow ask deny"),
     **_each([str], "disabledMcpjsonServers enabledMcpjsonServers"),
 }
-_OLD_EVENTS = _one_of(
-    "Notification PermissionRequest PostToolUse PostToolUseFailure PreCompact PreToolUse SessionEnd SessionStart Stop "
-    "SubagentStart SubagentStop UserPromptSubmit"
-)
+_OLD_EVENTS = {
+    *("Notification", "PermissionRequest", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreToolUse"),
+    *("SessionEnd", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "UserPromptSubmit"),
+}
 # A recent client drops a faulty hook alone, unless that could let a tool call through.
 _GUARDING_EVENTS = ("PreToolUse", "PermissionRequest")
 _NEEDED_BY_TYPE = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
@@ -98,7 +98,7 @@ def invalid_key(values: dict[str, Any], version: Callable[[], Version | None]) -
     hooks = given if isinstance(given := values.get("hooks"), dict) else {}
     faulty = [event for event, groups in hooks.items() if not _is_valid_event(groups)]
     guarding = [f"hooks.{event}" for event in faulty if event in _GUARDING_EVENTS and hooks[event] is not None]
-    unknown = [event for event in hooks if any(_faults(event, _OLD_EVENTS, "it"))]
+    unknown = [event for event in hooks if event not in _OLD_EVENTS]
     misplaced = [event for event in _GUARDING_EVENTS if values.get(event)]
     found = {
         "any": [*_faults(values, _ANY_CLIENT), *guarding],

@@ -6,28 +6,32 @@ import uuid
 from passdown.catalog.discovery import session_id_of
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
-from passdown.hooks.run.relay import Relay
+from passdown.hooks.run.relay import Relay, size_of
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.times import iso
 
+# Text without its tags is taken for a summary if it has this many of the usual sections.
+_LEAST_SECTIONS = 3
+
 
 def archive(library: Library, path: str) -> None:
-    """The handoffs that the transcript holds by now, and its subagents'."""
+    """Archives the handoffs that the transcript holds by now, and its subagents'."""
     if trouble := library.scanner.archive_transcript(path):
         raise StoreError(trouble)
 
 
 def archive_waiting(library: Library, relay: Relay) -> None:
-    """Those of any session that were written after their compaction's last hook."""
-    for mark, (path, size) in relay.unarchived().items():
+    """Archives the handoffs of any session that were written after their compaction's last hook."""
+    for file, (path, size) in relay.unarchived().items():
         archive(library, path)
-        relay.archived(mark, size)
+        relay.archived(file, path, size)
 
 
-def archive_early(library: Library, path: str, size: int, summary: str, trigger: str) -> None:
-    """A summary that is not in the transcript yet, in case no hook runs again before the transcript is deleted."""
-    if not library.config.archive or not (entry := library.glance(path)):
+def archive_early(library: Library, path: str, reply: str, trigger: str) -> None:
+    """Archives a summary that is not in the transcript yet, in case no hook runs before that is deleted."""
+    summary = as_stored(reply)
+    if not summary or not library.config.archive or not (entry := library.glance(path)):
         return
     now = time.time()
     early = Handoff(
@@ -37,7 +41,7 @@ def archive_early(library: Library, path: str, size: int, summary: str, trigger:
         path=path,
         title=entry.title,
         line=0,
-        offset=size,
+        offset=size_of(path) or 0,
         timestamp=iso(now),
         time=now,
         version=entry.version,
@@ -50,3 +54,13 @@ def archive_early(library: Library, path: str, size: int, summary: str, trigger:
         sections=tuple((section.key, section.title) for section in split_sections(summary)),
     )
     library.archive.keep([(early, summary.encode(errors="replace").decode())])
+
+
+def as_stored(reply: str) -> str | None:
+    """What Claude Code keeps of the summariser's reply: all but the analysis. None when the reply is no summary."""
+    before, _, rest = reply.partition("<analysis>")
+    text = reply if "<summary>" in before else before + rest.partition("</analysis>")[2]
+    tagged = text.lstrip().startswith("<summary>")
+    text = text.replace("<summary>", "Summary:\n", 1).replace("</summary>", "", 1).strip()
+    known = sum(section.key != "other" for section in split_sections(text))
+    return text if known >= _LEAST_SECTIONS or (tagged and text != "Summary:") else None

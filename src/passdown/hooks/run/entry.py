@@ -1,7 +1,4 @@
-"""`passdown hook`. Whatever happens, it exits 0 in time, having printed one whole answer or nothing.
-
-Most calls have nothing to do, and end before anything but the request and the relay is imported.
-"""
+"""`passdown hook`. Whatever happens, it exits 0 in time, having printed one whole answer or nothing."""
 
 import os
 import sys
@@ -9,29 +6,38 @@ import time
 from contextlib import suppress
 
 from passdown.errors import PassdownError
+from passdown.hooks import JSON_FLAG, is_switched_off
+from passdown.hooks.run.hook_input import read_input
 from passdown.hooks.run.relay import Relay
-from passdown.hooks.run.request import read_request
+from passdown.hooks.run.time_limit import time_limit
 
 # Well inside the timeout in the settings, which also has to cover starting Python on a busy machine.
-PATIENCE = 7.0
+_SECONDS = 7.0
 
 
-def run(patience: float = PATIENCE) -> None:
+def run(seconds: float = _SECONDS) -> None:
+    deadline = time.monotonic() + seconds
+    event, arguments = "unknown", sys.argv[2:]
     with suppress(BaseException):
         if os.isatty(0):
             os.write(2, b"passdown: Claude Code calls this, with JSON on stdin. See: passdown hook --help\n")
             return
-        event, deadline = "unknown", time.monotonic() + patience
+        # An idle call has a start-up budget, so the rest is imported only when there is work or a failure.
         try:
-            if sys.argv[2:]:
-                raise PassdownError("it was given arguments, and takes none. Run: passdown hooks install")
-            request = read_request(0, deadline)
-            event, relay = request.event, Relay(request)
-            if (needed := relay.advance()) or relay.unarchived():
-                from passdown.hooks.run.worker import serve
+            with time_limit(deadline, "no complete input arrived in time"):
+                given = read_input()
+            if is_switched_off(os.environ):
+                return
+            if arguments not in ([], [JSON_FLAG]):
+                raise PassdownError(f"it takes no argument but {JSON_FLAG}", "Run: passdown hooks install")
+            event, relay = given.event, Relay(given)
+            if not given.wants_nothing or relay.unarchived():
+                from passdown.hooks.run.serve import serve
 
-                serve(request, relay, deadline, needed=needed)
+                with time_limit(deadline):
+                    serve(given, relay, deadline, as_json=bool(arguments))
         except Exception as error:
-            from passdown.hooks.run.log import explained, record
+            from passdown.hooks.run import log
 
-            record(event, explained(error), ok=False)
+            if not is_switched_off(os.environ):
+                log.record(event, log.explained(error), ok=False)

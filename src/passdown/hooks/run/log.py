@@ -15,7 +15,7 @@ from passdown.text.times import iso, seconds
 _FULL = 32 << 10
 
 
-class Run(NamedTuple):
+class LogEntry(NamedTuple):
     time: float
     event: str
     ok: bool
@@ -44,14 +44,14 @@ def explained(error: Exception) -> str:
     return f"a bug stopped it: {describe_crash(error)}. Please report that line"
 
 
-def runs() -> list[Run]:
+def runs() -> list[LogEntry]:
     """Oldest first."""
     lines = []
     for path in (_older(log_path()), log_path()):
         with suppress(OSError):
             lines += path.read_text("utf-8", errors="replace").splitlines() if path.is_file() else []
-    rows = (row for line in lines if len(row := line.split(" ", 3)) == len(Run._fields) and seconds(row[0]))
-    return [Run(seconds(when), event, outcome == "ok", detail) for when, event, outcome, detail in rows]
+    rows = (row for line in lines if len(row := line.split(" ", 3)) == len(LogEntry._fields) and seconds(row[0]))
+    return [LogEntry(seconds(when), event, outcome == "ok", detail) for when, event, outcome, detail in rows]
 
 
 def _older(path: Path) -> Path:

@@ -1,105 +1,85 @@
-"""The time limit. The work runs in a child process, since nothing else can be stopped inside a pattern or a lock.
+"""Work that reads a transcript runs in a child process, since nothing else can be stopped inside a pattern.
 
-The child sends answers as it finds them, each better than the last. The parent prints the last one that came in time.
+The child sends answers as it finds them, each better than the last. The parent delivers the last that came in time.
 """
 
-import json
 import os
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack
 
-from passdown.errors import PassdownError
+from passdown.hooks.run import log
+from passdown.hooks.run.answer import Answer
+from passdown.hooks.run.copies import Served
+from passdown.hooks.run.hook_input import HookInput
+from passdown.hooks.run.pins import pins_answer
 from passdown.hooks.run.relay import Relay
-from passdown.hooks.run.request import Request, read_before
+from passdown.hooks.run.time_limit import OutOfTimeError, time_limit
+from passdown.host.children import in_child
 
-# Shares of the time: when the child stops reading and saves its place, and when the answer is printed.
-_READING, _ANSWERING = 0.78, 0.9
+# Shares of the time: when the child stops reading and saves its place, and when the answer is delivered.
+_READING = 0.78
+_ANSWERING = 0.9
+_CRASHED = "its process crashed, or was killed for lack of memory"
 
 
-def serve(request: Request, relay: Relay, deadline: float, *, needed: bool) -> None:
-    """A call that is not `needed` only archives what earlier ones could not."""
+def work(
+    given: HookInput, relay: Relay, previous: Served, deadline: float, deliver: Callable[[Answer], None]
+) -> Answer:
+    """Returns the answer that was delivered, with any troubles in storing things afterwards."""
     start = time.monotonic()
     reading, answering = (start + (deadline - start) * share for share in (_READING, _ANSWERING))
 
-    def work(send: Callable[[str, bool], None]) -> None:
-        from passdown.hooks.run.call import Call
-
-        call = Call(request, relay, lambda: time.monotonic() > reading)
-        output = call.answer(lambda better: send(better, False)) if needed else ""
-        send(output, True)
-        call.finish(output, needed=needed)
-
-    def record_late(_: object) -> None:
-        from passdown.hooks.run.call import Call
-
-        Call(request, relay, bool).record(output)
-
-    output, final = "", False
-    with _child(work, deadline) as pipe:
-        for output, final in _messages(pipe, answering):  # noqa: B007
-            if final:
-                break
-        _print(output)
-        if final and read_before(pipe, deadline) is not None:
-            return
-    if needed and not final:
-        with _child(record_late, deadline) as pipe:
-            read_before(pipe, deadline)
-    raise PassdownError("it ran out of time" + (", and gave what it had" if output and not final else ""))
-
-
-@contextmanager
-def _child(work: Callable[[Callable[[str, bool], None]], None], deadline: float) -> Iterator[int]:
-    """Gives the pipe on which it sends, which closes when it ends. It is killed on leaving."""
-    try:
-        reader, writer = os.pipe()
-        pid = os.fork()
-    except OSError as error:
-        raise PassdownError(f"it could not start a process: {error.strerror}") from None
-    if pid == 0:
+    def in_the_child() -> Iterator[Answer]:
+        _detach(deadline)
         try:
-            # It ends by itself if the parent is killed, and holds open nothing that Claude Code waits on.
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            signal.setitimer(signal.ITIMER_REAL, max(deadline - time.monotonic(), 0) + 1)
-            os.close(reader)
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            os.dup2(1, 2)
-            work(lambda *message: _write(writer, json.dumps(message)))
-        finally:
-            os._exit(0)
-    os.close(writer)
-    try:
-        yield reader
-    finally:
-        os.close(reader)
-        # One that is stuck on a disk cannot be waited for.
-        with suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
-            for _ in range(200):
-                if os.waitpid(pid, os.WNOHANG)[0]:
-                    break
-                time.sleep(0.001)
+            yield from _answers(given, relay, previous, lambda: time.monotonic() > reading)
+        except Exception as error:
+            yield Answer(troubles=(log.explained(error),), final=True)
+
+    best = Answer()
+    with ExitStack() as stack:
+        try:
+            received = stack.enter_context(in_child(in_the_child()))
+            with time_limit(answering):
+                while not best.final and (better := next(received, None)):
+                    best = better
+            if not best.final:
+                best = best.with_troubles(_CRASHED)
+        except OutOfTimeError as error:
+            best = best.with_troubles(str(error))
+        except OSError as error:
+            best = best.with_troubles(f"it could not start a process: {error.strerror}")
+        deliver(best)
+        return next(received, best.with_troubles(_CRASHED)) if best.final else best
 
 
-def _messages(pipe: int, deadline: float) -> Iterator[tuple[str, bool]]:
-    unread = b""
-    while piece := read_before(pipe, deadline):
-        *lines, unread = (unread + piece).split(b"\n")
-        yield from map(json.loads, lines)
+def _answers(given: HookInput, relay: Relay, previous: Served, cancelled: Callable[[], bool]) -> Iterator[Answer]:
+    """After the final answer comes one more, for the log."""
+    # A compaction's hooks share a budget, so each loads only what its own event needs.
+    from passdown.hooks.run.job import Job
+
+    job = Job(given, relay, previous, cancelled)
+    if given.wants_nothing or given.wants_only_pins:
+        yield (answer := (pins_answer(given) if given.wants_only_pins else Answer())._replace(final=True))
+    elif given.event == "PreCompact":
+        from passdown.hooks.run.focus import focus_answers
+
+        answer = yield from job.offer(focus_answers(job))
+    elif given.event == "SessionStart":
+        from passdown.hooks.run.note import brief_answers, note_answers
+
+        answer = yield from job.offer(brief_answers(job) if given.trigger == "clear" else note_answers(job))
+    else:
+        yield (answer := Answer(final=True))
+    job.finish()
+    yield answer.with_troubles(*job.troubles)
 
 
-def _print(output: str) -> None:
-    # Not through sys.stdout, whose failure to flush at exit changes the exit status.
-    try:
-        if output:
-            _write(1, output)
-    except OSError as error:
-        raise PassdownError(f"its answer was not taken: {error.strerror}") from None
-
-
-def _write(descriptor: int, line: str) -> None:
-    unsent = f"{line}\n".encode(errors="replace")
-    while unsent:
-        unsent = unsent[os.write(descriptor, unsent) :]
+def _detach(deadline: float) -> None:
+    """The child ends by itself if its parent is killed, and holds open nothing that Claude Code waits on."""
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_REAL, max(deadline - time.monotonic(), 0) + 1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.dup2(1, 2)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     """A `warning` leaves passdown working with less. Anything but `ok` has a remedy."""
 
     status: Literal["ok", "warning", "problem"]
