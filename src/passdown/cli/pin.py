@@ -14,7 +14,7 @@ from passdown.text.times import iso
 
 @click.group()
 def pin() -> None:
-    """Keep your own words in every focus line.
+    """Give your own words to every agent.
 
     \b
     Examples:

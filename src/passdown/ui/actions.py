@@ -122,7 +122,7 @@ class Actions:
             change = partial(self._state.pin_editor.move, pin.id, scope, _owner(entry, scope))
             self._state.write(change, partial(self._state.say, f"Now pinned {_reach(entry, scope)}", "good"))
 
-        self._ask_scope("Move the pin", entry, pin.text, move, without=pin.scope)
+        self._ask_scope("Pin it instead", entry, pin.text, move, without=pin.scope)
 
     def _ask_scope(
         self, title: str, entry: SessionEntry | None, text: str, then: Callable[[Scope], None], without: str = ""

@@ -8,7 +8,7 @@ from passdown.focus.model import Pin, Scope
 from passdown.host.repos import path_parts
 from passdown.services.pins import PinChange
 from passdown.store.store import Store
-from passdown.text.display import counted, harmless, one_line, shorten
+from passdown.text.display import counted, harmless, one_line
 from passdown.ui import keys
 from passdown.ui.dialogs.ask import Ask
 from passdown.ui.draw.spans import BLANK, Block, Line, fit, note, paragraph, wrap
@@ -17,7 +17,6 @@ from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
 
 _WIDEST = 100
-_NAMED_LENGTH = 40
 _ABOUT = "Pins go into every focus line and, with the hooks, to every agent that starts here."
 
 
@@ -85,7 +84,7 @@ class PinsPage(Page):
 
     def action_remove_pin(self) -> None:
         if pin := self._selected():
-            done = partial(self._say_done, f"Removed “{shorten(pin.text, _NAMED_LENGTH)}”")
+            done = partial(self._say_done, f"Removed pin {pin.id}")
             self.state.write(partial(self.state.pin_editor.remove, pin.id), done)
 
     def action_undo_pin(self) -> None:
@@ -133,6 +132,4 @@ def _draw(pin: Pin, digits: int, width: int) -> list[Line]:
 
 
 def _undone(change: PinChange) -> str:
-    if change.before:
-        return f"“{shorten(change.before.text, _NAMED_LENGTH)}” is back as it was"
-    return "Took the new pin out again"
+    return f"Pin {change.before.id} is back as it was" if change.before else "Took the new pin out again"
