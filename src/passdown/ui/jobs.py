@@ -87,6 +87,7 @@ class Queues(NamedTuple):
     handoff: JobQueue
     ahead: JobQueue
     audit: JobQueue
+    recap: JobQueue
     search: JobQueue
     recall: JobQueue
     transcript: JobQueue

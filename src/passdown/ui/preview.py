@@ -10,9 +10,10 @@ from textual.cache import LRUCache
 
 from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
-from passdown.text.display import counted
-from passdown.ui.draw.panes import PaneContent, message_pane, project_panes
+from passdown.ui.draw.panes import PaneContent, message_pane
+from passdown.ui.draw.project import project_heading
 from passdown.ui.draw.spans import Block, fit
+from passdown.ui.project_preview import ProjectPreview
 from passdown.ui.state import AppState
 from passdown.ui.widgets.session_tree import Row
 
@@ -45,6 +46,7 @@ class Preview:
     def __init__(self, state: AppState) -> None:
         self._state = state
         self._writes = 0
+        self._project = ProjectPreview(state)
         self.raw = False
         self.pattern: re.Pattern[str] | None = None
         self._audits: LRUCache[Handoff, Audit] = LRUCache(_REMEMBERED)
@@ -60,9 +62,8 @@ class Preview:
         if row is None:
             return Shown(None, _heading(""), self._cached(("none", self._state.snapshot.indexed), self._nothing))
         if row.kind == "project":
-            handoffs = sum(len(entry.handoffs) for entry in row.project.sessions)
-            heading = _heading(row.project.name, f" · {counted(handoffs, 'handoff')}")
-            return Shown(row.key, heading, self._cached(row.project, partial(project_panes, row.project)))
+            return Shown(row.key, Block(partial(project_heading, row.project)), self._project.contents(row.project))
+        self._project.leave()
         gone = row.session.archived or row.session.subagent
         if handoff := row.handoff or (row.session.handoffs[-1] if gone and row.session.handoffs else None):
             return self._handoff(row, handoff)

@@ -2,9 +2,9 @@
 
 from passdown.services.live.needs import Need
 from passdown.services.live.status import SessionStatus
-from passdown.text.display import one_line
+from passdown.text.display import one_line, shorten
 from passdown.text.times import age
-from passdown.ui.draw.markdown import markdown, verbatim
+from passdown.ui.draw.markdown import inline, markdown, verbatim
 from passdown.ui.draw.spans import BLANK, Block, Line, Span, fit, joined, paragraph, spread, width_of
 from passdown.ui.draw.status import gauge_bar, gauge_share, status
 
@@ -14,6 +14,7 @@ _TWO_LINES = 72
 _NEED_SHOWS = 50
 # Column widths.
 _WINDOW = 14
+_PROJECT = 18
 _STATE = 26
 _GAUGE = 14
 _OPEN = 9
@@ -25,26 +26,27 @@ def board_row(row: SessionStatus, windows: int, width: int) -> list[Line]:
     What a session asks for takes the place of its open tasks and losses.
     """
     mark: Span = ("! " if row.need else "  ", "warn bold")
-    window = _cell([(row.window, "code")], min(windows, _WINDOW) + 2) if windows else []
+    window = _cell([(row.window, "code")], min(windows, _WINDOW) + 2) if windows and width >= _TWO_LINES else []
     name: Line = [mark, *window, (row.entry.title, "bold"), (" headless" * row.headless, "muted")]
-    place = joined([(row.project, "muted"), (row.entry.branch, "muted")])
+    project: Span = (shorten(row.project, _PROJECT), "muted")
+    place = joined([("" if window else row.window, "code"), project, (row.entry.branch, "muted")])
     share = gauge_share(row.gauge, row.near_limit)
     gauge: Line = [*gauge_bar(row.gauge, row.near_limit, 5), (f"{share[0]:>6}", share[1])] if share[0] else []
-    asked: Span = (one_line(row.wants.detail), "")
+    asked = _gist(row.wants)
     tasks: Span = (f"{row.open_tasks} open" if row.open_tasks else "", "")
     lost: Span = (row.lost, "muted" if row.lost.endswith(("found", "all given back", ", given back")) else "warn")
     if width >= _ONE_LINE:
         free = width - _STATE - _GAUGE
         cells = [(name, free * 3 // 8), (place, free // 5), (gauge, _GAUGE), (_state(row, width), _STATE)]
-        last = [asked] if asked[0] else [*_cell([tasks], _OPEN), lost]
+        last = asked or [*_cell([tasks], _OPEN), lost]
         return [fit([*(span for cell, room in cells for span in _cell(cell, room)), *last], width)]
     first, margin = spread(name, _state(row, width), width), ("  ", "")
-    if width >= _TWO_LINES and asked[0]:
-        return [first, spread([margin, *joined([(row.project, "muted"), asked])], [margin, *gauge], width)]
+    if width >= _TWO_LINES and asked:
+        return [first, spread([margin, project, (" · ", "muted"), *asked], [margin, *gauge], width)]
     if width >= _TWO_LINES:
         return [first, spread([margin, *place], [(" ", ""), *joined([tasks, lost]), margin, *gauge], width)]
     work = joined([tasks, lost]) or [("" if row.open_tasks is None else "nothing open", "muted")]
-    return [first, spread([margin, *place], gauge, width), fit([margin, *([asked] if asked[0] else work)], width)]
+    return [first, spread([margin, *place], [(" ", ""), *gauge], width), fit([margin, *(asked or work)], width)]
 
 
 def need_blocks(need: Need) -> list[Block]:
@@ -53,6 +55,13 @@ def need_blocks(need: Need) -> list[Block]:
         return []
     body = markdown(need.detail) if need.prose else verbatim(need.detail)
     return [paragraph((need.reason[:1].upper() + need.reason[1:], "warn bold")), *body, BLANK]
+
+
+def _gist(need: Need) -> Line:
+    """A plan's title or the first question; of a command or an error, as much as fits."""
+    if need.prose and need.detail:
+        return inline(need.detail.partition("\n")[0].lstrip("# "))
+    return [(one_line(need.detail), "")] if need.detail else []
 
 
 def _state(row: SessionStatus, width: int) -> Line:

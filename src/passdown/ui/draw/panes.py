@@ -2,14 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from passdown.catalog.model import Project, SessionEntry
-from passdown.host.paths import tilde
-from passdown.text.display import counted
-from passdown.text.times import age
 from passdown.ui.draw.markdown import markdown
-from passdown.ui.draw.spans import BLANK, Block, Line, Span, fit, joined, paragraph, spread, width_of
+from passdown.ui.draw.spans import Block, Line, Span, fit, joined, spread, width_of
 
 NAME_GAP = 2
 
@@ -66,16 +61,6 @@ def message_pane(title: str, *paragraphs: str) -> PaneContent:
         return [line for block in markdown("\n\n".join(paragraphs)) for line in block.draw(width)]
 
     return PaneContent("", title, title, [Block(draw)])
-
-
-def project_panes(project: Project) -> list[PaneContent]:
-    def row(entry: SessionEntry, width: int) -> list[Line]:
-        handoffs = counted(len(entry.handoffs), "handoff") if entry.handoffs else ""
-        return [spread([(entry.title, "")], [(f"{handoffs} {age(entry.updated):>4}", "muted")], width)]
-
-    rows = [Block(partial(row, entry)) for entry in project.sessions]
-    blocks = [paragraph((tilde(project.path), "code")), BLANK, *rows]
-    return [PaneContent("", "Sessions", "Sessions", blocks, project.path, len(rows))]
 
 
 def most_that_fits(parts: Sequence[tuple[int, Span]], width: int) -> Line:

@@ -10,6 +10,7 @@ from passdown.catalog.model import SessionEntry
 from passdown.handoff.model import Handoff
 from passdown.services.live.monitor import Snapshot
 from passdown.ui import keys
+from passdown.ui.draw.project import SessionKey
 from passdown.ui.pages.page import Page
 from passdown.ui.preview import Preview
 from passdown.ui.state import AppState
@@ -184,9 +185,18 @@ class Browser(Page):
         else:
             self.panes.action_page(1)
 
+    def session_in_pane(self) -> SessionEntry | None:
+        """The session under the cursor in a project's pane."""
+        key = None if self.in_tree or self.panes.pane is None else self.panes.pane.key
+        sessions = self.sessions.row.project.sessions if self.sessions.row and isinstance(key, SessionKey) else ()
+        return next((entry for entry in sessions if SessionKey(entry.id, entry.path) == key), None)
+
     def action_open(self) -> None:
         row = self.sessions.row
-        if not self.in_tree:
+        if entry := self.session_in_pane():
+            self.open_at(entry)
+            self.redraw()
+        elif not self.in_tree:
             self.action_zoom()
         elif row and row.kind == "project":
             self.sessions.fold(not row.folded)

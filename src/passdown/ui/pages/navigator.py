@@ -27,6 +27,8 @@ class Navigator(Browser):
         self._show_board = show_board
 
     def hint_ids(self) -> tuple[str, ...]:
+        if self.session_in_pane():
+            return "open", "read_on", "zoom", "back", "help"
         handoff = self.state.handoff
         note = ("note",) * self.preview.lacks_note(handoff)
         if not self.in_tree:
