@@ -4,7 +4,9 @@ import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
+from passdown.text.patterns import lazy
 from passdown.text.questions import closing_question
+from passdown.text.sentences import unbulleted
 from passdown.transcript.events import Place, UserMessage
 
 # Gives a message with all of its text, where the ledger keeps only both ends.
@@ -14,8 +16,13 @@ Whole = Callable[[UserMessage], UserMessage]
 _SHORT_REPLY = 160
 # A shorter question, such as "Shall I go ahead?", needs the line before it.
 _TERSE_QUESTION = 60
+_CHOICE_LENGTH = 90
 # More than a note shows, so that a secret at the edge is still whole when it is masked.
 _KEPT = 600
+# `B) Keep it`, `2. Keep it` or `Option B: keep it`
+_CHOICE = lazy(r"(?i)[\s#*-]*+(?:option |approach )?\(?([a-f1-9])(?:[.):]| [—–-] )")
+# `b`, `2.`, `I think B` or `option 2`: the reply may name a choice.
+_NAMES_CHOICE = lazy(r"^\W*(?:[b-f1-9]\b|a(?=\W*$|[,.)]))|\b[A-F]\b|(?i:option|with) \(?[1-9a-f]\b")
 
 
 class Exchange(NamedTuple):
@@ -43,7 +50,7 @@ def exchange_of(message: UserMessage, last_words: str) -> Exchange:
     if message.via == "answer":
         return Exchange(message, message.about)
     is_short = message.via == "prompt" and len(message.text) <= _SHORT_REPLY
-    return Exchange(message, _question_in(last_words) if is_short and last_words else "")
+    return Exchange(message, _question_in(last_words, message.text) if is_short and last_words else "")
 
 
 def message_key(message: UserMessage) -> str:
@@ -52,13 +59,32 @@ def message_key(message: UserMessage) -> str:
     return f"m{zlib.crc32(identity.encode(errors='replace')):08x}"
 
 
-def _question_in(reply: str) -> str:
-    """From the question's line to the end of the reply, where any choices stand."""
+def _question_in(reply: str, answer: str) -> str:
+    """The line with which the reply asks. An answer such as "B" also gets the start of each choice."""
     if not (question := closing_question(reply)):
         return ""
-    lines = [line for line in reply.replace("**", "").split("\n") if line.strip()]
-    first = max((place for place, line in enumerate(lines) if question in line), default=len(lines) - 1)
-    if first and first == len(lines) - 1 and len(lines[first]) < _TERSE_QUESTION:
-        first -= 1
-    text = "\n".join(lines[first:])
-    return text if len(text) <= _KEPT else question[-_KEPT:]
+    lines = [line.strip() for line in reply.replace("**", "").split("\n") if any(map(str.isalnum, line))]
+    asking = max((place for place, line in enumerate(lines) if question in line), default=len(lines) - 1)
+    chosen = {asking: lines[asking] if len(lines[asking]) <= _KEPT else question}
+    named = _NAMES_CHOICE.search(answer)
+    if label := named[0][-1] if named else (own := _CHOICE.match(lines[asking])) and own[1]:
+        chosen = {place: _start_of(lines[place]) for place in _last_choices(lines, label)} | chosen
+    before = lines[asking - 1] if asking else ""
+    if len(chosen) == 1 and len(lines[asking]) < _TERSE_QUESTION and unbulleted(before) == before and "|" not in before:
+        chosen[asking - 1] = before if len(before) <= _KEPT // 2 else ""
+    return "\n".join(filter(None, (chosen[place] for place in sorted(chosen))))
+
+
+def _last_choices(lines: list[str], label: str) -> list[int]:
+    """The places of the last list that is labelled in that way, with digits or with letters, and has that label."""
+    labels = "123456789" if label.isdigit() else "abcdef"
+    places: list[int] = []
+    for place, line in enumerate(lines):
+        if (found := _CHOICE.match(line)) and (position := labels.find(found[1].lower())) in (0, len(places)):
+            places = [*places[:position], place]
+    return places if len(places) > max(1, labels.index(label.lower())) else []
+
+
+def _start_of(line: str) -> str:
+    """Cut between words, so that no secret is cut in two."""
+    return line if len(line) <= _CHOICE_LENGTH else f"{line[:_CHOICE_LENGTH].rpartition(' ')[0]}…"

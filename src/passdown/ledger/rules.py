@@ -41,9 +41,11 @@ _CUES = (
     r"|^(?:por favor,? |bitte )?(?:nunca|siempre|sempre|niemals|immer(?! noch)|никогда не|всегда) \w|^ne \w+ jamais\b",
 )
 _LASTING = lazy("|".join(_CUES))
+# "Show me the command before you run it." It may be meant only once, so it is marked and saved but is not `clear`.
+_RECURRING = lazy(r"\b(?:(?:before|whenever|each time|every time) you|one \w+ at a time|wait for my)\b")
 # An ASCII text has no cue without one of these words. Looking for them is much quicker than splitting it.
 _CUE_WORD = lazy(
-    r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of"
+    r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of|before you|whenever|time|wait for"
     r"|nunca|empre|ahora|agora|in poi|jetzt|sofort|niemals|immer|jamais"
 )
 # "Don't deploy anything yet."
@@ -54,7 +56,7 @@ _EXCEPTION = lazy(r"(?i)(?:instead|unless|except|otherwise|only|but|the (?:only 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`text` is word for word. It is `clear` if a cue marks it, and `verified` if a Standing section quoted it."""
+    """`text` is word for word. A `clear` one can hardly be anything else. Standing quoted a `verified` one."""
 
     text: str
     at: Place
@@ -92,21 +94,22 @@ def rules_in(message: UserMessage) -> list[Rule]:
     if message.via == "answer" or not _has_cue_word(message.typed):
         return []
     lines = (line for line in own_lines(message) if _has_cue_word(line) and not is_output(line))
-    texts = [text for line in lines for text in _rules_of(unbulleted(line).strip())]
-    return [Rule(text, message.at) for text in texts[:_MOST_IN_A_MESSAGE]]
+    rules = [rule for line in lines for rule in _rules_of(unbulleted(line).strip(), message.at)]
+    return rules[:_MOST_IN_A_MESSAGE]
 
 
 def _has_cue_word(text: str) -> bool:
     return not text.isascii() or bool(_CUE_WORD.search(text.lower()))
 
 
-def _rules_of(line: str) -> list[str]:
+def _rules_of(line: str, at: Place) -> list[Rule]:
     found = []
     sentences = split_sentences(line)
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
         if len(sentence) > LONGEST_RULE or sentence.endswith(("?", "？", ":", "：")):
             continue
         folded = " ".join(fold(sentence).split())
-        if _LASTING.search(folded) and not _FOR_NOW.search(folded):
-            found.append(f"{sentence} {following}" if _EXCEPTION.match(following) else sentence)
+        is_clear = bool(_LASTING.search(folded))
+        if (is_clear or _RECURRING.search(folded)) and not _FOR_NOW.search(folded):
+            found.append(Rule(f"{sentence} {following}" if _EXCEPTION.match(following) else sentence, at, is_clear))
     return found

@@ -102,4 +102,4 @@ def _files(session: Session) -> Iterator[NoteItem]:
 def _without_middle(text: str, length: int, command: str) -> str:
     """Secrets are masked before the cut, which could leave a part of one that no longer looks like it."""
     text = "\n".join(line for line in masked(text).split("\n") if line.strip())
-    return both_ends(text, length).replace("\n\n", f"\n[The middle has no room here. To read it: {command}]\n")
+    return both_ends(text, length).replace("\n\n", f"\n[Middle cut for room. To read it: {command}]\n")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from passdown.ledger.exchanges import Exchange
 from passdown.ledger.left_out import blanked
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
-from passdown.text.output import output_runs
+from passdown.text.output import LONG_RUN, output_runs
 from passdown.text.secrets.masking import masked
 from passdown.text.sentences import split_sentences
 from passdown.transcript.events import UserMessage
@@ -19,7 +19,11 @@ LABELS = {"queue": "typed mid-turn", "refusal": "refusing a tool call", "answer"
 _LEADS = {"queue": "[Typed while the agent was working:]", "refusal": "[Refusing a tool call:]"}
 _PASTE_OPENS = "[Pasted, so perhaps not the user's own words:]"
 _PASTE_CLOSES = "[End of the paste.]"
-_QUESTION_LENGTH = 400
+_QUESTION_LENGTH = 600
+# Where room is short, a question is cut to this length, and stays only above a reply that is no longer than this.
+_LEAN_QUESTION = 80
+# Runs of output then give way from this many lines on.
+_LEAN_RUN = 4
 _REPLY_LENGTH = 160
 # When this much room is left, a line that does not fit is given in part.
 _WORTH_A_PART = 300
@@ -65,23 +69,24 @@ class Quotation(NamedTuple):
             return self
         start = _first(self.lines, length * 2 // 3)
         end = _first(self.lines[::-1], length // 3, backwards=True)[::-1]
-        mark = Line("mark", f"[The middle has no room here. To read it: {self.command}]")
+        mark = Line("mark", f"[Middle cut for room. To read it: {self.command}]")
         return self._replace(lines=(*start, mark, *end))
 
 
-def quotation_of(exchange: Exchange, dropped: Collection[str], command: str) -> Quotation:
-    """`dropped` are the sentences that the person took out."""
+def quotation_of(exchange: Exchange, dropped: Collection[str], command: str, *, lean: bool = False) -> Quotation:
+    """`dropped` are the sentences that the person took out. A `lean` one has less of what is not their words."""
     message = exchange.message
     lead = [_LEADS[message.via]] if message.via in _LEADS else []
-    if exchange.question:
-        lead.append(f'[The agent asked: "{question_of(exchange)}"]')
+    if exchange.question and not (lean and message.via == "prompt" and len(message.text) > _LEAN_QUESTION):
+        lead.append(f'[The agent asked: "{question_of(exchange, _LEAN_QUESTION if lean else _QUESTION_LENGTH)}"]')
     reply = shorten(masked(exchange.reply), _REPLY_LENGTH)
     lines = _lines(message, dropped)
     if message.via == "command" and not message.text:
         lines = [Line("mark", f"[The user ended the {one_line(message.about)}.]")]
     if message.clipped:
         lines.append(Line("mark", f"[The middle of that message is missing. To read it: {command}]"))
-    quotation = Quotation(tuple(lead), tuple(_less_output(lines, command)), "", command).without_middle(_MOST_MASKED)
+    lines = _less_output(lines, _LEAN_RUN if lean else LONG_RUN, command)
+    quotation = Quotation(tuple(lead), tuple(lines), "", command).without_middle(_MOST_MASKED)
     # A mask keeps the number of lines, and needs its neighbours: a value may stand below its name.
     safe = masked("\n".join("" if line.kind == "mark" else line.text for line in quotation.lines)).split("\n")
     pairs = zip(quotation.lines, safe, strict=True)
@@ -89,10 +94,12 @@ def quotation_of(exchange: Exchange, dropped: Collection[str], command: str) -> 
     return quotation._replace(lines=tuple(lines), reply=reply and f'[The agent\'s last reply to it: "{reply}"]')
 
 
-def question_of(exchange: Exchange) -> str:
-    """On one line. Of a long one the end is kept, since that is where it asks."""
-    question = one_line(masked(exchange.question))
-    return question if len(question) <= _QUESTION_LENGTH else f"…{question[-_QUESTION_LENGTH:].partition(' ')[2]}"
+def question_of(exchange: Exchange, length: int = _QUESTION_LENGTH) -> str:
+    """On one line. A long one loses what stands around the question itself, and then its start."""
+    text = one_line(masked(exchange.question).replace("\n", " / "))
+    if len(text) > length:
+        text = text[: text.rfind("?") + 1] or text
+    return text if len(text) <= length else _part(text, length, backwards=True)
 
 
 def as_typed(message: UserMessage) -> str:
@@ -112,10 +119,12 @@ def _lines(message: UserMessage, dropped: Collection[str]) -> list[Line]:
     return [Line("pasted" if place in pasted else "typed", line) for place, line in enumerate(text.split("\n"))]
 
 
-def _less_output(lines: list[Line], command: str) -> list[Line]:
-    for run in reversed(output_runs([line.text for line in lines])):
-        mark = Line("mark", f"[And {counted(len(run) - 1, 'more line')} like that. To read them: {command}]")
-        lines[run.start + 1 : run.stop] = [mark]
+def _less_output(lines: list[Line], least: int, command: str) -> list[Line]:
+    """Each run of output gives way to its first line and a count, where that is shorter."""
+    for run in reversed(output_runs([line.text for line in lines], least)):
+        mark = f"[And {counted(len(run) - 1, 'more line')} like that. To read them: {command}]"
+        if sum(len(line.text) + _FRAME for line in lines[run.start + 1 : run.stop]) > len(mark):
+            lines[run.start + 1 : run.stop] = [Line("mark", mark)]
     return lines
 
 
@@ -126,14 +135,14 @@ def _first(lines: Sequence[Line], room: int, *, backwards: bool = False) -> list
     for line in lines:
         if (length := utf16_length(line.text) + _FRAME) > left:
             if line.kind != "mark" and left > min(room // 2, _WORTH_A_PART):
-                taken.append(line._replace(text=_part(line.text, left - _FRAME - 1, backwards)))
+                taken.append(line._replace(text=_part(line.text, left - _FRAME - 1, backwards=backwards)))
             break
         taken.append(line)
         left -= length
     return taken
 
 
-def _part(line: str, room: int, backwards: bool) -> str:
+def _part(line: str, room: int, *, backwards: bool) -> str:
     """A line's start or end, of whole sentences or else whole words, with an ellipsis where it is cut."""
     part = line[-room:] if backwards else line[:room]
     while utf16_length(part) > room:
@@ -142,4 +151,4 @@ def _part(line: str, room: int, backwards: bool) -> str:
     pieces = sentences if len(sentences := split_sentences(part)) > 1 else part.split()
     if len(pieces) > 1:
         part = part.lstrip().removeprefix(pieces[0]) if backwards else part.rstrip().removesuffix(pieces[-1])
-    return f"…{part}" if backwards else f"{part}…"
+    return f"…{part.lstrip()}" if backwards else f"{part}…"

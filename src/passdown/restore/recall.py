@@ -8,6 +8,9 @@ from typing import NamedTuple
 from passdown.ledger.exchanges import Exchange
 from passdown.text.notes import RECALL
 
+# As much of a session's id as the screen shows.
+_PREFIX = 8
+
 
 class Recall(NamedTuple):
     """`program` runs passdown, and `session` is the session's id or its transcript's path."""
@@ -23,11 +26,18 @@ class Recall(NamedTuple):
         line = exchange.line or exchange.at.line
         if not line:  # The release before did not store where an inherited message was said.
             return self.newest(1000)
-        return self._command(self._session_of(exchange), "--line", str(line))
+        return self.line(line, exchange.session)
 
-    def line(self, number: int) -> str:
-        """The command that prints what was said on that line of this session's transcript."""
-        return self._command(self.session, "--line", str(number))
+    def line(self, number: int, session: str = "") -> str:
+        """The command that prints what was said on that line of this session's transcript, or of an earlier one's.
+
+        A note may have dozens of these, so they are short: a path is given only once, in the closing line.
+        """
+        if not (folder := os.path.dirname(self.session)):
+            return self._command((session or self.session)[:_PREFIX], "--line", str(number))
+        if session:
+            return self._command(f"{folder}/{session}.jsonl", "--line", str(number))
+        return f"the last command below, with --line {number} for WORDS"
 
     def before(self, exchange: Exchange) -> str:
         """The command that prints the person's messages in this session before that one."""
@@ -41,12 +51,6 @@ class Recall(NamedTuple):
         """The command that prints that handoff's Standing section."""
         projects = ["--projects", self.session] if os.path.dirname(self.session) else []
         return shlex.join([*self.program, "show", handoff, "--section", "standing", *projects])
-
-    def _session_of(self, exchange: Exchange) -> str:
-        folder = os.path.dirname(self.session)
-        if not exchange.session:
-            return self.session
-        return f"{folder}/{exchange.session}.jsonl" if folder else exchange.session
 
     def _command(self, session: str, *arguments: str) -> str:
         return shlex.join([*self.program, "recall", *arguments, "--session", session])

@@ -1,7 +1,8 @@
 """The record: every message of the person's, oldest first, in the room that a note has for it.
 
-Without room, long messages lose their middles, oldest first. Then the oldest messages go, and are counted. What is left
-runs unbroken to the last message, and sentences that look lasting are saved from the part that went.
+Without room, three things give way in turn, each oldest first: the agent's side and short runs of output; the middles
+of long messages, beginning with those that hold output; and then whole messages, which are counted. What is left runs
+unbroken to the last message, and sentences that look lasting are saved from the part that went.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from passdown.restore.quoting import LABELS, Line, Quotation, as_typed, question
 from passdown.restore.recall import Recall
 from passdown.text import notes
 from passdown.text.display import counted, one_line, utf16_length
+from passdown.text.output import is_output
 from passdown.text.quotations import spans_of
 from passdown.text.secrets.masking import masked
 from passdown.transcript.events import Place
@@ -24,6 +26,9 @@ from passdown.transcript.events import Place
 _NEW_SESSION = "[A new session began here.]"
 # What a long message keeps at the least.
 _SHORTEST_CUT = 240
+# A cut that would save less than this is not worth its mark.
+_LEAST_SAVING = 120
+_OUTPUT_LINES = 5
 # The share of the room that saved sentences may take.
 _SAVED_SHARE = 0.2
 # Once old messages go anyway, this share is held for the middles of the newest ones.
@@ -36,11 +41,11 @@ _GAP = 2
 class _Message:
     """An exchange on its way into the note. It is read whole, masked and measured only if it comes into question."""
 
-    def __init__(self, exchange: Exchange, record: "Record", *, opens_session: bool, is_recent: bool) -> None:
+    def __init__(self, exchange: Exchange, record: "Record", *, opens_session: bool, age: int) -> None:
         self.exchange = exchange
         self.key = message_key(exchange.message)
         self.left_out = self.key in record.session.left_out
-        self.is_recent = is_recent
+        self._age = age  # How many messages came after it.
         self._record = record
         self._lead = (_NEW_SESSION,) if opens_session else ()
 
@@ -49,35 +54,59 @@ class _Message:
         return self.exchange._replace(message=self._record.whole(self.exchange.message))
 
     @cached_property
-    def quotation(self) -> Quotation:
-        if self.left_out:
-            return Quotation(self._lead, (Line("mark", MARK),))
-        record = self._record
-        found = quotation_of(self.said, record.session.dropped.values(), record.recall.message(self.exchange))
-        return found._replace(lead=(*self._lead, *found.lead), reply=found.reply if record.replies else "")
+    def full(self) -> str:
+        return self._text(self.quotation, with_reply=True)
 
     @cached_property
-    def full(self) -> str:
-        return self._framed(self.quotation)
+    def lean(self) -> str:
+        return self._text(self._lean_quotation)
 
     @cached_property
     def least(self) -> str:
-        return min(self.full, self._framed(self.quotation.without_middle(_SHORTEST_CUT)), key=utf16_length)
+        cut = self._text(self._lean_quotation.without_middle(_SHORTEST_CUT))
+        return cut if utf16_length(cut) + _LEAST_SAVING < utf16_length(self.lean) else self.lean
 
     def within(self, room: int) -> str:
-        """As much of it as fits. The room is at least that of `least`."""
-        if utf16_length(self.full) <= room:
-            return self.full
+        """As much of the lean one as fits. The room is at least that of `least`."""
+        if utf16_length(self.lean) <= room:
+            return self.lean
         length = room - len(self.quotation.command)
         while length > _SHORTEST_CUT:
-            text = self._framed(self.quotation.without_middle(length))
+            text = self._text(self._lean_quotation.without_middle(length))
             if (over := utf16_length(text) - room) <= 0:
                 return text
             length -= over
         return self.least
 
-    def _framed(self, quotation: Quotation) -> str:
-        return f"{quotation.text}\n{quotation.reply}" if quotation.reply and self.is_recent else quotation.text
+    @property
+    def has_output(self) -> bool:
+        """Whether it holds a log or a terminal's screen. That is a guess, and only orders the cuts."""
+        return self.least != self.lean and sum(is_output(line.text) for line in self.quotation.lines) >= _OUTPUT_LINES
+
+    def is_cut(self, given: str) -> bool:
+        """Whether that text lacks some of the person's lines."""
+        whole = self.quotation.is_whole and self.quotation._replace(lead=()).text in given
+        return bool(given) and not self.left_out and not whole
+
+    @cached_property
+    def quotation(self) -> Quotation:
+        return self._quoted(lean=False)
+
+    @cached_property
+    def _lean_quotation(self) -> Quotation:
+        """The work in hand is about the last message, so that one is never lean."""
+        return self.quotation if self._age == 0 else self._quoted(lean=True)
+
+    def _quoted(self, *, lean: bool) -> Quotation:
+        if self.left_out:
+            return Quotation(self._lead, (Line("mark", MARK),))
+        command = self._record.recall.message(self.exchange)
+        found = quotation_of(self.said, self._record.session.dropped.values(), command, lean=lean)
+        return found._replace(lead=(*self._lead, *found.lead))
+
+    def _text(self, quotation: Quotation, *, with_reply: bool = False) -> str:
+        replied = self._record.replies and quotation.reply and (with_reply or self._age < _NEWEST)
+        return f"{quotation.text}\n{quotation.reply}" if replied else quotation.text
 
 
 class Fitted(NamedTuple):
@@ -101,7 +130,7 @@ class Record:
                 exchange,
                 self,
                 opens_session=place > 0 and exchange.session != exchanges[place - 1].session,
-                is_recent=place >= len(exchanges) - _NEWEST,
+                age=len(exchanges) - 1 - place,
             )
             for place, exchange in enumerate(exchanges)
         ]
@@ -138,21 +167,20 @@ class Record:
         room -= len(notes.MESSAGES)
         kept = self._newest_within(room - paragraph_length(self._count(0)))
         if len(kept) < len(self._messages):
-            wanted = sum(paragraph_length(m.full) - paragraph_length(m.least) for m in self._messages[-_NEWEST:])
+            wanted = sum(paragraph_length(m.lean) - paragraph_length(m.least) for m in self._messages[-_NEWEST:])
             room -= paragraph_length(self._count(len(self._messages) - 1)) + _GAP
             kept = self._newest_within(room - min(wanted, int(room * _NEWEST_SHARE)))
         else:
             room -= paragraph_length(self._count(0))
         spare = room - sum(paragraph_length(message.least) for message in kept)
-        texts = []
+        texts = {}
+        for message in sorted(kept, key=lambda message: message.has_output):
+            texts[message] = message.within(utf16_length(message.least) + max(spare, 0))
+            spare -= paragraph_length(texts[message]) - paragraph_length(message.least)
         for message in kept:
-            texts.append(message.within(utf16_length(message.least) + max(spare, 0)))
-            spare -= paragraph_length(texts[-1]) - paragraph_length(message.least)
-        for place, message in enumerate(kept):
-            reply = message.quotation.reply
-            if reply and not message.is_recent and (spare := spare - utf16_length(reply) - 1) >= 0:
-                texts[place] += f"\n{reply}"
-        return texts[::-1]
+            if (more := paragraph_length(message.full) - paragraph_length(texts[message])) <= spare:
+                texts[message], spare = message.full, spare - more
+        return [texts[message] for message in reversed(kept)]
 
     def _newest_within(self, room: int) -> list[_Message]:
         """Newest first, each at its least. The last message is always among them."""
@@ -200,7 +228,6 @@ class Record:
         for message, text in zip(self._messages, given, strict=True):
             exchange = message.said if text else message.exchange
             label = "earlier session" if exchange.session else LABELS.get(exchange.message.via, "")
-            is_cut = bool(text) and not message.left_out and not (message.full in text and message.quotation.is_whole)
             items.append(
                 NoteItem(
                     "message",
@@ -209,7 +236,7 @@ class Record:
                     exchange.at,
                     label,
                     text,
-                    is_cut,
+                    message.is_cut(text),
                     message.left_out,
                     question_of(exchange) if text and exchange.question else "",
                     tuple(masked(rule.text) for rule in rules.get(exchange.at, ())),
