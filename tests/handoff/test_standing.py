@@ -1,44 +1,43 @@
 import pytest
 
-from passdown.handoff.standing import standing_items
+from passdown.handoff.standing import read_standing
 
 RULE = "amounts stay in cents"
 
 
-def read(body):
-    return [(item.kind, item.quotations[0] if item.quotations else item.text) for item in standing_items(body)]
-
-
 @pytest.mark.parametrize(
-    "body",
+    ("body", "decisions"),
     [
-        f'- "{RULE}"\n- Decided: stream the rows\n- Rejected: pandas\n- Lifted: "no pushing"',
-        f"1. “{RULE}” (said twice)\n2. **Decision:** stream the rows\n3. [Rejected] pandas\n4. ~~“no pushing”~~",
-        f'**Lasting instructions (verbatim):**\n- "{RULE}"\n\n**Decisions:**\n- stream the rows\n\n'
-        '**Rejected approaches**\n- pandas\n\n### Lifted instructions\n- "no pushing"',
-        f'- Instructions:\n  - User: "{RULE}"\n- Decisions:\n  - stream the rows\n- Rejected — pandas\n'
-        '- "no pushing" (lifted later: "push away")',
-        f'> 「{RULE}」\r\n\r\n- DECIDED: stream the rows\r\n- Ruled out: pandas\r\n- No longer applies: "no pushing"',
+        (f'- Rule: "{RULE}"\n- Decided: stream — it is large\n- Rejected: pandas', None),
+        (f"1. Rule: “{RULE}” (twice)\r\n2. **Decided:** stream — it is large\r\n3. Rejected: pandas", None),
+        (
+            f'**Lasting instructions:**\n- "{RULE}"\n\n**Decisions**\n- stream\n\n### Rejected approaches\n- pandas',
+            ["Decisions: stream", "Rejected approaches: pandas"],
+        ),
+        (
+            f'- Instructions:\n  - User: "{RULE}"\n- Decisions:\n  - Lint rule: left off\n    - too noisy\n'
+            '- Lifted: "no pushing"\n\nLifted:\n- "no tabs" has not been lifted',
+            ["Decisions: Lint rule: left off too noisy"],
+        ),
+        (
+            f"> 「{RULE}」\n- Decided to keep SQLite — Postgres needs a server",
+            ["Decided to keep SQLite — Postgres needs a server"],
+        ),
     ],
 )
-def test_standing_is_read_in_the_forms_that_models_give_it(body):
-    assert read(body) == [
-        ("instruction", RULE),
-        ("decided", "stream the rows"),
-        ("rejected", "pandas"),
-        ("lifted", "no pushing"),
-    ]
+def test_standing_is_read_in_the_forms_that_models_give_it(body, decisions):
+    standing = read_standing(body)
+    assert [rule.first for rule in standing.rules] == [RULE]
+    assert standing.decisions == (decisions or ["Decided: stream — it is large", "Rejected: pandas"])
 
 
 @pytest.mark.parametrize(
-    "body", ["None.", "- Lifted: none", "- Decisions: none so far\n- No instructions were lifted."]
+    "body", ["None.", "- Rule: none\n- Rejected: n/a", "- Decisions: none so far\n- No rules given."]
 )
 def test_saying_that_there_is_nothing_is_no_item(body):
-    assert read(body) == []
+    assert read_standing(body) == ([], [])
 
 
-@pytest.mark.parametrize(
-    "line", ['- "Never cancel a lifted order"', '- "No pushing" (not lifted)', '- Rules (none lifted): "No pushing"']
-)
-def test_the_word_lifted_alone_lifts_nothing(line):
-    assert [kind for kind, _ in read(line)] == ["instruction"]
+@pytest.mark.parametrize("body", ['- From the /ship skill: "Tag nothing"', 'Rules from CLAUDE.md:\n- "Tag nothing"'])
+def test_a_quotation_may_be_credited_to_another_source(body):
+    assert [rule.credited for rule in read_standing(body).rules] == [True]

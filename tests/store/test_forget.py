@@ -11,6 +11,7 @@ from passdown.demo.writer import Writer
 from passdown.hooks.run import log
 from passdown.host.folders import relay_dirs
 from passdown.services import sessions
+from passdown.store.store import Origin
 from tests.tools.catalogs import started, stored_bytes
 from tests.tools.hooks import configure
 
@@ -137,9 +138,13 @@ def store_everything(library, session, word):
     store, size = library.store, session.path.stat().st_size
     store.supply(session.id, size, f"{word} focus")
     store.give(session.id, size, f"{word} note")
-    store.carry(session.id, str(session.path), f"{word} brief", f'["{word} item"]')
+    store.carry(session.id, str(session.path))
     edit = {"ticks": {f"latest:{word}": False}, "edited": f"/compact {word}", "edited_from": f"/compact no {word}"}
     store.choose(session.id, "epoch", lambda old: replace(old, **edit))
+
+
+def pass_on(library, session, heir):
+    library.store.inherit(heir, Origin(session.id, str(session.path), "zebra record"), "")
 
 
 def subject(what, session):
@@ -166,7 +171,7 @@ def test_briefs_that_passed_its_words_on_go_too(private, library, home, projects
     heirs = [Writer(projects).prompt("Carry on").reply() for _ in range(2)]
     for old, new in zip([private, *heirs], heirs, strict=False):
         store_everything(library, old, "zebra")
-        library.store.take_carried(old.id, new.id)
+        pass_on(library, old, new.id)
         store_everything(library, new, "zebra")
         new.compact()
     assert sum(row["restored"] == "zebra note" for row in cli("list", "--json").json) == 2
@@ -179,7 +184,8 @@ def test_a_brief_carried_from_a_forgotten_session_is_not_stored_through_its_heir
     cli("forget", "--session", private.id)
     heir = Writer(projects).prompt("Carry on")
     store_everything(library, private, "zebra")
-    assert library.store.take_carried(private.id, heir.id).path == str(private.path)
+    pass_on(library, private, heir.id)
+    assert library.store.origin(heir.id).path == str(private.path)
     store_everything(library, heir, "zebra")
     assert b"zebra" not in stored_bytes(home)
 
@@ -215,7 +221,7 @@ def test_a_project_is_forgotten_when_only_a_hook_saw_its_one_session(projects, l
     only = Writer(projects, "/home/dev/client").prompt("Count the herd")
     store_everything(library, only, "zebra")
     library.store.add_pin("zebra pin", "session", only.id)
-    library.store.drop_rule(only.id, "c0ffee")
+    library.store.leave_out(only.id, "c0ffee")
     only.path.unlink()
     assert cli("forget", "--project", named, "--json").json["sessions"] == [only.id]
     assert not [word for word in (b"zebra", b"client", b"c0ffee") if word in stored_bytes(home)]
@@ -244,7 +250,7 @@ def test_turning_the_archive_off_removes_the_index_and_stores_no_more_text(proje
     configure("archive = false")
     library = started(projects, archive=False)
     store_everything(library, session, "zebra")
-    library.store.take_carried(session.id, "heir")
+    pass_on(library, session, "heir")
     session.compact(files="zebra.py")
     for command in ("list", "draft", "restore", "brief", "stats", "status", "doctor"):
         cli(command)

@@ -44,7 +44,7 @@ def assert_whole(library, projects):
     assert "Never use floats" in store.supplied()[session][0][1]
     forgotten = library.archive.forgotten()
     assert (len(forgotten.handoffs), len(forgotten.sessions), store.preference("theme")) == (2, 1, "nord ")
-    assert (store.given(), store.origins(), store.inherited(session)) == ({}, {}, None)
+    assert (store.given(), store.origins(), store.origin(session)) == ({}, {}, None)
 
 
 def test_it_is_read_without_being_changed(library, projects, file, cli):
@@ -55,9 +55,9 @@ def test_it_is_read_without_being_changed(library, projects, file, cli):
 
 
 def test_the_first_write_migrates_it_whole(library, projects):
-    library.store.drop_rule(LAST["session_id"], "1f")
+    library.store.leave_out(LAST["session_id"], "1f")
     assert library.database.read("PRAGMA user_version") == [(2,)]
-    assert library.store.dropped_rules(LAST["session_id"]) == {"1f"}
+    assert library.store.left_out(LAST["session_id"]) == {"1f"}
     assert_whole(library, projects)
 
 

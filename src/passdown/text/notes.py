@@ -42,8 +42,8 @@ _PARAGRAPHS = (
 )
 # `Latest message (2026-01-05 10:00 UTC):`, above a message in the release before.
 _OLD_LABEL = lazy(r"(?:Message|Latest message|Answer)\b[^\n]{0,100}:\n>")
-# `[passdown] What the user wrote`, but not in a line that is itself quoted.
-_OPENING = lazy(r"(?<!> )\[passdown\] (?:What the user (?:wrote|pinned)|This is a record of)\b")
+# `[passdown] What the user wrote`, but not where a note quotes that as a message's first words.
+_OPENING = lazy(r"\[passdown\] (?<!> \[passdown\] )(?:What the user (?:wrote|pinned)|This is a record of)\b")
 _BRIEF_OPENING = lazy(r"\[passdown\] (?:What the user wrote in an earlier|This is a record of where an earlier)")
 # The last line. In the release before it was `To find anything else that was said, run: … --session 8ac6`.
 _LAST_LINE = lazy(
@@ -57,10 +57,9 @@ _SESSION = lazy(rf"(?m)^[ \t]*+{RECALL}[^\n]*? --session '?(?:[^\n']*/)?([\w-]++
 def without_notes(text: str) -> str:
     """The text less any of passdown's notes. Words before and after one stay, and so does a line quoted from one."""
     kept, position = [], 0
-    last_line = _LAST_LINE.search(text) if "[passdown]" in text else None
     while opening := _OPENING.search(text, position):
-        if last_line and last_line.start() < opening.end():
-            last_line = _LAST_LINE.search(text, opening.end())
+        following = _OPENING.search(text, opening.end())
+        last_line = _LAST_LINE.search(text, opening.end(), following.start() if following else len(text))
         end = last_line.end() if last_line else _end_of_paragraphs(text, opening.end())
         kept.append(text[position : opening.start() if end else opening.end()])
         position = end or opening.end()
