@@ -42,6 +42,11 @@ def test_a_greeting_is_followed_by_the_request_and_secrets_are_masked(session, l
     assert found.request.startswith("hi → Deploy with") and "Zq8Lw2" not in str(found)
 
 
+def test_a_session_that_began_with_a_plan_says_so(session, library):
+    session.prompt("Implement the following plan:\n\n# Export invoices").reply().prompt("Go on")
+    assert recap_of(library, session).request == "With a plan: Export invoices"
+
+
 def test_of_a_deleted_session_the_last_handoff_tells_what_was_open(session, library):
     session.prompt("Export the invoices").compact(pending=["Write the tests", "Pick a dialect (DONE)"])
     library.scanner.scan()
@@ -57,7 +62,11 @@ async def test_sessions_stand_by_day_and_enter_opens_one(navigator, projects, ex
         await screen.shows("today", "Export invoices as CSV for the accountant", "Starting on the tests.")
         await screen.shows("Monday 4 March 2024", "09:30 VAT rates vat", "each [/country]", "Should I add Iceland?")
         await screen.shows("Open • Add Norway")
-        await screen.press("j", "enter")
+        await screen.press("j")
+        await screen.shows("invoices › VAT rates", "Monday 4 March")
+        await screen.press("t")
+        await screen.until(lambda: "Monday 4 March" not in screen.text and "Look up the rate" in screen.text)
+        await screen.press("escape", "enter")
         await screen.shows("invoices › VAT rates", "Now")
         assert "Monday 4 March" not in screen.text
 

@@ -46,6 +46,8 @@ def recap_of(library: Library, entry: SessionEntry, cancelled: Callable[[], bool
 
 def _opening(session: Session) -> str:
     """The first request. One as short as `hi` is followed by the next."""
+    if (plan := session.plan) and not between(session.messages, 0, plan.at.line):
+        return _brief(f"With a plan: {_flattened(plan.text)}")
     opening = ""
     for said in session.messages[:_MOST_OPENING]:
         if len(opening) < _SHORT and said.via not in ("answer", "refusal"):

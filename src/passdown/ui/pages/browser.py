@@ -81,7 +81,7 @@ class Browser(Page):
             if successor:
                 tree.reveal(successor)
             self._open_on_current()
-        state.select(tree.row and tree.row.session, tree.row and tree.row.handoff)
+        state.select(self.session_in_pane() or (tree.row and tree.row.session), tree.row and tree.row.handoff)
         if tree.key != self._matched:
             self.preview.pattern = None
         if shown := self.preview.of(tree.row):
@@ -111,6 +111,8 @@ class Browser(Page):
         self.redraw()
 
     def on_panes_moved(self) -> None:
+        if self.session_in_pane():
+            self.redraw()
         self.update_hints()
 
     def on_panes_clicked(self, message: Panes.Clicked) -> None:

@@ -28,7 +28,7 @@ class Navigator(Browser):
 
     def hint_ids(self) -> tuple[str, ...]:
         if self.session_in_pane():
-            return "open", "read_on", "zoom", "back", "help"
+            return "open", "read_on", "transcript", "resume", "back", "help"
         handoff = self.state.handoff
         note = ("note",) * self.preview.lacks_note(handoff)
         if not self.in_tree:
@@ -40,7 +40,7 @@ class Navigator(Browser):
 
     def subject(self) -> SessionEntry | None:
         row = self.sessions.row  # A key can come before the redraw that follows a move.
-        self.state.select(row and row.session, row and row.handoff)
+        self.state.select(self.session_in_pane() or (row and row.session), row and row.handoff)
         return super().subject()
 
     def copyable(self) -> Copyable | None:
