@@ -6,6 +6,7 @@ import pytest
 
 from passdown.demo.writer import Writer
 from passdown.host.repos import project_key
+from passdown.services.brief import after_clear
 from passdown.services.lookup import newest_session
 from tests.tools.catalogs import catalog_of, copied, handoffs_of, started
 
@@ -186,8 +187,8 @@ def test_each_handoff_has_the_note_that_went_back_after_it(session, projects, li
 
 def test_a_session_knows_whose_brief_it_began_with(session, projects, library):
     fresh = Writer(projects).prompt("Carry on with the exporter")
-    library.store.carry(compacted(session).id, str(session.path), "The brief", "[]")
-    library.store.take_carried(session.id, fresh.id)
+    library.store.carry(compacted(session).id, str(session.path))
+    after_clear(library, str(session.path), fresh.id, session.cwd)
     catalog = catalog_of(projects)
     assert (catalog.session(fresh.id).origin, catalog.session(session.id).origin) == (session.id, "")
 

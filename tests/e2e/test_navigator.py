@@ -37,7 +37,7 @@ def navigator(claude):
 
 def test_the_open_navigator_shows_each_new_handoff_and_whose_focus_it_had(claude, navigator):
     claude.fill_up()
-    navigator.shows("1 auto + hook")
+    navigator.shows("1 auto")
     claude.say("Add a flag for the delimiter")
     claude.compact("keep the dialect")
     navigator.shows("2 focused")

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from passdown.demo.writer import Writer
 from passdown.hooks.install import plan as install
+from passdown.services.brief import after_clear
 from tests.tools.hooks import Programs
 from tests.tools.neighbour import Neighbour
 from tests.tools.registry import calls, fails, register
@@ -158,12 +159,12 @@ async def test_the_brief_is_carried_only_when_its_clear_is_sent(
         await screen.shows("hooks on")
         await screen.press("B", "enter")
         await screen.shows("/clear waits", "Sessions")
-        assert library.store.take_carried(exporter.id, "too early") is None
+        assert library.store.carried(exporter.id) is None
         exporter.todos("Add a date range")
         claude.becomes("idle")
         await screen.shows("Sent /clear")
         assert "/clear" in claude.received()
-        assert "Add a date range" in library.store.take_carried(exporter.id, "next").text
+        assert "Add a date range" in after_clear(library, str(exporter.path), "next", exporter.cwd).text
 
 
 async def test_capital_s_sends_what_capital_y_copies(navigator, exporter, claude, copied):

@@ -62,7 +62,7 @@ def _line(row: SessionStatus) -> str:
     fields = (
         f"{shorten(row.window, _NAME)} {shorten(row.project, _NAME)}{branch and f' ({branch})'}",
         f"{row.status} {lasted}".strip() + (need and f": {need}"),
-        shorten(row.wants.detail, _DETAIL),
+        shorten(row.wants.detail.lstrip("# "), _DETAIL),
         _gauge(row.gauge),
         f"{row.open_tasks} open" if row.open_tasks else "",
         row.lost,
