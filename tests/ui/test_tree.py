@@ -218,10 +218,10 @@ async def test_the_mouse_selects_folds_and_presses_keys(navigator, exporter, cop
         await screen.until(lambda: copied)
 
 
-async def test_now_has_the_last_exchange_once_and_no_pane_for_what_is_empty(navigator, session):
+async def test_now_has_the_last_exchange_once(navigator, session):
     session.prompt("Export invoices as CSV for the accountant").reply("The rows are there. Should it take a quarter?")
     async with navigator((80, 40)) as screen:
         await screen.shows("The rows are there.")
         recent = screen.prose.partition("─ 3 Recent")[2].partition("Focus /compact")[0]
         assert (recent.count("Export invoices"), recent.count("take a quarter")) == (1, 1)
-        assert "─ 1 Open" not in screen.text and screen.app.navigator.sessions.outer_size.height == 5
+        assert "No task is known to be open." in screen.text and screen.app.navigator.sessions.outer_size.height == 5

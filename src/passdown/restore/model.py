@@ -31,6 +31,8 @@ class NoteItem:
     # A message's sentences that look lasting, and the keys of those that the person dropped from it.
     rules: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
+    # The earlier session whose transcript holds a message that was inherited.
+    session: str = ""
 
     @cached_property
     def text(self) -> str:

@@ -241,6 +241,7 @@ class Record:
                     question_of(exchange) if text and exchange.question else "",
                     tuple(masked(rule.text) for rule in rules.get(exchange.at, ())),
                     tuple(key for key, words in dropped if any(spans_of(words, exchange.message.text))),
+                    exchange.session,
                 )
             )
         return items

@@ -26,12 +26,6 @@ class Overview:
         """Tasks that have faded, or that the person unticked, are no longer open."""
         return [item for item in self.drafted.draft.items if item.kind in ("task", "problem") and item.ticked]
 
-    @property
-    def standing(self) -> list[Item]:
-        """Pins, and the rules that are sure or that the person ticked."""
-        items = self.drafted.draft.items
-        return [item for item in items if item.pin or ((rule := self.rule_of(item)) and (rule.clear or item.ticked))]
-
     def item(self, key: object) -> Item | None:
         return next((item for item in self.drafted.draft.items if item.key == key), None)
 

@@ -106,7 +106,7 @@ class Actions:
                 partial(self._state.library.store.leave_out, entry.id, rule.key), partial(self._state.say, said)
             )
         else:
-            self._state.complain("Only a rule or a pin can be dropped. Now has them, under Standing")
+            self._state.complain("Only a rule or a pin can be dropped")
 
     def pin(self, entry: SessionEntry | None, text: str) -> None:
         """Ask how widely, then pin."""

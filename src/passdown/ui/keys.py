@@ -57,7 +57,7 @@ MOVING: _Table = {
 }
 PAGES: Mapping[str, _Table] = {
     "navigator": {
-        "open": _move("enter", "open", "Go in: to the panes, then zoom"),
+        "open": _move("enter", "open", "Go in: to the panes, then zoom. In You said, to the transcript"),
         "read_on": _added("space", "read on", "Read on: a page, then the next section", in_palette=False),
         "left": _move("h,left", "fold", "Fold, or the pane before"),
         "right": _move("l,right", "unfold", "Unfold, or the next pane"),
@@ -69,7 +69,8 @@ PAGES: Mapping[str, _Table] = {
         "raw": Action("v", "raw", "Switch between sections and raw text"),
         "copy_text": Action("Y", "copy text", "Copy the section, or the handoff from the tree"),
         **_NOTE,
-        "drop_rule": _added("x", "drop", "Drop the rule under the cursor for good"),
+        "you_said": _added("u", "you said", "Go to what you said, as the agent gets it back"),
+        "drop_rule": _added("x", "leave out", "In You said, leave it out of the note, or bring it back"),
         "audit": Action("a", "audit", "Audit the handoff"),
         "diff": Action("d", "diff", "Compare with the handoff before"),
         "transcript": Action("t", "transcript", "Read the transcript"),
@@ -78,7 +79,7 @@ PAGES: Mapping[str, _Table] = {
         **_BRIEF,
         "stats": Action("i", "stats", "Show statistics"),
         "follow": Action("f", "follow", "Follow this session, or stop"),
-        "pin_text": Action("p", "pin", "Pin your own words", "pin_words"),
+        "pin_text": Action("p", "pin", "Pin your own words, or in You said the message", "pin_words"),
         "resume": Action("r", "resume", "Resume this session"),
     },
     "composer": {

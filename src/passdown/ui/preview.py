@@ -1,4 +1,7 @@
-"""What the panes show for a row of the tree, prepared off the UI thread."""
+"""What the panes show for a row of the tree, prepared off the UI thread.
+
+What draws a handoff or a session is imported when first used, since the start-up budget has no room for it.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Sequence
@@ -14,6 +17,7 @@ from passdown.ui.draw.panes import PaneContent, message_pane
 from passdown.ui.draw.project import project_heading
 from passdown.ui.draw.spans import Block, fit
 from passdown.ui.project_preview import ProjectPreview
+from passdown.ui.records import Records
 from passdown.ui.state import AppState
 from passdown.ui.widgets.session_tree import Row
 
@@ -48,6 +52,9 @@ class Preview:
         self._writes = 0
         self._project = ProjectPreview(state)
         self.raw = False
+        self.exact_note = False
+        self.records = Records(state)
+        self._read_for: object = None
         self.pattern: re.Pattern[str] | None = None
         self._audits: LRUCache[Handoff, Audit] = LRUCache(_REMEMBERED)
         self._ready: LRUCache[_Wanted, Sequence[PaneContent]] = LRUCache(_REMEMBERED)
@@ -75,15 +82,20 @@ class Preview:
                 keep = partial(self._ready.set, wanted)
                 self._state.queues.ahead.submit(partial(self._prepare, wanted), keep, key=number + 1, failed=str)
 
-    def audit(self, handoff: Handoff) -> None:
-        """Work it out, unless the person moves on to another first."""
+    def study(self, handoff: Handoff) -> None:
+        """Work out its record and its audit, unless the person moves on to another first."""
+
+        def moved_on() -> bool:
+            return not self._asked or self._asked.handoff != handoff
 
         def done(audit: "Audit") -> None:
             self._audits[handoff] = audit
             self._state.redraw()
 
+        if _has_record(handoff):
+            self.records.read_handoff(handoff, moved_on)
         if handoff not in self._audits:
-            work = partial(self._state.audits.of, handoff, lambda: not self._asked or self._asked.handoff != handoff)
+            work = partial(self._state.audits.of, handoff, moved_on)
             self._state.queues.audit.submit(work, done, key="preview", failed=str)
 
     def lacks_note(self, handoff: Handoff | None) -> bool:
@@ -102,8 +114,12 @@ class Preview:
 
             target = self._state.target
             named = target is not None and target.id != row.session.id
-            heading = Block(partial(handoff_heading, handoff, row.session, wanted.audit, named))
-            return Shown((handoff.id, self.raw), heading, self._ready[wanted])
+            given_back, contents = self.records.given_back(handoff), self._ready[wanted]
+            heading = Block(partial(handoff_heading, handoff, row.session, wanted.audit, given_back, named))
+            if _has_record(handoff) and not self.raw:
+                place = sum(content.leading for content in contents) or len(contents)
+                contents = self._with_record(wanted, lambda: self._ready[wanted], handoff, place)
+            return Shown((handoff.id, self.raw), heading, contents)
 
         def keep(contents: Sequence[PaneContent]) -> None:
             self._ready[wanted] = contents
@@ -134,9 +150,24 @@ class Preview:
             return Shown(("waiting", entry.id), _heading("Now"), self._cached(obstacle, lambda: [waiting]))
         from passdown.ui.draw.now import now_heading, now_panes
 
-        contents = self._cached(overview, partial(now_panes, overview, self._state.key_for("brief")))
+        if (overview, self._state.snapshot.stored) != self._read_for:
+            self._read_for = (overview, self._state.snapshot.stored)
+            self.records.read_now(entry)
+        contents = self._with_record(overview, partial(now_panes, overview, self._state.key_for("brief")), entry.id, 1)
         heading = Block(partial(now_heading, entry, overview, target is None or target.id == entry.id))
         return Shown(entry.id, heading, contents)
+
+    def _with_record(
+        self, source: object, make: Callable[[], Sequence[PaneContent]], subject: Hashable, place: int
+    ) -> Sequence[PaneContent]:
+        """The panes that are made from `source`, with You said at that place among them."""
+
+        def together() -> list[PaneContent]:
+            key = self._state.key_for("you_said") if isinstance(subject, Handoff) else str(place + 1)
+            contents = make()
+            return [*contents[:place], self.records.pane(subject, key, exact=self.exact_note), *contents[place:]]
+
+        return self._cached((source, self.records.version(subject), self.exact_note), together)
 
     def _nothing(self) -> Sequence[PaneContent]:
         if not self._state.snapshot.indexed:
@@ -149,6 +180,10 @@ class Preview:
         if source != self._last[0]:
             self._last = (source, make())
         return self._last[1]
+
+
+def _has_record(handoff: Handoff) -> bool:
+    return not (handoff.subagent or handoff.archived)
 
 
 def _heading(title: str, rest: str = "") -> Block:

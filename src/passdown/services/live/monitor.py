@@ -36,6 +36,8 @@ class Snapshot:
     board: tuple[SessionStatus, ...] = ()
     # Differs whenever the user's settings.json has changed.
     settings: tuple[object, ...] = ()
+    # Differs whenever the store has changed.
+    stored: object = None
 
 
 class Monitor(threading.Thread):
@@ -181,6 +183,7 @@ class Monitor(threading.Thread):
             self._scanner.trouble or watching,
             board,
             settings,
+            self._library.database.stamp(),
         )
 
 

@@ -56,7 +56,7 @@ def verdict_tag(verdict: str) -> Span:
 def handoff_panes(
     handoff: Handoff, text: str, pattern: re.Pattern[str] | None, audit: Audit | None
 ) -> list[PaneContent]:
-    """A pane for each section, open work first, and one for the focus that the compaction was given."""
+    """A pane for each section, open work first, and one each for the focus and the note, if any."""
     marks = _marks(pattern, audit)
     sections = sorted(enumerate(split_sections(text)), key=lambda pair: _ORDER.index(pair[1].key))
     digits = {**dict(zip(KEYS, keys.DIGITS, strict=False)), STANDING: keys.STANDING}
@@ -80,6 +80,8 @@ def handoff_panes(
     if focuses:
         blocks = [block for who, focus in focuses for block in (BLANK, note(who), *verbatim(focus, marks))][1:]
         contents.append(PaneContent("0", "Focus", "Focus", blocks, "\n\n".join(focus for _, focus in focuses)))
+    if given := handoff.restored:
+        contents.append(PaneContent(keys.GIVEN_BACK, "Given back", "Given back", note_blocks(given), given))
     return contents
 
 
@@ -95,8 +97,10 @@ def raw_panes(text: str, pattern: re.Pattern[str] | None, audit: Audit | None) -
     return [PaneContent("", "Raw text", "Raw text", verbatim(text, _marks(pattern, audit)), text)]
 
 
-def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, named: bool, width: int) -> list[Line]:
-    """`Handoff 3 of 3 · auto · today 14:02 · 367k → 9k tokens · 2 to check`, less what does not fit.
+def handoff_heading(
+    handoff: Handoff, entry: SessionEntry, audit: Audit | None, given_back: str, named: bool, width: int
+) -> list[Line]:
+    """`Handoff 3 of 3 · auto · today 14:02 · 14 messages given back · 2 to check`, less what does not fit.
 
     It is `named` for its session when the top row names another.
     """
@@ -105,11 +109,12 @@ def handoff_heading(handoff: Handoff, entry: SessionEntry, audit: Audit | None, 
     parts: list[tuple[int, Span]] = [
         (0, (f"Handoff {number} of {len(entry.handoffs)}", "bold")),
         (1, (shorten(entry.title, max(12, width // 3)) if named else "", "warn")),
-        (3, (handoff.kind, "")),
+        (4, (handoff.kind, "")),
         (1, ("archived" if handoff.archived else "", "warn")),
         (2, (when(handoff.time), "")),
-        (4, (token_change(handoff), "")),
-        (5, (handoff.version and f"v{handoff.version}", "muted")),
+        (5, (token_change(handoff), "")),
+        (6, (handoff.version and f"v{handoff.version}", "muted")),
+        (3, (given_back, "good")),
         (0, (verdict, f"{role} bold @audit")),
     ]
     return [most_that_fits(parts, width)]

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.model import Item
 from passdown.services.overview import Overview
-from passdown.text.display import counted, one_line, shorten
-from passdown.text.secrets.masking import masked
+from passdown.text.display import counted, shorten
 from passdown.text.times import age, seconds
 from passdown.transcript.events import Place
 from passdown.ui.draw.markdown import inline
-from passdown.ui.draw.panes import PaneContent, message_pane, most_that_fits
-from passdown.ui.draw.spans import Block, Line, Span, paragraph, spread
+from passdown.ui.draw.panes import PaneContent, most_that_fits
+from passdown.ui.draw.spans import Block, Line, Span, note, paragraph
 
 _LABELS = {"heading": "Next", "goal": "Goal", "latest": "You", "state": "Claude"}
-_MOST_FILES = 8
+_MOST_FILES = 6
 
 
 def age_of(at: Place | None) -> str:
@@ -25,8 +23,8 @@ def age_of(at: Place | None) -> str:
 
 
 def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
-    items, tasks, standing = overview.drafted.draft.items, overview.open_items, overview.standing
-    decisions = [one_line(masked(decision.text)) for decision in overview.drafted.session.decisions]
+    """Open and Recent. You said goes between them."""
+    items, tasks = overview.drafted.draft.items, overview.open_items
     story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
     if not any(item.kind in ("goal", "latest") for item in story):
         story += [replace(item, kind="latest") for item in items if item.kind == "goal"]
@@ -37,18 +35,16 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     open_blocks = list(map(task_block, tasks))
     if overview.advice.clear:
         open_blocks = [advice_block(overview.advice, brief_key)]
-    standing_blocks = [*map(_rule, standing), *map(_decision, decisions)]
     recent_blocks = [paragraph(*inline(item.text), first=[(f"{_LABELS[item.kind]:7}", "muted")]) for item in story]
-    recent_blocks += [Block(partial(_file, item, "" if number else "Edited")) for number, item in enumerate(files)]
-    stands = [*(item.text for item in standing), *decisions]
-    contents = [
-        PaneContent("1", "Open", "Open", open_blocks, _listed(item.text for item in tasks), len(tasks), leading=True),
-        PaneContent("2", "Standing", "Standing", standing_blocks, _listed(stands), len(stands)),
-        PaneContent(
-            "3", "Recent", "Recent", recent_blocks, _listed(item.text for item in (*story, *files)), leading=True
-        ),
-    ]
-    return [c for c in contents if c.blocks] or [message_pane("Now", "Nothing has been asked yet.")]
+    if files:
+        paths = [span for item in files for span in ((", ", "muted"), (item.text, "code"))][1:]
+        recent_blocks.append(paragraph(*paths, first=[("Edited ", "muted")]))
+    open_text, recent_text = _listed(item.text for item in tasks), _listed(item.text for item in (*story, *files))
+    open_blocks = open_blocks or [note("No task is known to be open.")]
+    contents = [PaneContent("1", "Open", "Open", open_blocks, open_text, len(tasks), leading=True)]
+    if recent_blocks:
+        contents.append(PaneContent("3", "Recent", "Recent", recent_blocks, recent_text, leading=True))
+    return contents
 
 
 def now_heading(entry: SessionEntry, overview: Overview, is_target: bool, width: int) -> list[Line]:
@@ -88,20 +84,3 @@ def _is_recent(item: Item) -> bool:
 
 def _listed(texts: Iterable[str]) -> str:
     return "\n".join(f"- {text}" for text in texts)
-
-
-def _rule(item: Item) -> Block:
-    return paragraph(item.text, ("  pinned" * bool(item.pin), "muted"), first=[("• ", "accent")], key=item.key)
-
-
-def _decision(labelled: str) -> Block:
-    """It is the agent's account and not the person's words, which its label shows."""
-    label, _, text = labelled.partition(" ")
-    return paragraph((f"{label} ", "muted"), *inline(text), first=[("◦ ", "muted")])
-
-
-def _file(item: Item, label: str, width: int) -> list[Line]:
-    """A path that is too long keeps its end."""
-    path, room = item.text, max(2, width - 12)
-    left: Line = [(f"{label:7}", "muted"), (path if len(path) <= room else f"…{path[1 - room :]}", "code")]
-    return [spread(left, [(age_of(item.at), "muted")], width)]

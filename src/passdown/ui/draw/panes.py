@@ -7,6 +7,7 @@ from passdown.ui.draw.markdown import markdown
 from passdown.ui.draw.spans import Block, Line, Span, fit, joined, spread, width_of
 
 NAME_GAP = 2
+YOU_SAID = "You said"
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,14 +90,14 @@ def joined(parts: Sequence[Span]) -> Line:
     return [span for part in parts if part[0] for span in ((" · ", "muted"), part)][1:]
 
 
-def highlighted(spans: Sequence[Span], pattern: re.Pattern[str] | None) -> Line:
+def highlighted(spans: Sequence[Span], pattern: re.Pattern[str] | None, role: str = "match") -> Line:
     if pattern is None:
         return list(spans)
     line: Line = []
     position, text, cut = 0, "".join(text for text, _ in spans), _cutter(spans)
     for found in pattern.finditer(text):
         line += cut(position, found.start())
-        line += [(part, "match") for part, _ in cut(found.start(), found.end())]
+        line += [(part, role) for part, _ in cut(found.start(), found.end())]
         position = found.end()
     return line + cut(position, len(text))
 

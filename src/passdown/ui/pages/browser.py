@@ -1,6 +1,7 @@
 """The tree, the panes for what its cursor is on, and moving between them."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from textual.containers import Container
@@ -46,8 +47,8 @@ class Browser(Page):
         self._opened_on = ""
         self._rested_on: object = None
         self._rest_timers: list[Timer] = []
-        # After a search: the section to go to once the handoff is read.
-        self._bound_for: int | None = None
+        # What waits for the panes to show the selected row, since a handoff takes a moment to read.
+        self._on_arrival: Callable[[], None] | None = None
         self._matched: object = None
         super().__init__(state, Container(self.sessions, self._detail, id="body"))
 
@@ -88,8 +89,10 @@ class Browser(Page):
             self._heading.show([shown.heading])
             self.panes.show(shown.subject, shown.contents)
             self._rest()
-            self._arrive()
-            if self._heading.changed(self.hint_ids()):
+            waiting, self._on_arrival = self._on_arrival, None
+            if waiting:
+                waiting()
+            if self._heading.changed(self.hint_ids(), self.hint_words()):
                 self.update_hints()
 
     def open_at(
@@ -102,7 +105,8 @@ class Browser(Page):
         """The pattern's matches are highlighted until the cursor leaves that row, or the person goes back to it."""
         self.sessions.take(self.state.snapshot)
         self.sessions.reveal(entry, handoff)
-        self._touched, self._bound_for, self._matched = True, section, self.sessions.key
+        self._touched, self._matched = True, self.sessions.key
+        self._on_arrival = partial(self._go_to_match, section, pattern) if section is not None and pattern else None
         self.preview.pattern, self.preview.raw = pattern, False
         self._zoom(False, tree=True)
 
@@ -142,7 +146,8 @@ class Browser(Page):
 
     def _rest(self) -> None:
         row, index = self.sessions.row, self.sessions.cursor or 0
-        if row is None or (here := (row.key, row.session.handoffs, self.state.writes)) == self._rested_on:
+        stored = (self.state.writes, self.state.snapshot.stored)
+        if row is None or (here := (row.key, row.session.handoffs, stored)) == self._rested_on:
             return
         self._rested_on = here
         for timer in self._rest_timers:
@@ -150,12 +155,14 @@ class Browser(Page):
         near = self.sessions.rows[max(0, index - 1) : index + 3][::-1]
         self._rest_timers = [self.set_timer(_READ_AHEAD_SECONDS, partial(self.preview.read_ahead, near))]
         if row.handoff:
-            self._rest_timers.append(self.set_timer(_AUDIT_SECONDS, partial(self.preview.audit, row.handoff)))
+            self._rest_timers.append(self.set_timer(_AUDIT_SECONDS, partial(self.preview.study, row.handoff)))
 
-    def _arrive(self) -> None:
-        if self._bound_for is None or self.preview.pattern is None:
-            return
-        section, pattern, self._bound_for = self._bound_for, self.preview.pattern, None
+    def once_shown(self, act: Callable[[], None]) -> None:
+        """A key can come before the panes have caught up with the tree's cursor."""
+        self._on_arrival = act
+        self.update_body()
+
+    def _go_to_match(self, section: int, pattern: re.Pattern[str]) -> None:
         contents = enumerate(self.panes.contents)
         self.action_pane(next((n for n, c in contents if c.section == section and pattern.search(c.text)), 0))
         self.panes.reveal(pattern)
@@ -174,6 +181,9 @@ class Browser(Page):
         self._zoom(self._zoomed, tree=False)
 
     def action_section(self, digit: str) -> None:
+        self.once_shown(partial(self._go_to_section, digit))
+
+    def _go_to_section(self, digit: str) -> None:
         index = next((n for n, content in enumerate(self.panes.contents) if content.digit == digit), None)
         if index is not None:
             self.action_pane(index)
@@ -217,7 +227,7 @@ class Browser(Page):
         else:
             self.sessions.to_parent()
         if self.in_tree:
-            self.preview.pattern = None
+            self.preview.pattern, self.preview.exact_note = None, False
         self.redraw()
 
     def action_left(self) -> None:

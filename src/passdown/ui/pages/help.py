@@ -10,14 +10,17 @@ from passdown.ui.pages.page import Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Pager
 
-_SIGNS = (
-    ("3≡", "A session with three handoffs"),
+_WORDS = (
+    ("handoff", "The summary that replaced the conversation at a compaction"),
+    ("focus", "The line that tells the next compaction what to keep"),
+    ("note", "What you said, given back to the agent after a compaction"),
+    ("pin", "Words of yours that go to every agent that starts"),
+    ("brief", "What a new session gets, to go on after /clear"),
     ("~367k", "Where auto-compaction should fire: an estimate"),
     ("↳", "A session that began with another's brief"),
-    ("lost", "What was said or done, and is not in the handoff"),
-    ("wrong", "What the handoff says, and the transcript does not"),
+    ("to check", "What the audit found missing from the handoff, or wrong in it"),
+    ("✓ ~ ○", "The handoff has your wording whole, in part or not. It may still have the meaning"),
     ("hooks off", "Nothing goes back by itself. The palette installs the hooks"),
-    ("+ hook", "A hook gave that compaction its focus"),
 )
 
 
@@ -32,7 +35,7 @@ class Help(Page):
         if "next_pane" in live:
             groups["Here"].insert(0, ("1–9", "Go to a section"))
             groups["Here"].insert(1, ("0 = +", "Go to the focus, Standing, or what was given back"))
-            groups["Signs"] = list(_SIGNS)
+            groups["Words"] = list(_WORDS)
         width = max(len(label) for rows in groups.values() for label, _ in rows) + 2
         blocks: list[Block] = []
         for title, rows in groups.items():

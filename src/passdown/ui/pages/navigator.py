@@ -11,12 +11,12 @@ from textual.binding import Binding, BindingType
 from passdown.catalog.model import SessionEntry
 from passdown.services.export import handoff_markdown
 from passdown.ui import keys
-from passdown.ui.pages.browser import Browser
 from passdown.ui.pages.page import Copyable
+from passdown.ui.pages.you_said import RecordBrowser
 from passdown.ui.state import AppState
 
 
-class Navigator(Browser):
+class Navigator(RecordBrowser):
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(keys.PAGES["navigator"]),
         *(Binding(key, f"section('{key}')") for key in (*keys.DIGITS, keys.STANDING, keys.GIVEN_BACK)),
@@ -31,12 +31,39 @@ class Navigator(Browser):
             return "open", "read_on", "transcript", "resume", "back", "help"
         handoff = self.state.handoff
         note = ("note",) * self.preview.lacks_note(handoff)
+        if self.chosen:
+            return "pin_text", "drop_rule", "back", "open", "copy", "raw", "copy_text", "pins", "help"
         if not self.in_tree:
-            drop = ("drop_rule",) * bool(self.panes.pane and self.panes.pane.key)
-            return *drop, *note, "read_on", "zoom", "back", "copy_text", "send_text", "next_pane", "raw", "help"
+            return "read_on", "back", "copy", "you_said", *note, "next_pane", "zoom", "copy_text", "raw", "help"
         if handoff:
-            return *note, "copy", "read_on", "audit", "diff", "transcript", "search", "send", "board", "quit", "help"
-        return "copy", "send", "compose", "board", "search", "brief", "transcript", "follow", "stats", "quit", "help"
+            return (
+                "copy",
+                "read_on",
+                "you_said",
+                *note,
+                "audit",
+                "diff",
+                "transcript",
+                "search",
+                "board",
+                "quit",
+                "help",
+            )
+        if self.state.target and self.state.target.id in self.state.snapshot.running:
+            return (
+                "copy",
+                "send",
+                "you_said",
+                "board",
+                "compose",
+                "search",
+                "brief",
+                "pins",
+                "transcript",
+                "quit",
+                "help",
+            )
+        return "copy", "you_said", "search", "resume", "board", "brief", "pins", "transcript", "stats", "quit", "help"
 
     def subject(self) -> SessionEntry | None:
         row = self.sessions.row  # A key can come before the redraw that follows a move.
@@ -45,6 +72,8 @@ class Navigator(Browser):
 
     def copyable(self) -> Copyable | None:
         content, library = self.panes.content, self.state.library
+        if chosen := self.chosen:
+            return Copyable(f"the {chosen.item.kind}", lambda: chosen.item.text)
         if not self.in_tree:
             return (
                 Copyable(f"“{content.title}”", lambda: content.text) if content and content.text else super().copyable()
@@ -53,15 +82,13 @@ class Navigator(Browser):
         return handoff and Copyable("the handoff", lambda: handoff_markdown(handoff, library.text(handoff)))
 
     def action_raw(self) -> None:
-        if (handoff := self.handoff()) and (row := self.sessions.row):
+        if self.in_you_said:
+            self.preview.exact_note = not self.preview.exact_note
+            self.redraw()
+        elif (handoff := self.handoff()) and (row := self.sessions.row):
             self.preview.raw = not self.preview.raw or row.handoff is None
             self.sessions.reveal(self.state.snapshot.catalog.sessions.get(handoff.path, row.session), handoff)
             self.on_picker_moved()
-
-    def action_drop_rule(self) -> None:
-        if entry := self.subject():
-            key = None if self.in_tree or self.panes.pane is None else self.panes.pane.key
-            self.actions.drop(entry, key)
 
     def action_follow(self) -> None:
         if entry := self.subject():

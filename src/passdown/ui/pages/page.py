@@ -1,6 +1,6 @@
 """What every page has: the target and its gauge above, the focus line and the keys below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
@@ -98,6 +98,10 @@ class Page(Screen[None], inherit_bindings=False):
     def hint_ids(self) -> tuple[str, ...]:
         return self.HINTS
 
+    def hint_words(self) -> Mapping[str, str]:
+        """By id, the word of each key that does something else just here."""
+        return {}
+
     def copyable(self) -> Copyable | None:
         """What is under the cursor, or a word on why there is nothing."""
         self.state.complain("There is nothing to copy or send here")
@@ -182,8 +186,9 @@ class Page(Screen[None], inherit_bindings=False):
         self.update_hints()
 
     def update_hints(self) -> None:
-        hinted = filter(None, map(self.live_keys().get, self.hint_ids()))
-        self._hints = [(labels[0], binding.description, binding.action) for labels, binding in hinted if labels]
+        live, words = self.live_keys(), self.hint_words()
+        hinted = ((name, *live[name]) for name in self.hint_ids() if name in live)
+        self._hints = [(labels[0], words.get(name, b.description), b.action) for name, labels, b in hinted if labels]
         self._key_bar.take(self._hints, self.state.notice)
 
     def on_resize(self) -> None:
