@@ -4,4 +4,4 @@ Every module in this package is internal. The public interface is the command li
 file and the stored data.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -15,12 +15,13 @@ HANDOFF = summary(intent="Export invoices as CSV.", pending=["Document the delim
 @dataclass(frozen=True)
 class Turn:
     """One reply. `context` is the size that it reports, `shell` a command that it asks to run, and `delegate` a
-    subagent's task."""
+    subagent's task. `tool` is any other call, as a name and an input."""
 
     text: str = "Finished that."
     context: int = 20_000
     shell: str | None = None
     delegate: str | None = None
+    tool: tuple[str, dict] | None = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,8 @@ class _Endpoint(BaseHTTPRequestHandler):
             name = "Agent" if any(tool.get("name") == "Agent" for tool in body["tools"]) else "Task"
             task = {"description": "Look", "prompt": turn.delegate, "subagent_type": "general-purpose"}
             blocks.append({"type": "tool_use", "id": call, "name": name, "input": task})
+        if turn.tool:
+            blocks.append({"type": "tool_use", "id": call, "name": turn.tool[0], "input": turn.tool[1]})
         if turn.shell:
             blocks.append({"type": "tool_use", "id": call, "name": "Bash", "input": {"command": turn.shell}})
         head = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": body["model"]}

@@ -1,9 +1,11 @@
 """`draft`."""
 
+from collections.abc import Iterator
+
 import click
 
 from passdown.cli.common import copy, open_library, print_json, reading_options, say, warn
-from passdown.services.draft import drafted
+from passdown.services.draft import Drafted, drafted
 from passdown.services.lookup import transcript_of
 from passdown.text.display import counted
 
@@ -39,13 +41,18 @@ def draft(session: str | None, copying: bool, projects: tuple[str, ...], as_json
         print_json({"line": result.draft.line, "edited": result.draft.edited, "items": items})
     else:
         say(result.draft.line)
-    if result.trouble:
-        warn(f"Pins and edits are left out: {result.trouble}")
-    if result.draft.pins_left_out:
-        warn(f"The line lacks {counted(result.draft.pins_left_out, 'pin')}. See: passdown pin list")
-    if result.draft.moved_on:
-        warn("This is your edited line, and the session has moved on since")
-    if skipped := result.session.damaged + result.session.oversized:
-        warn(f"Skipped {counted(skipped, 'damaged or oversized line')}")
+    for warning in warnings_of(result):
+        warn(warning)
     if copying:
         copy(result.draft.line)
+
+
+def warnings_of(result: Drafted) -> Iterator[str]:
+    if result.trouble:
+        yield f"Pins and edits are left out: {result.trouble}"
+    if result.draft.pins_left_out:
+        yield f"The line lacks {counted(result.draft.pins_left_out, 'pin')}. See: passdown pin list"
+    if result.draft.moved_on:
+        yield "This is your edited line, and the session has moved on since"
+    if skipped := result.session.damaged + result.session.oversized:
+        yield f"Skipped {counted(skipped, 'damaged or oversized line')}"

@@ -12,10 +12,10 @@ from passdown.cli.handoffs import query_of, since_option
 from passdown.errors import PassdownError
 from passdown.services.library import Library
 from passdown.services.lookup import is_path, nothing_found
-from passdown.services.search import recall as finder
-from passdown.services.search import report
 from passdown.services.search.hits import Hit
 from passdown.services.search.query import Query, line_range
+from passdown.services.search.recall import recall_all
+from passdown.services.search.report import more_matches, report
 from passdown.services.search.scope import Scope, project_scope, session_scope
 from passdown.text.display import one_line
 from passdown.text.times import iso
@@ -82,20 +82,12 @@ def recall(
             command += ["--", one_line(query.words)] if query.terms else []
         return shlex.join(command)
 
-    if scope.one_session and lines:
-        hits = finder.messages_at(library, query, scope, lines, warn)
-        text = "" if as_json else report.in_order(hits, limit, command_for)
-        left_out = f"{len(hits) - limit} more are on those lines" if limit and hits[limit:] else ""
-    else:
-        limit = limit or finder.DEFAULT_LIMIT
-        hits = list(finder.recall(library, query, scope, limit + 1, warn=warn))
-        left_out = f"More messages match. For those, give more words or --limit {limit * 5}" if hits[limit:] else ""
-        text = "" if as_json else report.newest_first(hits[:limit], query.words, command_for, left_out)
     if as_json:
-        print_json([_json(hit) for hit in hits[:limit]])
-        if left_out:
-            warn(left_out)
-    elif hits:
+        recalled = recall_all(library, query, scope, limit, warn)
+        print_json([_json(hit) for hit in recalled.hits])
+        if recalled.more:
+            warn(more_matches(recalled))
+    elif text := report(library, query, scope, limit, command_for, warn):
         say(text)
     else:
         warn(_why_nothing(library, query, scope))

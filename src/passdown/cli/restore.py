@@ -54,7 +54,7 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
     library = open_library(projects)
     path = transcript_of(library, session)
     note = (briefs.carry if carrying else briefs.brief)(library, path)
-    obstacle = _obstacle(library, path) if carrying else ""
+    obstacle = carry_obstacle(library, path) if carrying else ""
     facts = {"carried": not obstacle} if carrying else {}
     _print(note, facts, "Nothing has been said in that session, so there is no brief", copying, as_json)
     if not (carrying and (entry := library.glance(path))):
@@ -67,7 +67,7 @@ def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[st
         warn(f"The next /clear in {named} gets its brief, as it then stands, within an hour")
 
 
-def _obstacle(library: Library, path: str) -> str:
+def carry_obstacle(library: Library, path: str) -> str:
     """Why no hook can deliver that session's brief, or "" if one can."""
     # Only --carry needs the settings, and `restore` has a start-up budget.
     from passdown.hooks.install.status import hook_status

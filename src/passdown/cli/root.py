@@ -29,6 +29,7 @@ _COMMANDS = {
     "forget": "archive.forget",
     "hooks": "hooks.hooks",
     "hook": "hooks.hook",
+    "plugin": "plugin.plugin",
     "doctor": "doctor.doctor",
     "completion": "completion.completion",
 }

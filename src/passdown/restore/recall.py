@@ -13,13 +13,18 @@ _PREFIX = 8
 
 
 class Recall(NamedTuple):
-    """`program` runs passdown, and `session` is the session's id or its transcript's path."""
+    """`program` runs passdown, and `session` is the session's id or its transcript's path.
+
+    `tool` is the name of the plugin's recall tool, where the agent has it.
+    """
 
     program: Sequence[str]
     session: str
+    tool: str = ""
 
     def closing(self) -> str:
-        return f"{RECALL} run: {self._command(self.session, 'WORDS')}"
+        tool = f" call the tool {self.tool}, which also stands in for each recall command here, or" if self.tool else ""
+        return f"{RECALL}{tool} run: {self._command(self.session, 'WORDS')}"
 
     def message(self, exchange: Exchange) -> str:
         """The command that prints one message whole."""

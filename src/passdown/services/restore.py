@@ -1,5 +1,6 @@
 """The note, for a handoff in a transcript or for one that is being made; and leaving things out of it."""
 
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -83,4 +84,6 @@ def _recall(library: Library, path: str) -> Recall:
     """The agent's shell may lack passdown on its PATH, and knows nothing of `--projects`."""
     roots = library.config.projects or [claude_dir() / "projects"]
     usual = any(holds(str(root.resolve()), path) for root in roots)
-    return Recall(["passdown"] if shutil.which("passdown") else launcher(), session_id_of(path) if usual else path)
+    program = ["passdown"] if shutil.which("passdown") else launcher()
+    # The plugin's module sets this for every hook of its Claude Code, once it has given the agent the tool.
+    return Recall(program, session_id_of(path) if usual else path, os.environ.get("PASSDOWN_RECALL_TOOL", ""))

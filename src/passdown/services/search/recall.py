@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from heapq import merge
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from passdown.catalog.discovery import discover
 from passdown.errors import PassdownError
@@ -22,7 +22,7 @@ from passdown.transcript.jsonl.records import Cursor, line_start, open_transcrip
 from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines
 from passdown.transcript.search.prefilter import Prefilter
 
-DEFAULT_LIMIT = 20
+_DEFAULT_LIMIT = 20
 # By this many seconds two times of one thing may differ: a record's and its file's, or a prompt's in two files.
 _CLOCK_SKEW = 60
 # More than the limit are held while a file is read, since queued messages can still be withdrawn.
@@ -30,6 +30,24 @@ _SPARE = 64
 # Of a file above this size, the last sixteenth is read first.
 _LARGE_FILE = 4 << 20
 _END_SHARE = 16
+
+
+class Recalled(NamedTuple):
+    """`more` says that the limit left out hits. They are `in_order` of their lines, or else newest first."""
+
+    hits: list[Hit]
+    more: bool
+    in_order: bool
+
+
+def recall_all(library: Library, query: Query, scope: Scope, limit: int | None, warn: Warn) -> Recalled:
+    """Every message on the lines that are asked of one session, unless there is a limit; otherwise the newest."""
+    if scope.one_session and query.lines:
+        hits = _on_lines(library, query, scope, query.lines, warn)
+        return Recalled(hits[:limit], len(hits) > (limit or END), in_order=True)
+    limit = limit or _DEFAULT_LIMIT
+    hits = list(recall(library, query, scope, limit + 1, warn=warn))
+    return Recalled(hits[:limit], len(hits) > limit, in_order=False)
 
 
 def recall(
@@ -55,7 +73,7 @@ def recall(
     return islice(chain(_with_history(attended, prompts), search.deferred()), limit)
 
 
-def messages_at(library: Library, query: Query, scope: Scope, lines: range, warn: Warn) -> list[Hit]:
+def _on_lines(library: Library, query: Query, scope: Scope, lines: range, warn: Warn) -> list[Hit]:
     """The messages that match on these lines, in their order, from the first of the transcripts that has any."""
     for path in scope.paths or ():
         try:

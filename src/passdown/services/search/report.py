@@ -5,8 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from passdown.host.repos import path_parts
+from passdown.services.library import Library
+from passdown.services.search.history import Warn
 from passdown.services.search.hits import Hit
-from passdown.services.search.query import highlighter
+from passdown.services.search.query import Query, highlighter
+from passdown.services.search.recall import Recalled, recall_all
+from passdown.services.search.scope import Scope
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
 from passdown.text.times import seconds
 
@@ -25,7 +29,21 @@ _WORDINGS = {"whole": "Kept by", "part": "Partly kept by", "none": "Not quoted i
 AskFor = Callable[[Hit, str], str]
 
 
-def newest_first(hits: Sequence[Hit], words: str, ask_for: AskFor, ending: str) -> str:
+def report(library: Library, query: Query, scope: Scope, limit: int | None, ask_for: AskFor, warn: Warn) -> str:
+    """The text for a search. It is empty when nothing matches."""
+    recalled = recall_all(library, query, scope, limit, warn)
+    if recalled.in_order:
+        return _in_order(recalled.hits, ask_for, more_matches(recalled))
+    return _newest_first(recalled.hits, query.words, ask_for, more_matches(recalled))
+
+
+def more_matches(recalled: Recalled) -> str:
+    """What to say when the limit left out hits."""
+    way = f"give more words or --limit {len(recalled.hits) * 5}"
+    return f"More messages match. For those, {way}" if recalled.more else ""
+
+
+def _newest_first(hits: Sequence[Hit], words: str, ask_for: AskFor, ending: str) -> str:
     """Each hit is whole if that leaves room to name the next ones. A single hit always is."""
     parts, room = [], _ROOM
     for index, hit in enumerate(hits):
@@ -42,20 +60,19 @@ def newest_first(hits: Sequence[Hit], words: str, ask_for: AskFor, ending: str) 
     return "\n\n".join([*parts, ending] if ending else parts)
 
 
-def in_order(hits: Sequence[Hit], limit: int | None, ask_for: AskFor) -> str:
+def _in_order(hits: Sequence[Hit], ask_for: AskFor, ending: str) -> str:
     """One session's messages, whole, for as many of its lines as fit, and then how to go on."""
     parts: list[str] = []
-    room, printed = _ROOM, 0
+    room = _ROOM
     for line, on_line in groupby(hits, lambda hit: hit.at.line):
-        texts = [_whole(hit, titled=hit is hits[0]) for hit in on_line]
-        part = "\n\n".join(texts)
+        part = "\n\n".join(_whole(hit, titled=hit is hits[0]) for hit in on_line)
         room -= utf16_length(part) + 2
-        if parts and (room < 0 or (limit and printed >= limit)):
-            parts.append(f"{len(hits) - printed} more. To go on: {ask_for(hits[0], f'{line}-{hits[-1].at.line}')}")
+        if parts and room < 0:
+            left = sum(hit.at.line >= line for hit in hits)
+            ending = f"{left} more. To go on: {ask_for(hits[0], f'{line}-{hits[-1].at.line}')}"
             break
         parts += [*_length_warning(part), part]
-        printed += len(texts)
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, ending] if ending else parts)
 
 
 def _cut(hits: Sequence[Hit], ask_for: AskFor) -> str:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from passdown.catalog.discovery import discover, session_id_of, signature
 from passdown.catalog.grouping import arrange
-from passdown.catalog.model import Catalog
+from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import PassdownError
+from passdown.host.repos import project_key
 from passdown.services.inheritance import origin_of
 from passdown.services.library import Library
 from passdown.services.lookup import find_project, is_path, only_match, transcript_of
@@ -52,6 +53,17 @@ def project_scope(library: Library, catalog: Catalog, project: str, warn: Warn) 
     sessions = find_project(arrange([*listed, *deleted], ()), wanted).sessions
     paths = [entry.path for entry in sessions if not entry.archived]
     return Scope(paths, {entry.id for entry in sessions if entry.archived}, catalog)
+
+
+def within_project(library: Library, scope: Scope, project: str, warn: Warn) -> Scope:
+    """A session's scope, less the sessions of other projects."""
+
+    def is_inside(entry: SessionEntry | None) -> bool:
+        return entry is not None and project_key(entry.project) == project_key(project)
+
+    paths = [path for path in scope.paths or () if is_inside(library.glance(path))]
+    inside = {entry.id for entry in deleted_sessions(library, warn) if is_inside(entry)} if scope.deleted else set()
+    return replace(scope, paths=paths, deleted=inside.intersection(scope.deleted or ()))
 
 
 def _lineage(library: Library, path: str) -> list[str]:

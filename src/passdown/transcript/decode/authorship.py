@@ -38,7 +38,7 @@ _HOUSEKEEPING = lazy(
     r"|diff|doctor|effort|exit|export|extra-usage|fast|feedback|fork|help|hooks|ide|insights|install-[a-z-]+"
     r"|keybindings|login|logout|mcp|memory|model|new|output-style|permissions|plugins?|privacy-settings|quit"
     r"|rate-limit-options|recap|release-notes|reload-[a-z]+|remote-(?:control|env)|rename|reset|resume|rewind|sandbox"
-    r"|skills|stats|status|statusline|tasks|teleport|terminal-setup|theme|todos|tui|upgrade|usage|vim|voice"
+    r"|skills|stats|status|statusline|tasks|teleport|terminal-setup|theme|todos|tui|upgrade|usage|vim|voice|passdown"
 )
 _ENDING_WORDS = frozenset(("clear", "off", "stop", "cancel", "reset", "none", "done", "end", "disable", "pause"))
 _CONTROL_WORDS = _ENDING_WORDS | {"on", "enable", "start", "resume", "status", "show", "list", "open", "help"}
