@@ -9,6 +9,8 @@ import pytest
 
 from passdown import __version__
 from passdown.demo.writer import Writer
+from passdown.hooks.install.command import command_line
+from passdown.hooks.install.entries import hook_entries
 from passdown.store.store import Origin
 from tests.tools.scratch import PASSDOWN
 
@@ -31,6 +33,10 @@ def tool(ask):
         return reply.get("text") or f"Error: {reply['error']}"
 
     return call
+
+
+def test_the_plugin_has_the_entries_that_hooks_install_writes():
+    assert json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"] == hook_entries(command_line(["passdown"]))
 
 
 def test_the_check_speaks_only_where_passdown_is_missing(tmp_path):

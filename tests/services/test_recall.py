@@ -300,3 +300,15 @@ def test_a_large_file_gives_its_newest_messages_wherever_they_stand(projects, sa
     for number in range(200):
         session.prompt(f"otter {number}")
     assert said("otter", "--limit", "3") == ["otter newest", "otter 199", "otter 198"]
+
+
+def test_a_session_is_followed_back_through_a_plan_whose_line_prints_it(projects, cli, said):
+    old = Writer(projects, clock=1e9).prompt("otter before the plan").reply()
+    closing = f"If you need specific details from before exiting plan mode, read the full transcript at: {old.path}"
+    new = Writer(projects, clock=1.1e9).prompt(
+        f"Implement the following plan:\n\n# The plan\n\n\n{closing}",
+        origin={"kind": "auto-continuation"},
+        planContent="# The plan",
+    )
+    assert said("otter", "--session", new.id) == ["otter before the plan"]
+    assert said("--session", new.id, "--line", "1") == ["# The plan"]
