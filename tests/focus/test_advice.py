@@ -20,8 +20,8 @@ def edited(session):
     return session.prompt("Export invoices as CSV").edit("export.py")
 
 
-def test_an_empty_session_gets_no_advice():
-    assert advise(Session(), ()) == Advice(False, ())
+def test_an_empty_session_has_nothing_to_clear():
+    assert advise(Session(), ()) == Advice(False, ("nothing has been said yet",))
 
 
 def test_finished_and_committed_work_can_be_cleared(edited, advice):
@@ -30,7 +30,8 @@ def test_finished_and_committed_work_can_be_cleared(edited, advice):
 
 
 def test_a_push_is_mentioned(edited, advice):
-    commit(edited).run("git push", "To example.com:a/b.git\n   1a2b3c4..5d6e7f8  main -> main").reply()
+    commit(edited).reply().prompt("push it")
+    edited.run("git push", "To example.com:a/b.git\n   1a2b3c4..5d6e7f8  main -> main").reply()
     assert advice().reasons[1] == "the work is committed and pushed"
 
 

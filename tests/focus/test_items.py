@@ -2,8 +2,9 @@
 
 import pytest
 
+from passdown.demo.writer import summary
 from passdown.focus.draft import draft
-from passdown.focus.render import ASK
+from passdown.focus.render import TYPED_ASK
 
 GOAL = "Export invoices as CSV for the accountant"
 KEY = "q7Zp2Lk9Xw4Rt8Vb3Nm6Yc1Hd5"
@@ -27,21 +28,27 @@ def texts(session, fold):
 
 def test_a_working_session_reads_as_sentences(session, line):
     session.branch = "csv-export"
-    session.prompt(f"{GOAL}. Never use floats for money.").todos(("Round the totals", "in_progress"), "Write the docs")
+    session.prompt(f"{GOAL}. Never use floats for money.").edit("export.py")
+    session.todos(("Round the totals", "in_progress"), "Write the docs")
     session.prompt("ok, can you add a `VAT` column to the invoices?").edit("export.py")
     session.run("pytest", "1 failed in 0.1s").reply("`round_half` drops a cent. Let me fix the rounding helper:")
     assert line() == (
         "/compact In the summary, keep these open tasks: Round the totals; Write the docs. "
-        'Keep my latest request and where it stands: "ok, can you add a `VAT` column to the invoices?" '
-        f'Keep the request that began this work, and where it stands: "{GOAL}. […]". '
-        'Keep these words of mine: "Never use floats for money." '
-        f"Keep a note that this failed when last run: pytest. {ASK}"
+        'Keep my latest message and where that work stands: "ok, can you add a `VAT` column to the invoices?" '
+        "Keep the message that began this work, any change to it and where it stands: "
+        f'"{GOAL}. Never use floats for money." '
+        'Keep my words, and any later change to them: "Never use floats for money." '
+        "Keep a note that this failed when last run: pytest. "
+        f"Keep the names of the files last edited: export.py. {TYPED_ASK}"
     )
 
 
-def test_last_words_and_the_branch_are_listed_unticked(session, texts):
-    session.prompt(GOAL).reply("Let me read the helper.")
-    assert (texts("state"), texts("state", ticked=False)) == ([], ["Let me read the helper.", "branch main"])
+def test_last_words_and_a_branch_are_offered_only_if_they_say_something(session, texts):
+    session.prompt(GOAL).edit("export.py").reply().prompt("ok").reply("Done.").prompt("run it").run("ls").reply("Done.")
+    assert texts("state", ticked=False) == texts("latest", ticked=False) == []
+    session.branch = "csv-export"
+    session.reply("The helper truncates every total.")
+    assert texts("state", ticked=False) == ["The helper truncates every total.", "branch csv-export"]
 
 
 def test_a_chinese_session_is_drafted_too(session, texts):
@@ -72,13 +79,6 @@ def test_a_long_message_that_was_called_off_is_only_listed(session, line, texts)
     assert texts("latest", ticked=False) == ["The exporter must meet all of these requirements:"]
 
 
-def test_uncommitted_files_stand_in_for_tasks(session, texts):
-    session.prompt(GOAL).edit("a.py", "b.py")
-    assert texts("file") == ["b.py", "a.py"]
-    session.todos("Quote the fields")
-    assert (texts("file"), texts("file", ticked=False)) == ([], ["b.py", "a.py"])
-
-
 def test_a_task_that_has_waited_is_not_called_open(session, line):
     session.prompt(GOAL).task("Document the flags")
     for number in range(3):
@@ -103,12 +103,6 @@ def test_a_failure_lasts_until_it_passes(session, texts):
     assert texts("problem") == []
 
 
-def test_a_doubtful_rule_is_only_suggested(session, line, texts):
-    session.prompt("Avoid new dependencies.").compact().prompt(GOAL)
-    assert texts("rule", ticked=False) == ["Avoid new dependencies."]
-    assert "dependencies" not in line()
-
-
 def test_rewound_work_is_left_out(session, line):
     fork = session.prompt(GOAL).reply().last
     session.prompt("Port the exporter to XML").todos("Write the XML schema").edit("xml.py")
@@ -128,7 +122,7 @@ def test_no_item_of_any_kind_holds_a_secret(session, fold):
 
 def test_a_secret_on_the_line_after_its_name_is_masked(session, line):
     session.prompt("Test the staging login with this password:\nswordfish")
-    assert "password: [secret]" in line()
+    assert "with this password:" in line() and "swordfish" not in line()
 
 
 def test_a_file_that_a_commit_passed_over_is_not_in_play(session, texts):
@@ -137,42 +131,42 @@ def test_a_file_that_a_commit_passed_over_is_not_in_play(session, texts):
     assert texts("file") == ["b.py"]
 
 
-def test_files_of_earlier_turns_or_of_another_worktree_are_not_in_play(session, texts):
-    session.prompt(GOAL).edit("old.py").reply()
-    for page in ("login", "logout", "signup"):
-        session.prompt(f"Explain the {page} page").reply()
-    assert texts("file") == []
-    session.edit(".worktrees/vat/a.py", ".worktrees/pdf/b.py")
-    assert texts("file") == [".worktrees/pdf/b.py"]
+def test_a_short_reply_comes_with_the_question_before_it(session, line):
+    session.prompt(GOAL).reply("Shall I delete the rounding helpers?").prompt("Yeah, but not before Monday")
+    assert '"Yeah, but not before Monday" (said after your "Shall I delete the rounding helpers?").' in line()
 
 
-def test_a_remark_is_not_called_a_request(session, line):
-    session.prompt("The credit notes come out a cent short")
-    assert 'what I last told you, and where that work stands: "The credit notes' in line()
+def test_a_waiting_question_comes_with_the_request_that_led_to_it(session, line):
+    session.prompt("Why are credit notes exported twice?").reply("The join repeats them. Fix it?")
+    assert '"Why are credit notes exported twice?" Keep your question that awaits my answer: "Fix it?"' in line()
 
 
-def test_a_yes_before_a_paste_names_the_offer_and_not_the_lead_in(session, line):
-    session.prompt(GOAL).reply("Shall I compare the rounding helpers first?")
-    session.prompt("Yes. Use the staging data.\n\nAlso, here's the log of last night:\n```\nERROR 12\n```")
-    assert 'my yes to your question, and where that work stands: "Shall I compare the rounding helpers' in line()
-    assert '"Yes. Use the staging data. […]"' in line() and "last night" not in line()
+def test_a_rule_is_ticked_only_while_what_came_after_it_is_in_view(session, line, texts):
+    session.prompt("Always write the changelog in German.").reply().prompt("change of plan, changelog in English")
+    assert 'and any later change to them: "Always write the changelog in German."' in line()
+    session.reply().compact().prompt(GOAL)
+    assert "German" not in line() and texts("rule", ticked=False) == ["Always write the changelog in German."]
 
 
-def test_a_hedged_yes_approves_nothing(session, line):
-    session.prompt(GOAL).reply("Shall I delete the rounding helpers?").prompt(
-        "Yeah, but leave those for Monday's release"
-    )
-    assert "my yes" not in line()
+def test_a_rule_that_only_a_handoff_vouches_for_is_offered_unticked(session, line, texts):
+    standing = '\n\n10. Standing:\n   - Rule: "use uv for the packages"'
+    session.prompt(GOAL).reply().prompt("use uv for the packages").reply().compact(summary() + standing)
+    session.prompt("Add a header row")
+    assert "uv" not in line() and texts("rule", ticked=False) == ["use uv for the packages"]
 
 
-@pytest.mark.parametrize("choice", ["2", "let's go with option 2. Mind the header row"])
-def test_a_chosen_option_is_quoted_until_it_is_reported(session, line, choice):
-    session.prompt(GOAL).reply("Two ways:\n1. Stream the rows\n2. **Buffer** the whole file\nWhich?").prompt(choice)
-    assert 'the option of yours that I chose: "2. Buffer the whole file"' in line()
-    session.edit("export.py").reply()
-    assert "Buffer" not in line()
+def test_a_request_keeps_a_sentence_that_looks_like_a_rule_or_lifts_one(session, line):
+    request = "You can push to main now. Never use floats for money. Then round the totals."
+    session.prompt("Never push to main.").reply().prompt(request)
+    assert f'"{request}"' in line()
 
 
-def test_a_number_that_two_lists_have_chooses_nothing(session, line):
-    session.prompt(GOAL).reply("Faults:\n1. Totals are short\nWays:\n1. Stream the rows\nWhich?").prompt("1")
-    assert "option" not in line()
+def test_a_message_that_is_only_a_rule_is_said_once(session, line):
+    session.prompt("Never use floats for money.")
+    assert line().count("floats") == 1
+
+
+@pytest.mark.parametrize("padding", range(415, 460, 11))
+def test_a_secret_is_masked_before_a_long_request_is_cut(session, line, padding):
+    session.prompt(f"Deploy {'x' * padding} with {KEY} " + "and so on " * 40)
+    assert KEY[:6] not in line()

@@ -8,7 +8,7 @@ from passdown.demo.writer import summary
 from passdown.focus.advice import advise
 from passdown.focus.draft import draft
 from passdown.focus.model import Choices, Pin
-from passdown.focus.render import ASK
+from passdown.focus.render import TYPED_ASK
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.session import Session
 from passdown.text.display import utf16_length
@@ -38,7 +38,10 @@ def crowded(session, fold):
 
 
 def test_an_empty_session_gives_a_useful_line():
-    assert draft(Session()).line == f"/compact In the summary, keep any work in progress and what is still open. {ASK}"
+    assert (
+        draft(Session()).line
+        == f"/compact In the summary, keep any work in progress and what is still open. {TYPED_ASK}"
+    )
 
 
 def test_items_go_in_whole_and_the_lowest_go_first(crowded):
@@ -77,9 +80,9 @@ def test_a_ticked_request_and_file_stay_when_newer_ones_push_them_out(session, f
 
 
 def test_tasks_with_no_room_are_counted_and_the_ask_stays(crowded):
-    drafted = draft(crowded, choices=Choices(ticks={f"note:{ASK}": False}))
+    drafted = draft(crowded, choices=Choices(ticks={f"note:{TYPED_ASK}": False}))
     left_out = sum(item.kind == "task" and not item.included for item in drafted.items)
-    assert f"; and {left_out} more." in drafted.line and drafted.line.endswith(ASK)
+    assert f"; and {left_out} more." in drafted.line and drafted.line.endswith(TYPED_ASK)
 
 
 def test_ticks_stored_under_older_wordings_apply(session, fold):
@@ -91,7 +94,7 @@ def test_ticks_stored_under_older_wordings_apply(session, fold):
         "rule:Never use floats",
     )
     line = draft(fold(session), choices=Choices(ticks=dict.fromkeys(keys, False))).line
-    assert line == f"/compact In the summary, keep this open task: Write the docs. {ASK}"
+    assert line == f"/compact In the summary, keep this open task: Write the docs. {TYPED_ASK}"
 
 
 def test_an_unticked_request_stays_out_as_the_goal_and_as_a_pointer(session, fold):

@@ -54,3 +54,25 @@ def test_a_message_that_the_work_has_left_has_none(session, kept):
     for page in ("login", "logout", "signup"):
         session.prompt(f"Fix the {page} page").edit("pages.py").reply()
     assert not kept()
+
+
+def test_a_short_list_has_none_once_the_work_turns_to_something_else(session, kept):
+    session.prompt(SMALL).edit("export.py").reply().prompt("Why is the login page so slow?")
+    assert not kept()
+
+
+def test_an_approved_plan_takes_its_place(session, kept):
+    session.prompt(SPEC).tool("ExitPlanMode", {"plan": "# CSV exporter"})
+    assert not kept()
+
+
+@pytest.mark.parametrize("row", ["12:00:01 INFO the worker retried the upload", "    at render (app.js:3:14) in tree"])
+def test_a_pasted_log_has_none(session, kept, row):
+    session.prompt("Why does this happen?\n" + f"{row}\n" * 40).reply("The queue is full.").prompt("Empty the queue")
+    assert not kept()
+
+
+def test_a_specification_that_is_mostly_a_table_has_one(session, kept):
+    rows = "".join(f"| {field} | 24 | quoted and trimmed, and never left empty in any row |\n" for field in FIELDS)
+    session.prompt(f"Export these columns for the accountant:\n{rows}").edit("export.py")
+    assert kept()

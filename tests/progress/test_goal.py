@@ -2,7 +2,8 @@
 
 import pytest
 
-from passdown.progress.goal import goal_of, latest_request, leaned_on, open_requests
+from passdown.progress.goal import goal_of
+from passdown.progress.requests import open_requests
 
 GOAL = "Export invoices as CSV for the accountant"
 PLAN = "# Plan: CSV exporter\n## Step 1: Parse the ledger\n## Step 2: Write the rows"
@@ -43,7 +44,7 @@ def test_the_opening_request_is_the_goal_through_chatter_and_follow_ups(session,
 def test_an_aside_is_not_the_goal(session, goal):
     session.prompt("Write a limerick about ledgers").reply("There once was a clerk.").prompt(GOAL).edit("export.py")
     session.reply().prompt("Export the credit notes too")
-    assert goal() == GOAL
+    assert goal() is None
 
 
 @pytest.mark.parametrize(
@@ -72,22 +73,14 @@ def test_nor_has_a_long_conversation(begun, goal):
     assert goal() is None
 
 
-def test_committed_work_is_no_goal_and_the_next_order_is(begun, goal):
+def test_committed_work_is_no_goal(begun, goal):
     commit(begun).reply()
     assert goal() is None
-    begun.prompt("Fix the login redirect on expired cookies").edit("login.py").reply().prompt("Test the login redirect")
-    assert goal() == "Fix the login redirect on expired cookies"
 
 
 def test_pushed_work_is_no_goal_either(begun, goal):
     begun.run("git push", "To example.com:a/b.git\n   1a2b3c4..5d6e7f8  main -> main").reply()
     assert goal() is None
-
-
-def test_a_restraint_that_an_order_lifted_is_no_goal(session, goal):
-    session.prompt("Check the invoice totals but don't edit them").reply("They are truncated.")
-    session.prompt("Fix the invoice totals").edit("export.py")
-    assert goal() != "Check the invoice totals but don't edit them"
 
 
 def test_a_plan_is_the_goal_until_it_is_called_off(session, goal, asked):
@@ -110,14 +103,13 @@ def test_a_commands_control_words_are_no_goal(session, goal, name, words):
     assert goal() is None
 
 
-def test_a_request_is_open_until_the_agent_reports(begun, asked, fold):
+def test_a_request_is_open_until_the_agent_reports(begun, asked):
     begun.prompt("Add a VAT column").reply("Let me read the exporter.")
     assert asked() == ["Add a VAT column"]
     begun.edit("export.py").reply("That is the header.").edit("export.py")
     assert asked() == ["Add a VAT column"]
     begun.reply(REPORT)
     assert asked() == []
-    assert not latest_request(fold(begun)).sure
 
 
 def test_continue_resumes_only_a_turn_that_was_stopped(begun, asked):
@@ -135,43 +127,11 @@ def test_orders_typed_mid_turn_join_the_request_and_answered_questions_do_not(be
     assert asked() == ["Actually, make it a net column instead"]
 
 
-def test_a_yes_stands_for_the_one_thing_offered(begun, asked):
-    begun.reply("Want me to move the rounding into `money.py`?").prompt("yes, go ahead")
-    assert asked() == ["Want me to move the rounding into `money.py`?"]
-    begun.edit("money.py").reply("Shall I round each line, or round the total?").prompt("yes")
-    assert asked() == []
-
-
-def test_a_yes_sets_going_the_request_that_was_only_discussed(begun, asked):
-    begun.prompt("Could we stream the rows?").reply("That would halve the memory.").prompt("y").edit("rows.py")
-    assert asked() == ["Could we stream the rows?"]
-
-
 def test_a_question_or_an_addition_leaves_a_stopped_request_open_and_another_order_does_not(begun, asked):
     begun.prompt("Add a VAT column").edit("export.py").prompt("Also sort the rows by date").edit("export.py")
     assert asked() == ["Add a VAT column", "Also sort the rows by date"]
     begun.prompt("Write the rows as JSON")
     assert asked() == ["Write the rows as JSON"]
-
-
-@pytest.mark.parametrize(
-    ("before", "meant"),
-    [
-        ("Why are credit notes exported twice?", True),
-        ("Store the totals in Redis", False),
-        ("Don't edit: why so slow?", False),
-    ],
-)
-def test_a_short_order_leans_on_a_question_before_it(begun, fold, before, meant):
-    session = fold(begun.prompt(before).reply(REPORT).prompt("rewrite it"))
-    assert bool(leaned_on(session, open_requests(session)[0])) == meant
-
-
-def test_an_order_to_commit_is_open_only_until_it_is_done(begun, asked):
-    begun.prompt("commit this")
-    assert asked() == ["commit this"]
-    commit(begun)
-    assert asked() == []
 
 
 def test_a_refusal_replaces_the_request(session, asked):
@@ -198,11 +158,6 @@ def test_a_commit_in_mid_turn_leaves_the_turns_prompt_open(session, asked):
     assert asked() == [GOAL, "Fix the logout page", "Fix the signup page"]
 
 
-def test_what_is_only_for_information_is_no_request(session, asked):
-    queue(session.prompt(GOAL).run("ls"), "FYI the sample invoices are in the shared folder")
-    assert asked() == [GOAL]
-
-
 def test_an_answered_question_at_a_refusal_gives_way_to_the_prompt(session, asked):
     session.prompt(GOAL).refuse("rm old.csv", "does the accountant still read that old file?")
     session.reply("Not since May.").edit("export.py")
@@ -212,3 +167,17 @@ def test_an_answered_question_at_a_refusal_gives_way_to_the_prompt(session, aske
 def test_a_long_request_keeps_the_order_that_it_ends_in(session, asked):
     session.prompt(f"{GOAL}. " + "The old tool mangled the accents in every name. " * 10 + "Then deploy it to staging.")
     assert asked()[0].startswith(GOAL) and asked()[0].endswith("name. […] Then deploy it to staging.")
+
+
+@pytest.mark.parametrize("answer", ["yes", "2", "Yeah, but only on Monday"])
+def test_a_short_reply_is_quoted_with_its_question(begun, fold, answer):
+    begun.reply("Which way do you want?\n1. Stream the rows\n2. Buffer the file").prompt(answer).edit("rows.py")
+    [request] = open_requests(fold(begun))
+    assert request.text == answer and request.question.startswith("Which way do you want?")
+    assert answer != "2" or "2. Buffer the file" in request.question
+
+
+def test_a_command_with_no_words_is_a_request_once_the_agent_takes_it_up(begun, asked):
+    assert begun.command("review", "") and asked() == []
+    begun.run("git diff")
+    assert asked() == ["/review"]

@@ -4,8 +4,6 @@ import pytest
 
 from passdown.progress.open_work import listed_tasks
 
-PLAN = "# Plan: CSV exporter\n## Step 1: Parse the ledger\n## Step 2: Write the rows"
-
 
 @pytest.fixture
 def tasks(session, fold):
@@ -45,15 +43,6 @@ def test_tests_are_still_to_run_after_a_further_edit(session, tasks):
     assert tasks() == ["Run the tests"]
 
 
-def test_a_task_long_in_progress_is_in_doubt_once_the_tests_pass(session, tasks):
-    session.todos(("Round the totals", "in_progress"))
-    for _ in range(20):
-        session.edit("export.py").reply("Next:")
-    assert tasks() == ["Round the totals"]
-    session.run("pytest", "3 passed in 0.1s")
-    assert tasks() == []
-
-
 def test_a_handoffs_tasks_go_as_they_are_finished(session, tasks):
     session.compact(pending=["Document the flags", "Run the tests", "Create `docs/vat.md`", "Quote the fields"])
     assert len(tasks()) == 4
@@ -76,13 +65,6 @@ def test_a_handoffs_tasks_give_way_to_a_new_list(session, tasks):
 def test_a_handoffs_tasks_are_in_doubt_after_much_work(session, tasks):
     session.compact(pending=["Document the flags"]).edit(*["export.py"] * 8)
     assert (tasks(), tasks(sure=False)) == ([], ["Document the flags"])
-
-
-def test_a_plans_steps_are_sure_until_the_work_begins(session, tasks):
-    session.tool("ExitPlanMode", {"plan": PLAN})
-    assert tasks() == ["Parse the ledger", "Write the rows"]
-    session.edit("ledger.py")
-    assert (tasks(), len(tasks(sure=False))) == ([], 2)
 
 
 def test_a_list_in_a_reply_gives_no_task(session, tasks):

@@ -20,7 +20,7 @@ from passdown.audit.verdicts import judged
 from passdown.handoff.sections import STANDING
 from passdown.ledger.history import Retention
 from passdown.ledger.segment import Segment
-from passdown.progress.goal import open_requests
+from passdown.progress.requests import open_requests
 from passdown.text.display import counted, one_line, shorten
 from passdown.text.quotations import pieces_of
 from passdown.text.secrets.masking import masked

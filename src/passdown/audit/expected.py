@@ -7,9 +7,9 @@ from passdown.audit.losses import keeps_request, keeps_rule, keeps_task, lost_se
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
 from passdown.ledger.segment import Segment
-from passdown.progress.goal import open_requests
 from passdown.progress.long_messages import still_needed
 from passdown.progress.open_work import open_tasks
+from passdown.progress.requests import open_requests
 from passdown.text.quotations import pieces_of
 from passdown.text.words import covered, terms
 from passdown.transcript.events import Place, UserMessage
@@ -79,7 +79,7 @@ def _tasks(segment: Segment) -> Iterator[Expected]:
 
 
 def _messages(segment: Segment, whole: Callable[[UserMessage], UserMessage]) -> Iterator[Expected]:
-    long = {message.at: whole(message).text for message in still_needed(segment.session)}
+    long = {message.at: message.text for message in still_needed(segment.session, whole)}
     for at, text in long.items():
         yield Expected("message", "long message", text, at, "You wrote this")
     for request in open_requests(segment.session):

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from passdown.focus.items import request_item, session_items
-from passdown.focus.model import Candidate, Choices, Item, Pin
-from passdown.focus.render import ASK
+from passdown.focus.model import Candidate, Choices, Item, Pin, name_at
+from passdown.focus.render import TYPED_ASK
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between
+from passdown.progress.requests import intent_of, quoted
 from passdown.text.display import one_line
 from passdown.text.words import holds_words, terms, words_of
 
-ASKING = Candidate(Item("note", ASK, "always asked"), "ask")
+ASKING = Candidate(Item("note", TYPED_ASK, "always asked"), "ask")
 
 _PINNED = {"session": "pinned to this session", "project": "pinned to this project", "global": "pinned everywhere"}
 _REQUESTS = ("goal", "latest")
-# An older key that is this long may be its item's text cut short.
+# The first release cut long texts short in its keys, to no fewer characters than this.
 _SHORTENED = 36
 
 
@@ -46,19 +47,18 @@ def _own_items(pins: Sequence[Pin], heading: str) -> Iterator[Candidate]:
 
 
 def _ticks_by_key(session: Session, stored: Mapping[str, bool], items: Sequence[Item]) -> dict[str, bool]:
-    """A tick follows a request from being the latest to being the goal, and an item whose key was worded otherwise."""
-    keys = {item.key for item in items}
+    """The stored ticks under today's keys. A request keeps its tick when it becomes the goal."""
     # Where no text may be stored the keys are hashes, which only a look-up finds.
-    ticks = {key: ticked for key in keys if (ticked := stored.get(key)) is not None}
+    ticks = {item.key: stored[item.key] for item in items if item.key in stored}
     for key, ticked in stored.items():
-        settled = key in keys and (ticked or not _is_place(key.partition(":")[2]))
-        heirs = [] if settled else [item.key for item in items if _stands_for(key, item, session)]
-        ticks |= {heir: ticked for heir in heirs if stored.get(heir) is None} if heirs else {key: ticked}
+        heirs = [] if key in ticks else [item.key for item in items if _stands_for(key, item, session)]
+        for heir in heirs or [key]:
+            ticks.setdefault(heir, ticked)
     return ticks
 
 
 def _stands_for(key: str, item: Item, session: Session) -> bool:
-    """An older store has a tick under the item's text, less its markup and often cut to a clause."""
+    """Whether a stored key means this item. The first release's keys hold its text, less markup and often cut short."""
     kind, _, text = key.partition(":")
     if kind in _REQUESTS and item.kind in _REQUESTS:
         if _is_place(text):
@@ -77,9 +77,9 @@ def _outlived(session: Session, ticks: Mapping[str, bool], keys: set[str]) -> It
         if kind == "file":
             yield Candidate(Item("file", text, "you ticked it"), "file")
         elif kind in _REQUESTS and _is_place(text):
-            messages = (message for message in session.messages if f"@{message.at.line}" == text)
-            if found := next((request_item(session, message) for message in messages), None):
-                yield replace(found, item=replace(found.item, kind="goal" if kind == "goal" else "latest"))
+            for message in session.messages:
+                if name_at(message.at) == text and intent_of(message).words:
+                    yield request_item("goal" if kind == "goal" else "latest", quoted(message), "earlier")
         elif kind == "latest":
             yield Candidate(Item("latest", text, "you ticked it"), "earlier")
 

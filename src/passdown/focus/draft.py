@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from passdown.focus.candidates import ASKING, candidates
 from passdown.focus.model import COMMAND, Candidate, Choices, Draft, Item, Pin
-from passdown.focus.render import ASK, addition, asks_for_standing, followed, pins_in, render
+from passdown.focus.render import (
+    ASK,
+    HOOK,
+    TYPED,
+    Voice,
+    addition,
+    asks_for_standing,
+    followed,
+    in_hook_voice,
+    pins_in,
+    render,
+    without_ask,
+)
 from passdown.ledger.session import Session
 from passdown.text.display import PASTE_LIMIT, one_line, shorten, utf16_length
 from passdown.text.words import holds_words
@@ -19,12 +31,13 @@ def draft(
     *,
     ask: bool = True,
     settled: bool = False,
+    voice: Voice = TYPED,
 ) -> Draft:
     """`room` is in UTF-16 units, and counts the command. `settled` leaves out a goal on which nothing is open."""
     choices = choices or Choices()
     room = max(room, len(COMMAND))
     ranked = candidates(session, pins, choices, settled=settled)
-    chosen, drafted = _choose(ranked, [ASKING] if ask else [], room)
+    chosen, drafted = _choose(ranked, [ASKING] if ask else [], room, voice)
     items = [chosen.get(candidate.item.key, candidate).item for candidate in (*ranked, ASKING)]
     line, edit = drafted, one_line(choices.edited or "")
     if edit:
@@ -33,7 +46,8 @@ def draft(
     else:
         items = [replace(item, included=item.key in chosen) for item in items]
     left_out = sum(item.kind == "pin" and item.ticked and not item.included for item in items)
-    moved_on = bool(edit and session.last and session.last.line > choices.edited_at and drafted != choices.edited_from)
+    has_grown = session.last is not None and session.last.line > choices.edited_at
+    moved_on = bool(edit) and has_grown and without_ask(drafted) != without_ask(choices.edited_from)
     return Draft(line, drafted, tuple(items), bool(edit), moved_on, left_out)
 
 
@@ -42,11 +56,13 @@ def supplied(session: Session, result: Draft, choices: Choices, *, ask: bool, ro
     line = result.line
     if result.edited:
         fresh = [one for one in candidates(session, (), choices) if _is_fresh(one, line, choices)]
-        if chosen := [*_choose(fresh, [], room)[0].values()]:
-            line = followed(line, addition(chosen, sum(one.part == "task" and one not in chosen for one in fresh)))
-        line = line if ask else line.replace(ASK, "")
-        line = followed(line, ASK) if ask and not asks_for_standing(line) else line
-    return line.removeprefix(COMMAND.strip()).strip()
+        line = in_hook_voice(without_ask(line))
+        if chosen := list(_choose(fresh, [], room, HOOK)[0].values()):
+            more_tasks = sum(one.part == "task" and one not in chosen for one in fresh)
+            line = followed(line, addition(chosen, HOOK, more_tasks))
+        if ask and not asks_for_standing(line):
+            line = followed(line, ASK)
+    return line.removeprefix(COMMAND.strip()).lstrip(". ")
 
 
 def as_command(edit: str) -> str:
@@ -54,13 +70,15 @@ def as_command(edit: str) -> str:
     return COMMAND + f"{edit} ".removeprefix(COMMAND).strip()
 
 
-def _choose(ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int) -> tuple[dict[str, Candidate], str]:
+def _choose(
+    ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int, voice: Voice
+) -> tuple[dict[str, Candidate], str]:
     """The items that fit, by key, and their line. But for the heading, an item goes in whole or not at all."""
     ticked = [candidate for candidate in ranked if candidate.item.ticked]
     tasks = sum(candidate.part == "task" for candidate in ticked)
 
-    def line_of(members: Sequence[Candidate], *, spare: bool = False) -> str:
-        return render(members, tasks - sum(member.part == "task" for member in members), spare=spare)
+    def line_of(members: Sequence[Candidate], *, spare_room: bool = False) -> str:
+        return render(members, voice, tasks - sum(member.part == "task" for member in members), spare_room=spare_room)
 
     chosen = list(fixed) if utf16_length(line_of(fixed)) <= room else []
     for candidate in ticked:
@@ -71,7 +89,7 @@ def _choose(ranked: Sequence[Candidate], fixed: Sequence[Candidate], room: int) 
                 chosen.append(replace(candidate, item=replace(item, text=text, name=item.text)))
         elif over <= 0:
             chosen.append(candidate)
-    fitting = (line for line in (line_of(chosen, spare=True), line_of(chosen)) if utf16_length(line) <= room)
+    fitting = (line for line in (line_of(chosen, spare_room=True), line_of(chosen)) if utf16_length(line) <= room)
     return {candidate.item.key: candidate for candidate in chosen}, next(fitting, COMMAND)
 
 
@@ -82,14 +100,14 @@ def _fitted(edit: str, room: int) -> str:
 
 
 def _with_new_pins(line: str, ranked: Sequence[Candidate], edited_from: str, room: int) -> str:
-    """A pin that the edited draft already held is as the person left it. Any other is added."""
+    """Adds the pins made since the edit. One that the person edited out stays out."""
     held = pins_in(edited_from)
     added: list[Candidate] = []
     for pin in ranked:
         new = pin.part == "pin" and pin.item.ticked and pin.item.text not in line and pin.item.text not in held
-        if new and utf16_length(followed(line, addition([*added, pin]))) <= room:
+        if new and utf16_length(followed(line, addition([*added, pin], TYPED))) <= room:
             added.append(pin)
-    return followed(line, addition(added)) if added else line
+    return followed(line, addition(added, TYPED)) if added else line
 
 
 def _holds(line: str, item: Item) -> bool:
@@ -97,12 +115,11 @@ def _holds(line: str, item: Item) -> bool:
 
 
 def _is_fresh(candidate: Candidate, line: str, choices: Choices) -> bool:
-    """What the person edited out stays out."""
+    """Whether it is a task or a request that opened after the edit. What the person edited out stays out."""
     item = candidate.item
-    opened = (
-        candidate.part in ("task", "latest", "told") and item.ticked and item.at and item.at.line > choices.edited_at
-    )
-    return bool(opened) and not holds_words(f"{line} {choices.edited_from}", item.text)
+    if candidate.part not in ("task", "latest") or not item.ticked or not item.at or item.at.line <= choices.edited_at:
+        return False
+    return not holds_words(f"{line} {choices.edited_from}", item.text)
 
 
 def _cut(text: str, units: int) -> str:

@@ -12,8 +12,8 @@ OPENING = "In the summary, keep "
 ItemKind = Literal["pin", "heading", "goal", "latest", "state", "task", "rule", "problem", "file", "note"]
 # The sentence of the line that an item goes into.
 Part = Literal[
-    "pin", "heading", "task", "backlog", "latest", "told", "approved", "option", "context", "earlier", "question",
-    "aim", "plan", "goal", "message", "rule", "problem", "state", "file", "branch", "ask",
+    "pin", "heading", "task", "backlog", "latest", "earlier", "question", "aim", "plan", "goal", "message", "rule",
+    "problem", "state", "file", "branch", "ask",
 ]  # fmt: skip
 Scope = Literal["session", "project", "global"]
 
@@ -57,11 +57,15 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """An item with its part of the line. One that points to a long message asks for it `in_full`."""
+    """An item with its part of the line.
+
+    A request that is only a part of a long message asks for it `in_full`. A short reply has the agent's `question`.
+    """
 
     item: Item
     part: Part
     in_full: bool = False
+    question: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,5 +92,5 @@ class Draft:
 
 
 def name_at(at: Place) -> str:
-    """A message keeps its tick as a request, the goal or a pointer. One that a brief carried in has no line."""
+    """Names a message by its line, so that its tick outlasts a change of wording. A carried one has only an offset."""
     return f"@{at.line or -at.offset}"

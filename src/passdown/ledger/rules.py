@@ -48,8 +48,11 @@ _CUE_WORD = lazy(
     r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of|before you|whenever|time|wait for"
     r"|nunca|empre|ahora|agora|in poi|jetzt|sofort|niemals|immer|jamais"
 )
-# "Don't deploy anything yet."
-_FOR_NOW = lazy(r"\b(?:for now|this time|yet|right now|for the moment|today)\b|, (?:but )?just\b|暂时|暫時|今回|이번")
+# "Don't deploy anything yet." "Don't change anything just tell me why."
+_FOR_NOW = lazy(
+    r"\b(?:for now|this time|yet|right now|for the moment|today)\b|, (?:but )?just\b|暂时|暫時|今回|이번"
+    r"|\b(?:just|only) (?:tell|explain|answer|show|look|investigate)\b"
+)
 # "Except for docs.", which belongs to the rule before it.
 _EXCEPTION = lazy(r"(?i)(?:instead|unless|except|otherwise|only|but|the (?:only )?exception)\b|除非|ただし")
 

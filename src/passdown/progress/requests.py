@@ -1,158 +1,155 @@
-"""What a message of the person's does: ask for something, agree, urge on, or take something back."""
+"""The person's requests: what each message does, and which ones the agent has yet to report on."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
 
 from passdown.ledger.session import Session
-from passdown.ledger.turns import between
-from passdown.progress import request_cues as cues
-from passdown.text.display import one_line
-from passdown.text.excerpts import GAP, excerpt, own_words
-from passdown.text.secrets.masking import masked
+from passdown.ledger.turns import between, called, last_passed, report
+from passdown.text.excerpts import own_words, quotable, shortened
+from passdown.text.patterns import lazy
 from passdown.text.sentences import split_sentences
 from passdown.text.words import fold, terms
-from passdown.transcript.events import Place, UserMessage
-
-# An `order` or a `question` is worded as one, and a `remark` is any other message that says something. A `chore` only
-# commits or pushes, a `nudge` only urges on, and a `slight` one says too little to stand alone.
-Act = Literal["order", "question", "remark", "chore", "assent", "nudge", "slight"]
+from passdown.transcript.events import END, Place, UserMessage
 
 # How many of the last messages are read.
 LOOKED_BACK = 40
 
+# A message with no other terms only agrees, greets or urges on.
+_FILLER = terms(
+    """continue carry keep resume retry proceed ahead left until finished hello pls yep yup yea lgtm agree approved
+    perfect sounds fine apply 继续 請繼續 请继续 繼續 谢谢 好的 可以 是的 続けてください はい お願いします 계속 좋아요
+    weiter continúa continuez продолжай sim oui vale dale"""
+)
+# At the start of a sentence: "Scrap that", "OK, never mind", "New task".
+_CANCELS = lazy(
+    r"(?:(?:no|ok|okay|actually|wait|hmm|sorry|oh|please|let'?s)\W{1,3})*"
+    r"(?:(?:scrap|scratch|forget|cancel|abandon|ditch|ignore|disregard) (?:that|this|it|all|about|everything|the|my)"
+    r"|(?:drop|skip|leave|revert|undo) (?:that|this|it|all|everything)|never ?mind|start (?:over|again)|stop(?:$|[.,!])"
+    r"|change of plans?|on second thoughts?|i(?:'ve)? changed my mind|(?:new|next|different) (?:task|topic|plan)"
+    r"|vergiss|olvida|oublie|esquece|забудь)\b|.{0,6}(?:算了|不用了|新任务|やっぱり|취소)"
+)
+# "No, in cents", "Use JSON", "a table instead", "pnpm, not npm".
+_AMENDS = lazy(
+    r"^(?:no|nope|wait|actually|use|go with)\b|, not \w"
+    r"|\b(?:instead|rather|after all|no longer|any ?more|revert|undo|roll back|go back|switch to|replace"
+    r"|(?:don'?t|do not) (?:want|need|use|do)|stattdessen|en (?:vez|lugar) de|plutôt|вместо)\b"
+    r"|改用|改成|不要|代わりに|대신"
+)
+# "Also sort the rows", "Oh, and the header".
+_ADDS = lazy(r"(?:(?:oh|ok|please),? )?(?:also|and|plus|btw|by the way)\b|另外|还有|還有|あと")
+# An order that is worded as a question: "Can you add a header?"
+_POLITE_ORDER = lazy(r"\b(?:(?:can|could|would) (?:you|we)|should we|how about|let'?s|please)\b|请|請|帮|幫|ください")
+
 _SOURCES = {"queue": "typed mid-turn", "refusal": "your refusal", "answer": "your answer", "command": "your command"}
-_SHORT, _READ = 60, 1500
-_LONGEST_QUOTATION, _LONGEST_OPENING = 460, 240
+_CHARACTERS_READ = 1500
+_LONGEST_QUOTATION = 460
+_LONGEST_QUESTION = 240
+_SHORTEST_REPORT = 40
+_MOST_OPEN = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`text` is an exact quotation on one line, with secrets masked. Unless `whole`, it is only how the request begins.
+    """An exact quotation on one line, with secrets masked.
 
-    What `sure` vouches for is said by the function that gives the request.
+    `source` says in a few words where it came from. It is not `sure` if the work may have moved on from it.
+    `question` is the agent's, if this is a short reply to one.
     """
 
     text: str
     source: str
     at: Place
     sure: bool = True
-    whole: bool = True
-    remark: bool = False  # It is not worded as an order or a question.
+    question: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    """A message that `cancels` drops the work before it, and one that `amends` changes a part of it.
+class Intent:
+    """What a message does, as far as its wording shows."""
 
-    One that `adds` leaves an unfinished request standing. One that `leans` is short and points at something unnamed.
-    One that `restrains` may forbid changes. `waives` has the terms of each sentence that may call a task off.
-    """
-
-    act: Act
-    terms: frozenset[str] = frozenset()
-    cancels: bool = False
-    amends: bool = False
-    adds: bool = False
-    leans: bool = False
-    restrains: bool = False
-    waives: tuple[frozenset[str], ...] = ()
-    agrees: bool = False  # It opens with a yes.
-
-    @property
-    def asks(self) -> bool:
-        return self.act in ("order", "question", "remark")
-
-
-_NUDGE = Reading("nudge", adds=True)
+    words: str  # The person's own, on one line and masked.
+    subject: frozenset[str]  # Empty for "yes", "2" and "please continue".
+    is_question: bool = False
+    cancels: bool = False  # It drops the work before it.
+    amends: bool = False  # It drops or changes the work before it.
+    adds: bool = False  # It leaves an unfinished request standing.
 
 
 @lru_cache(maxsize=256)
-def read(message: UserMessage) -> Reading:
-    text = fold(own_words(message.text, message.pastes, message.typed)[:_READ])
-    words = re.findall(r"\w+", text) if len(text) <= _SHORT else None
+def intent_of(message: UserMessage) -> Intent:
+    words = own_words(message.text, message.pastes, message.typed)
     if message.via == "answer":
-        return _NUDGE
+        return Intent(words, frozenset(), adds=True)
     if message.via == "command":
-        controls = words and cues.CONTROLS.issuperset(words)
-        return _NUDGE if controls else Reading("order", terms(text))
-    if words is not None and cues.NUDGES.issuperset(words):
-        return _NUDGE
-    if words and cues.ASSENTS.issuperset(words) and not text.endswith("?"):
-        return Reading("assent")
-    about, sentences = terms(text), split_sentences(text)
-    if words and len(about - cues.URGING) == 0 < len(about):
-        return _NUDGE
-    cancels = any(re.match(cues.CANCELS, sentence) for sentence in sentences[:3])
-    amends = cancels or message.via == "refusal" or bool(re.search(cues.AMENDS, text))
-    act = _act(sentences, about)
-    if act == "remark" and not amends and re.match(cues.INFORMS, text):
-        return Reading("slight", about, adds=True)
-    yes = bool(re.match(cues.AGREES, text))
-    agrees = yes and not amends and not re.search(cues.HEDGES, sentences[0])
-    adds = act == "question" or bool(re.match(cues.ADDS, text))
-    leans = not amends and (yes or (len(about) <= 3 and bool(re.search(cues.POINTS_BACK, text))))
-    restrains = bool(re.search(cues.RESTRAINS, text[:300]))
-    waives = tuple(terms(sentence) for sentence in sentences if re.search(cues.WAIVES, sentence))
-    return Reading(act, about, cancels, amends, adds, leans, restrains, waives, agrees)
+        return Intent(words, terms(f"{message.about} {words}"))
+    text = fold(words[:_CHARACTERS_READ])
+    says_something = any(not term[0].isdigit() for term in terms(text) - _FILLER)
+    is_question = text.endswith(("?", "？")) and not _POLITE_ORDER.search(text)
+    cancels = any(map(_CANCELS.match, split_sentences(text)[:3]))
+    amends = cancels or message.via == "refusal" or bool(_AMENDS.search(text))
+    adds = is_question or not says_something or bool(_ADDS.match(text))
+    return Intent(words, terms(text) if says_something else frozenset(), is_question, cancels, amends, adds)
 
 
 def requests_after(session: Session, line: int) -> list[UserMessage]:
-    """The last messages after that line that ask for something."""
-    return [message for message in between(session.messages, line)[-LOOKED_BACK:] if read(message).asks]
+    """The last messages after that line that do more than agree or urge on."""
+    return [message for message in between(session.messages, line)[-LOOKED_BACK:] if intent_of(message).subject]
 
 
-def quoted(session: Session, message: UserMessage, *, sure: bool = True, briefly: bool = False) -> Request | None:
-    """None if it holds no words. `briefly` stops at the first sentence that gives an order."""
-    sentences = split_sentences(one_line(masked(own_words(message.text, message.pastes, message.typed))))
-    first_order = next((i for i, sentence in enumerate(sentences) if _is_order(fold(sentence))), len(sentences))
-    order = first_order if briefly else None
-    name = one_line(masked(message.about)) if message.via == "command" else ""
-    full = _joined([name, *sentences])
-    text = full if order is None else _joined([name, *sentences[: order + 1]])
-    if len(text) > _LONGEST_QUOTATION:
-        text = shortened(text, _LONGEST_OPENING)
-    if not any(map(str.isalnum, text)):
-        return None
-    source = _SOURCES.get(message.via, "your prompt")
-    return Request(text, source, message.at, sure, text == full, read(message).act == "remark")
+def called_off(session: Session, line: int) -> int:
+    """The line of the last message after that one which drops the work before it, or 0."""
+    later = between(session.messages, line)[-LOOKED_BACK:]
+    return max((message.at.line for message in later if intent_of(message).cancels), default=0)
 
 
-def shortened(text: str, length: int) -> str:
-    """How it begins, and the orders or questions that it ends in: those are often the point, and are done last."""
-    if len(text) <= length:
-        return text
-    sentences, ending = split_sentences(text), ""
-    for sentence in reversed(sentences[1:]):
-        longer = _joined([sentence, ending])
-        if len(longer) > length * 3 // 4 or not (_is_order(fold(sentence)) or sentence.endswith(("?", "？"))):
+def quoted(message: UserMessage, *, sure: bool = True) -> Request:
+    command = quotable(message.about) if message.via == "command" else ""
+    text = shortened(f"{command} {intent_of(message).words}".strip(), _LONGEST_QUOTATION)
+    return Request(text, _SOURCES.get(message.via, "your prompt"), message.at, sure)
+
+
+def open_requests(session: Session) -> list[Request]:
+    """The prompt that the agent has yet to report on, and the last messages that add to it. Oldest first."""
+    found: list[Request] = []
+    commit, end = last_passed(session, "commit"), END
+    for message in reversed(between(session.messages, session.plan.at.line if session.plan else -1)[-LOOKED_BACK:]):
+        intent, line, mid_turn = intent_of(message), message.at.line, message.via == "queue"
+        if message.via == "answer" or _was_dealt_with(session, message, end):
+            continue
+        # A commit closes an earlier turn, but not the one in which it was made.
+        if _is_closed(session, message, end) or (found and line < commit and end != END):
             break
-        ending = longer
-    # One entry of a list is no more the point than another.
-    if not ending or not text.endswith(ending) or re.search(r" (?:\d{1,2}[.)]|[-*•]) .* (?:\d{1,2}[.)]|[-*•]) ", text):
-        return excerpt(text, length)
-    rest = text.removesuffix(ending).rstrip()
-    opening = excerpt(rest, min(length, max(length - len(ending), len(sentences[0]))))
-    return (
-        text if opening == rest else f"{opening.removesuffix(GAP).rstrip()} {GAP} {ending.removeprefix(GAP).lstrip()}"
-    )
+        if mid_turn and found and line < commit:
+            continue
+        request = replace(quoted(message), question=_question_before(session, message))
+        if (intent.subject or request.question) and request.text and all(request.text != later.text for later in found):
+            found.append(request)
+        if intent.amends or not (mid_turn or intent.adds):
+            break
+        if not mid_turn:
+            end = line
+    found.reverse()
+    return found if len(found) <= _MOST_OPEN else [found[0], *found[1 - _MOST_OPEN :]]
 
 
-def _joined(sentences: list[str]) -> str:
-    return "".join(part if part.endswith(("。", "！", "？")) else f"{part} " for part in sentences).strip()
+def _is_closed(session: Session, message: UserMessage, end: int) -> bool:
+    """Whether the agent has reported on it. A few words with no tool called, such as "Will do.", close no order."""
+    if not (reply := report(session, message.at.line, end)):
+        return False
+    intent = intent_of(message)
+    is_order = intent.subject and not intent.is_question
+    return not is_order or called(session, message.at.line, end) or len(reply.text) >= _SHORTEST_REPORT
 
 
-def _act(sentences: list[str], about: frozenset[str]) -> Act:
-    if about and about <= cues.CHORES:
-        return "chore"
-    if any(map(_is_order, sentences)):
-        return "order" if about else "slight"
-    if len(about) < 3:
-        return "slight"
-    asked = any(part.endswith(("?", "？")) or re.search(cues.ASKS_TO_BE_TOLD, part) for part in sentences)
-    return "question" if asked else "remark"
+def _question_before(session: Session, message: UserMessage) -> str:
+    exchanges = between(session.exchanges, message.at.line - 1, message.at.line + 1)
+    return shortened(quotable(exchanges[0].question), _LONGEST_QUESTION) if exchanges else ""
 
 
-def _is_order(sentence: str) -> bool:
-    return bool(re.search(cues.ORDERS, sentence)) and not re.search(cues.ASKS_TO_BE_TOLD, sentence)
+def _was_dealt_with(session: Session, message: UserMessage, end: int) -> bool:
+    """True for a command that the client ran by itself, and for a question in mid-turn that has had a reply."""
+    line = message.at.line
+    if message.via == "command":
+        return not (between(session.replies, line, end) or called(session, line, end))
+    in_mid_turn = message.via in ("queue", "refusal")
+    return in_mid_turn and intent_of(message).is_question and bool(between(session.replies, line))

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from passdown.errors import PassdownError
 from passdown.focus.draft import draft, supplied
 from passdown.focus.model import Choices, Draft, Pin
-from passdown.focus.render import ASK, asks_for_standing
+from passdown.focus.render import ASK, HOOK, asks_for_standing
 from passdown.host.repos import project_of
 from passdown.ledger.session import Session
 from passdown.store.database import StoreError
@@ -34,9 +33,7 @@ class HookFocus:
     pins: tuple[str, ...]
 
 
-def drafted(
-    store: Store, session: Session, room: int = PASTE_LIMIT, *, ask: bool = True, settled: bool = False
-) -> Drafted:
+def drafted(store: Store, session: Session) -> Drafted:
     project = project_of(session.cwd)
     pins, choices, trouble = list[Pin](), Choices(), ""
     # The choices come last, since a damaged row of them must not cost the pins.
@@ -45,7 +42,7 @@ def drafted(
         choices = store.choices(session.id, session.epoch)
     except StoreError as error:
         trouble = str(error)
-    result = draft(session, pins, choices, room, ask=ask, settled=settled)
+    result = draft(session, pins, choices)
     return Drafted(session, project, tuple(pins), choices, result, trouble)
 
 
@@ -53,13 +50,12 @@ def hook_focus(
     store: Store, session: Session, typed: str = "", *, manual: bool = False, ask: bool = True, room: int = PASTE_LIMIT
 ) -> HookFocus:
     """What the hook adds to a compaction's instructions. After a `manual` one this stays in the context."""
-    result = drafted(store, session, room, ask=ask, settled=manual)
-    # Without the ticks it could supply just what the person took out.
-    if result.trouble:
-        raise PassdownError(result.trouble)
+    # A store that cannot be read raises: without the ticks, this could supply just what the person took out.
+    pinned, choices = store.pins_for(session.id, project_of(session.cwd)), store.choices(session.id, session.epoch)
+    result = draft(session, pinned, choices, room, ask=ask, settled=manual, voice=HOOK)
     if typed:
         text = ASK if ask and not asks_for_standing(typed) else ""
     else:
-        text = supplied(result.session, result.draft, result.choices, ask=ask, room=room)
-    pins = (item.text for item in result.draft.items if item.kind == "pin" and item.ticked)
+        text = supplied(session, result, choices, ask=ask, room=room)
+    pins = (item.text for item in result.items if item.kind == "pin" and item.ticked)
     return HookFocus(text, tuple(pin for pin in pins if not holds_words(typed or text, pin)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from passdown.catalog.model import SessionEntry
+from passdown.focus.advice import Advice
 from passdown.focus.draft import as_command
 from passdown.focus.model import COMMAND, Choices, Item
 from passdown.services.draft import Drafted
@@ -13,7 +14,7 @@ from passdown.ui import keys
 from passdown.ui.dialogs.ask import Ask
 from passdown.ui.dialogs.choose import Choose
 from passdown.ui.draw.now import advice_block
-from passdown.ui.draw.spans import BLANK, note, paragraph
+from passdown.ui.draw.spans import BLANK, Block, note, paragraph
 from passdown.ui.pages.page import Copyable, Page
 from passdown.ui.state import AppState
 from passdown.ui.widgets.picker import Picker
@@ -58,7 +59,7 @@ class Composer(Page):
         items = sorted(draft.items, key=lambda item: (item.kind != "heading", item.kind != "pin", ranks[item.key]))
         if not overview.drafted.choices.heading:
             items.insert(0, _INVITATION)
-        above = [advice_block(overview.advice, self.state.key_for("brief")), BLANK] if overview.advice.clear else []
+        above = [self._advice(overview.advice), BLANK]
         if draft.edited:
             moved = ", and the session has moved on since" if draft.moved_on else ""
             above += [paragraph((f"You edited the line{moved}. Reset it for ticks to count again.", "warn")), BLANK]
@@ -145,6 +146,12 @@ class Composer(Page):
 
     def action_copy_clear(self) -> None:
         self.actions.copy("/clear", "/clear")
+
+    def _advice(self, advice: Advice) -> Block:
+        """The answer to "compact or clear?", with its reasons."""
+        if advice.clear:
+            return advice_block(advice, self.state.key_for("brief"))
+        return paragraph(("/compact", "accent bold"), (", not /clear", "bold"), f": {', '.join(advice.reasons)}.")
 
     def _changeable(self, *, unedited: bool = False) -> tuple[SessionEntry, Drafted] | None:
         """The target and its draft, or a word on why they cannot be changed."""
