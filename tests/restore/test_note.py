@@ -28,7 +28,8 @@ def told(session, *messages):
 
 
 def body(text):
-    return text.partition(f"{notes.MESSAGES}\n\n")[2].partition(f"\n\n{notes.RECALL}")[0]
+    messages = text.partition(f"{notes.MESSAGES}\n\n")[2]
+    return messages.partition(f"\n\n{notes.RECALL}")[0].partition(f"\n\n{notes.STATE}")[0]
 
 
 @pytest.mark.parametrize(
@@ -166,6 +167,11 @@ def test_decisions_without_room_are_counted(session, note, printed):
 def test_a_check_that_surely_fails_is_named(session, note):
     session.prompt("Fix it").edit("a.py").run("pytest", "1 failed in 1s").reply("One test fails.")
     assert "- This failed when it was last run: pytest\n" in note(session.compact(current="All tests pass."))
+
+
+def test_a_last_message_with_no_reply_is_said_to_have_none(session, library):
+    assert "No reply had come" in restore_now(library, str(told(session, "Export it").prompt("Drop it").path)).text
+    assert "No reply had come" not in restore_now(library, str(session.run("ls").path)).text
 
 
 def test_what_is_left_out_leaves_a_mark_and_can_be_brought_back(session, library, fold):

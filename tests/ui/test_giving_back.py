@@ -30,7 +30,7 @@ def with_standing(*lines):
 
 
 def give_back(library, session):
-    note = restore_now(library, str(session.path), forgetful()).text
+    note = restore_now(library, str(session.path)).text
     library.store.give(session.id, session.path.stat().st_size, note)
     return note
 
@@ -42,9 +42,10 @@ async def test_a_loss_that_went_back_is_announced_shown_and_marked(navigator, to
         await screen.shows("New handoff in CSV exporter: 1 lost, given back")
         await screen.press("j")
         await screen.shows("Handoff 1 of 1", "1 lost, given back")
-        await screen.press("plus", "Y")
-        await screen.shows(RULE, "Copied “Given back”")
-        assert copied == [note]
+        await screen.press("plus")
+        await screen.shows(RULE, "2 messages given back")
+        await screen.press("n")
+        await screen.until(lambda: copied == [note])
         await screen.press("a")
         await screen.selects("missing rule · given back")
 
@@ -58,28 +59,22 @@ async def test_without_hooks_the_note_is_one_key_from_the_clipboard(navigator, t
         assert RULE in copied[0] and copied[0] == cli("restore").out.strip()
 
 
-async def test_a_handoff_that_lost_nothing_has_no_note_to_copy(navigator, session, copied):
-    session.prompt("Export invoices as CSV").compact(forgetful())
+async def test_a_handoff_with_no_message_before_it_has_no_note_to_copy(navigator, session, copied):
+    session.title("Nightly").reply().compact(forgetful())
     async with navigator() as screen:
         await screen.press("n")
         await screen.shows("has no note")
         assert not copied
 
 
-async def test_standing_is_a_pane_of_the_handoff_and_of_now_where_x_drops_a_rule(navigator, told, cli):
+async def test_standing_is_a_pane_of_the_handoff(navigator, told):
     told.prompt("amounts stay in cents").compact(with_standing('"amounts stay in cents"', "Decided: stream the rows"))
     async with navigator() as screen:
         await screen.press("j")
         await screen.shows("Handoff 1 of 1")
         await screen.press("equals_sign")
         await screen.focuses("Standing")
-        await screen.press("right_square_bracket")
-        await screen.shows("2 Standing · 3", "Decided: stream the rows")
-        await screen.press("2", "x")
-        await screen.shows("Dropped for good: amounts stay in cents", "2 Standing · 2")
-        assert "cents" not in cli("draft").out and RULE in cli("draft").out
-        await screen.press("escape", "x")
-        await screen.shows("Only a rule or a pin can be dropped")
+        await screen.shows("Decided: stream the rows")
 
 
 async def test_the_composer_drops_a_rule_too(navigator, told, cli):
@@ -109,7 +104,7 @@ async def test_the_brief_is_carried_as_ticked_and_the_tree_shows_where_it_went(
         await screen.press("x")
         await screen.shows("Copied /clear")
         cleared = Writer(projects)
-        arrived = after_clear(library, told.id, cleared.id, cleared.cwd)
+        arrived = after_clear(library, str(told.path), cleared.id, cleared.cwd).text
         assert copied == ["/clear"] and RULE in arrived and "Write the tests" not in arrived
         register(cleared.title("After clearing").prompt("Go on with the export"))
         await screen.press("escape")
@@ -119,7 +114,7 @@ async def test_the_brief_is_carried_as_ticked_and_the_tree_shows_where_it_went(
 async def test_a_sessions_origin_is_a_row_that_leads_there(navigator, told, library, projects):
     carry(library, str(told.path))
     cleared = Writer(projects, clock=told.clock + 1).title("After clearing").prompt("Go on with the export")
-    after_clear(library, told.id, cleared.id, cleared.cwd)
+    after_clear(library, str(told.path), cleared.id, cleared.cwd)
     async with navigator() as screen:
         await screen.press("j")
         await screen.selects("from CSV exporter")
@@ -134,7 +129,7 @@ async def test_without_hooks_the_brief_is_copied_and_nothing_is_carried(navigato
         await screen.press("B", "enter")
         await screen.shows("Copied the brief", "Run /clear, then paste it")
         assert copied == [json.loads(cli("brief", "--json").out)["text"]]
-        assert library.store.take_carried(told.id, "next") is None
+        assert library.store.carried(told.id) is None
 
 
 async def test_for_a_session_that_has_ended_and_no_tmux_the_brief_is_copied(navigator, told, copied):

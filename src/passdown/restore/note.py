@@ -7,6 +7,7 @@ from typing import NamedTuple
 from passdown.focus.model import Pin
 from passdown.ledger.left_out import blanked
 from passdown.ledger.session import Session
+from passdown.ledger.turns import called
 from passdown.restore.model import Note, NoteItem, NoteKind, key_of
 from passdown.restore.pins import bullet, pin_lines, pins_alone
 from passdown.restore.record import Record, paragraph_length
@@ -18,7 +19,7 @@ from passdown.transcript.events import Place
 # However many pins and lists there are, the record has this much.
 _LEAST_RECORD = 2500
 _DECISIONS_ROOM = 1200
-_FAILURES_ROOM = 500
+_STATE_ROOM = 600
 _COMMAND_LENGTH = 200
 
 
@@ -36,8 +37,8 @@ class Listing(NamedTuple):
 
 def restore_note(record: Record, pins: Iterable[Pin]) -> Note:
     """What goes back after a compaction. It takes nothing from the summary."""
-    failures = Listing(notes.STATE, failure_items(record.session), _FAILURES_ROOM)
-    return compose(notes.NOTE_OPENING, pins, record, [decisions(record), failures])
+    state = Listing(notes.STATE, [*failure_items(record.session), *_unanswered(record.session)], _STATE_ROOM)
+    return compose(notes.NOTE_OPENING, pins, record, [decisions(record), state])
 
 
 def pins_note(pins: Iterable[Pin]) -> Note:
@@ -90,6 +91,15 @@ def failure_items(session: Session) -> list[NoteItem]:
     lead = "This failed when it was last run: "
     commands = ((shorten(masked(check.command), _COMMAND_LENGTH), check) for check in session.failures)
     return [entry(session, "state", command, f"failed {check.kind}", check.at, lead) for command, check in commands]
+
+
+def _unanswered(session: Session) -> list[NoteItem]:
+    """A prompt that was taken back just before a compaction looks like any other until the hooks have run."""
+    last = session.messages[-1] if session.messages else None
+    if not last or last.via != "prompt" or session.last != last.at or called(session, last.at.line):
+        return []
+    text = "No reply had come to the last message. If the summary lacks it, it may have been taken back: ask first."
+    return [entry(session, "state", text, "no reply", last.at)]
 
 
 def _pin_items(pins: Sequence[Pin], lines: dict[str, str]) -> list[NoteItem]:

@@ -16,7 +16,7 @@ _ABBREVIATION = lazy(
     re.IGNORECASE,
 )
 _MAY_END = lazy(
-    r"(?<![\w./-])(?:etc|al|no|nr|min|max|fig|eq|sec|ch|pp?|vol|ver|ref|dept|misc|avg|est|inc|ltd|corp|usw"
+    r"(?:(?<![\w./-])|(?<=/)(?=etc))(?:etc|al|no|nr|min|max|fig|eq|sec|ch|pp?|vol|ver|ref|dept|misc|avg|est|inc|ltd|corp|usw"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.){1,3}[a-z])\.$",
     re.IGNORECASE,
 )

@@ -50,12 +50,13 @@ class BriefPage(Page):
         return tuple(hint for hint in self.HINTS if self._is_live or not hint.startswith("carry"))
 
     def update_body(self) -> None:
+        """The brief is made on the queue that stores the ticks, so that it has every tick that came before."""
         self._entry = self.state.snapshot.catalog.session(self._entry.id) or self._entry
         if self._list.changed(self._entry, self.state.writes, self._is_live, self.state.hooks):
             self.update_hints()
             work = partial(brief, self.state.library, self._entry.path)
             self.work(
-                self.state.queues.texts, work, self._show, key="brief", failed=lambda why: self._list.show([note(why)])
+                self.state.queues.target, work, self._show, key="brief", failed=lambda why: self._list.show([note(why)])
             )
 
     def copyable(self) -> Copyable:
@@ -113,7 +114,7 @@ class BriefPage(Page):
 
     def action_carry(self, send: bool = True) -> None:
         """A carry lasts an hour, so a send that has to wait carries only when it goes."""
-        later, carried = self.state.queues.texts.submit, self._made(carry)
+        later, carried = self.state.queues.target.submit, self._made(carry)
         if not self._is_live:
             self.actions.resume(self._entry, self._made(brief))
         elif not self.state.hooks.carries:
