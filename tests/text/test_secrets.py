@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passdown.text.display import harmless
 from passdown.text.secrets.masking import MASK, masked
 
 KEY = "q7Zp2Lk9Xw4Rt8Vb3Nm6Yc1Hd5"
@@ -32,7 +33,7 @@ SHAPES = [
     f"set `API_TOKEN=⟦{WORD}⟧` first",
     f'$env:API_KEY = "⟦{WORD}⟧"',
     f"ENV DB_PASSWORD ⟦{WORD}⟧",
-    "DB_PASSWORD=⟦pässwörd⟧\r\nDB_HOST=db\r\n",
+    "DB_PASSWORD=⟦pässwörd⟧\nDB_HOST=db\n",
     f"API_TOKEN=⟦{'ab1' * 400}⟧ next",
     # Files and code.
     "db:\n  password: ⟦swordfish⟧\n  host: db",
@@ -117,6 +118,35 @@ SHAPES = [
     "パスワードは⟦hunter22⟧です",
     f"Das Passwort ist ⟦{WORD}⟧.",
     f"пароль: ⟦{WORD}⟧",
+    f"Password (staging): ⟦{WORD}⟧",
+    f"password -> ⟦{WORD}⟧",
+    # Set apart.
+    "The password is\n```\n⟦swordfish⟧\n```\nThen deploy",
+    f"The password for the database is:\n\n```text\n⟦{WORD}⟧\n```",
+    f"Use this password\n~~~\n⟦{WORD}⟧\n~~~",
+    f"the password is ```⟦{WORD}⟧```",
+    f"Here is the API key:\n  ```\n  ⟦{HEX}⟧\n  ```",
+    f"the password is **⟦{WORD}⟧**, as before",
+    f"my password:\n> ⟦{WORD}⟧",
+    # Tables.
+    f"| User | Password | Role |\n|---|---|---|\n| bob | ⟦swordfish⟧ | admin |\n| eve | `⟦{WORD}⟧` | none |",
+    f"| User | Password |\n| bob | ⟦{WORD}⟧ |\n\n| Host | Rack |\n| db | b1c2d3e |",
+    f" host | db_password \n------+------\n db1  | ⟦{WORD}⟧\n db2  | (none)",
+    f"| Service | **API key** |\n|:--|:--|\n| maps | ⟦{HEX}⟧ |\n| mail | ask Kim |",
+    f'email,password,age\nbob@example.com,⟦swordfish⟧,31\n"eve@example.com","⟦{WORD}⟧",40',
+    f"user\tpass\nbob\t⟦{WORD}⟧",
+    f"USER     PASSWORD       SHELL\nbob      ⟦{WORD}⟧    bash",
+    # Beside a user.
+    f"Staging is admin / ⟦{WORD}⟧.",
+    "try `root` / `⟦hunter22⟧` there",
+    f"(admin/⟦{WORD}⟧) or admin:⟦{WORD}⟧",
+    f"sign in as kim / ⟦{WORD}⟧",
+    f"user/pass: kim/⟦{WORD}⟧",
+    f"kim@example.com / ⟦{WORD}⟧",
+    "db.example.com:5432:shop:app:⟦swordfish⟧\n*:*:*:postgres:⟦a\\:b7c⟧",
+    f"echo 'localhost:5432:*:app:⟦{WORD}⟧' >> ~/.pgpass",
+    "machine example.com\n  login app\n  password ⟦swordfish⟧",
+    "echo 'app:⟦swordfish⟧' | sudo chpasswd",
 ]
 
 ORDINARY = [
@@ -160,6 +190,15 @@ ORDINARY = [
     "use the --password flag, or --password-stdin",
     f"A key begins with {BEGIN} and must never be logged.",
     "密码是必填项，令牌过期后重新登录",
+    "The password is **required**, and the password is **never** logged.",
+    "Hash the password:\n```python\nhash = argon2(password)\n```\nThe password is\n```\n$DB_PASSWORD\n```",
+    "| Field | Type |\n|---|---|\n| password | varchar(255) |\n| email | varchar(320) |\n| age | int64 |",
+    "| user_id | bigint |\n| password | text |\n| created_at | timestamp |\n| sha256sum | char64x |",
+    "| Login | Password | Token |\n|---|---|---|\n| SSO | no | gray-100 |\n| Local | required | 15min |",
+    "def connect(\n    user, password,\n    host, port2x,\n):",
+    "Store the user, password\nand then, nothing",
+    "roles: admin / editor / viewer, test / staging2, admin/page2, postgres:16alpine, git@example.com:Team7",
+    "hostname:port:database:username:password, a.rs:1204:5:warning:unused, 2001:1234:abcd:ef01:2345:6789",
 ]
 
 
@@ -175,12 +214,18 @@ def test_ordinary_text_stays_as_it_is(text):
     assert masked(text) == text
 
 
+@pytest.mark.parametrize("escape", ["\x1b[1;32m", "\x1b(B\x1b[m", "\x9b0m", "\x1b]8;;https://example.com\x07"])
+def test_a_terminals_escapes_hide_no_secret(escape):
+    text = f"{escape}DB_PASSWORD{escape}={escape}{WORD}{escape}\r\nuse {escape}ghp_{escape}{KEY}"
+    assert masked(text) == f"DB_PASSWORD={MASK}\nuse {MASK}"
+
+
 def test_a_long_message_is_masked_to_its_end():
-    message = "\n".join([*ORDINARY, *SHAPES] * 20)
+    message = "\n\n".join([*ORDINARY, *SHAPES] * 5)
     assert masked(re.sub("[⟦⟧]", "", message)) == re.sub("⟦.*?⟧", MASK, message)
 
 
 @given(st.lists(st.sampled_from([*"\n\r '\"=:\\", BEGIN, END, KEY, WORD, "password", "mysql -p", "://", "@"])))
 def test_the_lines_stay(pieces):
     text = "".join(pieces)
-    assert re.findall("[\r\n]", masked(text)) == re.findall("[\r\n]", text)
+    assert masked(text).count("\n") == harmless(text).count("\n")

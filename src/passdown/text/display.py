@@ -9,7 +9,8 @@ PASTE_LIMIT = 800
 # Likewise. Past 10,000 the client gives the agent a preview of a hook's output instead.
 HOOK_LIMIT = 9_500
 
-_ESCAPES = lazy(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+# A colour such as ESC[1;32m, the ESC(B that resets it, or a link or a title.
+_ESCAPES = lazy(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b(?:[()][0AB]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 _BREAKS = lazy(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 # Controls, the marks that reorder a line, and lone surrogates.
 _UNSAFE = lazy(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
