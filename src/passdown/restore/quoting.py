@@ -81,7 +81,7 @@ def quotation_of(exchange: Exchange, dropped: Collection[str], command: str, *, 
         lead.append(f'[The agent asked: "{question_of(exchange, _LEAN_QUESTION if lean else _QUESTION_LENGTH)}"]')
     reply = shorten(masked(exchange.reply), _REPLY_LENGTH)
     lines = _lines(message, dropped)
-    if message.via == "command" and not message.text:
+    if message.about == "/goal" and not message.text:
         lines = [Line("mark", f"[The user ended the {one_line(message.about)}.]")]
     if message.clipped:
         lines.append(Line("mark", f"[The middle of that message is missing. To read it: {command}]"))

@@ -40,8 +40,9 @@ _HOUSEKEEPING = lazy(
     r"|rate-limit-options|recap|release-notes|reload-[a-z]+|remote-(?:control|env)|rename|reset|resume|rewind|sandbox"
     r"|skills|stats|status|statusline|tasks|teleport|terminal-setup|theme|todos|tui|upgrade|usage|vim|voice|passdown"
 )
+# Arguments with which /goal ends the goal, or only asks what it is.
 _ENDING_WORDS = frozenset(("clear", "off", "stop", "cancel", "reset", "none", "done", "end", "disable", "pause"))
-_CONTROL_WORDS = _ENDING_WORDS | {"on", "enable", "start", "resume", "status", "show", "list", "open", "help"}
+_ASKING_WORDS = frozenset(("", "status", "show", "list", "help"))
 
 
 def source_of(record: Record) -> Source:
@@ -142,7 +143,6 @@ def _command_event(name: str, arguments: str, at: Place) -> Event | None:
         return Cleared(at, at.line)
     if name == "goal" and arguments.lower() in _ENDING_WORDS:
         return UserMessage(at, "", "command", "/goal")
-    asks_for_state = name == "goal" and not arguments
-    if _HOUSEKEEPING.fullmatch(name) or arguments.lower().lstrip("-") in _CONTROL_WORDS or asks_for_state:
+    if _HOUSEKEEPING.fullmatch(name) or (name == "goal" and arguments.lower() in _ASKING_WORDS):
         return None
     return message_from(said, at, "command", f"/{name}")

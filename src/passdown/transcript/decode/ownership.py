@@ -17,6 +17,7 @@ class Ownership:
     def __init__(self, session_id: str) -> None:
         self._session_id = session_id
         self._ids = {session_id}
+        self._disowned: set[str] = set()
         self._begun = False
         # The id whose records need no check.
         self.trusted: str | None = None
@@ -29,7 +30,7 @@ class Ownership:
         if not (session_id and self._session_id):
             return True
         linked = is_known(record.get("parentUuid") or record.get("logicalParentUuid"))
-        if self._begun and not linked and session_id not in self._ids:
+        if session_id in self._disowned or (self._begun and not linked and session_id not in self._ids):
             return False
         if len(self._ids) < _MOST_IDS:
             self._ids.add(session_id)
@@ -43,6 +44,6 @@ class Ownership:
             return False
         self._begun = record.get("sessionId") == self._session_id
         if self._begun and len(self._ids) > 1 and record.get("parentUuid", "") is None:
-            self._ids = {self._session_id}
+            self._disowned = self._ids - {self._session_id}
             return True
         return False

@@ -33,7 +33,8 @@ _IMAGE_NOTE = lazy(r"\[Image(?:: | source: )[^\n]*\]")  # [Image: source: /tmp/a
 # passdown's focus line when it went as a prompt: alone, or glued to what stood in the box.
 # Add a header/compact In the summary, keep…
 _FOCUS_LINE = lazy(
-    r"(?:\A|(?<=[\w.!?]))/compact (?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]{0,2000}+\s*\Z"
+    r"(?:\A|(?<=[\w.!?]))/compact "
+    r"(?:In the summary, |Where I am heading next: |Keep word for word: )[^\n]{0,2000}+\s*\Z"
 )
 _LONE_RETURN = lazy(r"\r(?!\n)")  # A terminal can end each pasted line with a carriage return alone.
 _MOST_BLOCKS = 32
