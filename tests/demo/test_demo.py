@@ -26,6 +26,12 @@ def test_it_shows_a_loss_that_came_back_and_a_board(home, cli, library):
     assert sorted(row["status"] for row in cli("status", "--json").json) == ["asking", "busy", "idle", "waiting"]
 
 
+def test_the_live_sessions_newest_handoff_is_as_long_as_a_real_one(home, cli, library):
+    session = set_stage(home / ".claude", library)
+    sections = cli("show", session.handoffs[-1], "--json").json["sections"]
+    assert sum(len(section["body"]) for section in sections) > 11_000
+
+
 def test_the_folder_of_a_killed_demo_is_removed_by_the_next(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     with subprocess.Popen(["true"]) as ended:

@@ -1,7 +1,9 @@
 """The demo's live session: a CSV exporter, three compactions in, with a fourth on its way."""
 
 import time
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
 
 from passdown.demo.writer import Writer, summary
 from passdown.services.draft import hook_focus
@@ -23,27 +25,18 @@ _STANDING = [
     "Decided: stream the rows, because a year does not fit in memory",
     "Rejected: rounding the sum, because the rows must add up to the printed total",
 ]
-_CONCEPTS = [
-    "`csv.DictWriter` with the `excel` dialect",
-    "`Decimal` amounts, rounded half to even",
-    "Streaming responses, so a year of invoices never sits in memory",
-    "VAT is worked out per line, then summed",
-]
-_FILES = """
-- `invoices/export.py`: the exporter
-  ```python
-  def rows(invoice: Invoice) -> Iterator[Row]:
-      for line in invoice.lines:
-          yield Row(invoice.number, cents(line.net))
-  ```
-- `invoices/money.py`: `cents()` rounds for output
-- `invoices/views/download.py`: streams the file
-- `tests/test_export.py`: totals and quoting
-"""
-_ERRORS = [
-    "**Totals were a cent off** on 3 of 200 invoices: the sum was rounded, not each line. Fixed in `cents()`.",
-    "Excel showed `Müller` as `MÃ¼ller`. The file now starts with a byte order mark.",
-]
+# The sections to which each handoff adds. It replaces the others.
+_GROWING = ("concepts", "files", "errors", "solving", "messages")
+
+
+def handoff_text(number: int, *, standing: bool = False) -> str:
+    """The session's summary of that number, from 1. With `standing` it has the section that the hooks ask for."""
+    bodies: dict[str, str] = {}
+    for handoff in tomllib.loads(Path(__file__).with_name("exporter.toml").read_text("utf-8"))["handoff"][:number]:
+        bodies |= {key: bodies.get(key, "") + body if key in _GROWING else body for key, body in handoff.items()}
+    sections, _, closing = summary(**bodies).rpartition("\n\n")
+    added = ["\n10. Standing:", *(f"   - {line}" for line in _STANDING)] if standing else []
+    return "\n".join([sections, *added, "", closing])
 
 
 def history(session: Writer, library: Library) -> None:
@@ -51,50 +44,21 @@ def history(session: Writer, library: Library) -> None:
     session.reply("I'll look at how the PDF works out its totals first.", tokens=48_000)
     session.tool("Read", {"file_path": f"{session.cwd}/invoices/pdf.py"}, "def total(invoice): ...")
     _grow(session, 210_000).edit("invoices/export.py").reply("The exporter writes one row per line item.")
-    session.compact(
-        focus="",
-        intent=f"{_REQUEST}.",
-        concepts=_CONCEPTS[:2],
-        files=["`invoices/export.py`: a first version of the exporter"],
-        solving="The PDF rounds each line before it sums, so the export has to as well.",
-        messages=[f'"{_REQUEST}"'],
-        pending=["Match the PDF's rounding", "Write the export tests", "Stream large exports"],
-        current="A first exporter writes one row per line item. Its totals have not been compared yet.",
-        next="Compare the totals with the PDF's for last month's invoices.",
-    )
-    session.prompt(_RULE).reply("Understood. I'll round in the writer and leave the models alone.")
+    session.prompt("leave drafts out, they have no number yet").reply("Drafts stay out.")
+    session.compact(handoff_text(1), focus="")
+    session.refuse("./manage.py makemigrations invoices", _RULE)
+    session.reply("I'll round in the writer and leave the models alone. Should the PDF use the same function?")
+    session.prompt("yes, share it with the PDF code").reply("They share it now.")
     _grow(session, 290_000).edit("invoices/money.py", "invoices/export.py", "tests/test_export.py")
     session.run("pytest tests/test_export.py", "12 passed in 0.41s")
-    session.compact(
-        focus="keep the rounding decision and why we rejected rounding the sum",
-        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
-        concepts=_CONCEPTS,
-        files=_FILES,
-        errors=_ERRORS[:1],
-        solving="Rounding the sum was rejected: the accountant adds up the rows and must get the printed total.",
-        messages=[f'"{_REQUEST}"', f'"{_RULE}"'],
-        pending=["Match the PDF's rounding - DONE", "Stream large exports", "Add a date range to the command"],
-        current="Rounding matches the PDF. All 12 tests pass.",
-        next="Stream the response, so that a year's export does not time out.",
-    )
+    session.compact(handoff_text(2), focus="keep the rounding decision and why we rejected rounding the sum")
     session.prompt(_FORMAT).reply("I'll change the columns and the separators first.")
     session.prompt(_ASIDE).reply("Understood.")
+    session.prompt("the copy of last year is on port 5433").reply("I'll measure the download against it.")
     session.prompt("The accountant opens it in Excel and the umlauts are garbled").reply("It needs a byte order mark.")
     _grow(session, 364_000).edit("invoices/export.py", "invoices/views/download.py", "tests/test_export.py")
     session.run("pytest | tail -3", "FAILED tests/test_export.py::test_credit_note\n1 failed, 14 passed in 0.52s")
-    _compact_with_hooks(
-        session,
-        library,
-        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
-        concepts=_CONCEPTS,
-        files=_FILES,
-        errors=_ERRORS,
-        solving="Rounding the sum was rejected: the accountant adds up the rows and must get the printed total.",
-        messages=[f'"{_REQUEST}"', f'"{_RULE}"', "The user gave six points from the accountant."],
-        pending=["Export credit notes with negative amounts", "Add a date range to the command", "Document the flags"],
-        current="Large exports now stream, and Excel reads the umlauts.\n\nAll tests pass.",
-        next="Export credit notes, starting from `rows()` in `invoices/export.py`.",
-    )
+    _compact_with_hooks(session, library, 3)
     session.clock, session.pace = time.time() - 15 * 60, 15
     session.prompt("Finish the CSV exporter: credit notes next, then a date range for the quarterly run")
     session.task("Export credit notes with negative amounts", "Add a date range to the command", "Document the flags")
@@ -117,33 +81,19 @@ def future(session: Writer, library: Library) -> Iterator[str]:
     yield "waiting"
     _grow(session, 366_000).reply("The command takes --from and --to, and I'm adding the quarter form.")
     yield "busy"
-    _compact_with_hooks(
-        session,
-        library,
-        intent=f"{_REQUEST}. Stored amounts must never change: round only when writing the file.",
-        concepts=[*_CONCEPTS, "Credit notes are negative rows; the sign flips in the writer, not in the model"],
-        files=f"{_FILES}- `invoices/credit.py`: credit notes as rows\n- `invoices/cli.py`: `--from` and `--to`",
-        errors=[*_ERRORS, "VAT on credit notes had the wrong sign. Fixed in the writer."],
-        solving="A quarter is parsed into a date range, so that the exporter knows only one kind of period.",
-        messages=['"Flip the sign in the writer, not in the model"', '"The date range should take a quarter too"'],
-        pending=["Accept a quarter such as 2026-Q3 as the date range", "Document the flags"],
-        current="`--from` and `--to` work. The quarter form is half written.",
-        next="Finish parsing quarters, and test the turn of the year.",
-    )
+    _compact_with_hooks(session, library, 4)
     yield "busy"
     session.reply("Quarters parse now, and only the documentation of the flags is left.", tokens=31_000)
     session.update_task(2, status="completed")
     yield "idle"
 
 
-def _compact_with_hooks(session: Writer, library: Library, **bodies: str | Sequence[str]) -> None:
+def _compact_with_hooks(session: Writer, library: Library, number: int) -> None:
     """With a focus and a note made as the hooks make them, and the Standing section that they ask for."""
     path, size = str(session.path), session.path.stat().st_size
-    sections, _, closing = summary(**bodies).rpartition("\n\n")
-    text = "\n".join([sections, "\n10. Standing:", *(f"   - {line}" for line in _STANDING), "", closing])
     library.store.supply(session.id, size, hook_focus(library.store, library.sessions.load(path)).text)
     library.store.give(session.id, size, restore_now(library, path).text)
-    session.compact(text)
+    session.compact(handoff_text(number, standing=True))
 
 
 def _grow(session: Writer, tokens: int) -> Writer:

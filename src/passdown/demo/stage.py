@@ -20,7 +20,8 @@ from passdown.services.library import Library
 
 _PREFIX = "passdown-demo-"
 _STEP_SECONDS = 4
-_HISTORY_SECONDS, _HISTORY_RECORDS = 5 * 3600, 190
+_HISTORY_SECONDS = 5 * 3600
+_HISTORY_RECORDS = 200
 
 
 def set_stage(home: Path, library: Library) -> Writer:
@@ -29,6 +30,8 @@ def set_stage(home: Path, library: Library) -> Writer:
         _register(home, number, other, status)
     pace = _HISTORY_SECONDS / _HISTORY_RECORDS
     session = Writer(home / "projects", branch="csv-export", clock=time.time() - _HISTORY_SECONDS, pace=pace)
+    library.store.add_pin("Ask before you push, and never force a push", "global", "")
+    library.store.add_pin("Use uv, not pip", "project", session.cwd)
     history(session, library)
     _register(home, 1, session, "idle")
     return session
