@@ -46,7 +46,7 @@ def _login(session: Writer) -> None:
 
 def _logout(session: Writer, before: Writer, library: Library) -> None:
     carry(library, str(before.path))
-    after_clear(library, before.id, session.id, session.cwd)
+    after_clear(library, str(before.path), session.id, session.cwd)
     session.title("Sign out everywhere").prompt("Add a button that signs a person out on every device")
     session.todos("Store a version with each cookie", "Add the button").edit("auth/sessions.py")
     session.reply("Each cookie now has a version. I'm adding the button.", tokens=203_000)

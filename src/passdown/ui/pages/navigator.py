@@ -122,8 +122,6 @@ class Navigator(RecordBrowser):
                 self.app.push_screen(DiffPage(self.state, handoff))
 
     def action_transcript(self) -> None:
-        from passdown.ui.pages.transcript import TranscriptPage
-
         if entry := self.subject():
             handoff = self.state.handoff
             if entry.archived or (handoff and handoff.archived):
@@ -131,7 +129,7 @@ class Navigator(RecordBrowser):
             elif not entry.path:
                 self.state.complain("This session has no transcript yet")
             else:
-                self.app.push_screen(TranscriptPage(self.state, entry, handoff and handoff.offset))
+                self.open_transcript(entry, handoff and handoff.offset)
 
     def action_search(self) -> None:
         from passdown.ui.pages.search import SearchPage

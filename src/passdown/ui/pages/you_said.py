@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.catalog.model import SessionEntry
 from passdown.focus.model import Pin
+from passdown.transcript.events import END
 from passdown.ui.draw.panes import YOU_SAID
 from passdown.ui.draw.said import Said, key_of
 from passdown.ui.pages.browser import Browser
@@ -69,16 +70,38 @@ class RecordBrowser(Browser):
         if (chosen := self.chosen) is None:
             super().action_open()
             return
+        at, earlier = chosen.item.at, (chosen.said.message_of(chosen.item) or chosen.item).session
+        holder = self.state.snapshot.catalog.session(earlier) if earlier else None
+        if at is None:
+            self.state.say(f"A pin is in no transcript. {self.state.key_for('pins')} shows your pins")
+        elif at.line:
+            self.open_transcript(chosen.entry, at.offset)
+        elif holder and not holder.archived:
+            self._open_inherited(holder, at.timestamp)
+        else:
+            self.state.complain("It came with a brief, and the transcript that holds it was not found")
+
+    def open_transcript(self, entry: SessionEntry, offset: int | None) -> None:
         from passdown.ui.pages.transcript import TranscriptPage  # Late, for the start-up budget.
 
-        earlier = (chosen.said.message_of(chosen.item) or chosen.item).session
-        holder = self.state.snapshot.catalog.session(earlier) if earlier else chosen.entry
-        if chosen.item.at is None:
-            self.state.say(f"A pin is in no transcript. {self.state.key_for('pins')} shows your pins")
-        elif holder is None or holder.archived:
-            self.state.complain("The transcript of that earlier session is gone")
-        else:
-            self.app.push_screen(TranscriptPage(self.state, holder, chosen.item.at.offset))
+        self.app.push_screen(TranscriptPage(self.state, entry, offset))
+
+    def _open_inherited(self, holder: SessionEntry, timestamp: str) -> None:
+        """What a brief carried in knows its time, but not its place in the earlier transcript."""
+
+        def find() -> int | None:
+            from passdown.services.conversation import next_turn  # Late, for the start-up budget.
+
+            turn = next_turn(
+                holder.path,
+                END,
+                lambda turn: turn.kind == "prompt" and turn.timestamp == timestamp,
+                backwards=True,
+                cancelled=lambda: False,
+            )
+            return turn.offset if turn else None
+
+        self.work(self.state.queues.transcript, find, partial(self.open_transcript, holder), key="jump")
 
     def _go_to_record(self) -> None:
         index = next((n for n, content in enumerate(self.panes.contents) if content.tab == YOU_SAID), None)

@@ -4,7 +4,7 @@ A pane that has no room for text keeps its title. Where even titles would crowd 
 neighbours share a row of names.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -12,8 +12,9 @@ from passdown.ui.draw.panes import NAME_GAP
 
 # The narrowest column that is worth reading, with its margins.
 _COLUMN_WIDTH = 59
-# A pane that is not shown whole gets this many rows before any other gets more.
+# A pane that is not shown whole gets this many rows before any other gets more. The next to be read gets more.
 _FEW_ROWS = 3
+_NEXT_ROWS = 8
 # In a column shorter than this, names do not run on into a second row.
 _SHORT_COLUMN = 11
 
@@ -29,7 +30,7 @@ class Slot(NamedTuple):
 class Layout(NamedTuple):
     """`heights` are each pane's rows of text."""
 
-    heights: list[int]
+    heights: dict[int, int]
     columns: list[list[Slot]]
 
 
@@ -39,6 +40,9 @@ class Outline(NamedTuple):
     name_width: int
     leading: bool
     lines: Callable[[int], int]
+
+    def is_whole_in(self, rows: int) -> bool:
+        return self.lines(rows + 1) <= rows
 
 
 _BLANK = Slot("blank")
@@ -50,47 +54,66 @@ def column_count(width: int, panes: int) -> int:
 
 def lay_out(panes: Sequence[Outline], current: int | None, columns: int, width: int, height: int) -> Layout:
     """The `current` pane unfolds as far as the room allows. If it is whole already, nothing moves."""
-    leading = [index for index, pane in enumerate(panes) if pane.leading] or [0]
-    shares = _Shares(panes, columns, width, height)
-    shares.deal(leading)
-    if current is not None and not shares.is_whole(current):
-        shares.deal([current, *(index for index in leading if index > current)])
+    everything = dict(enumerate(panes))
+    leading = [index for index, pane in everything.items() if pane.leading] or [0]
+    layout = _fill(everything, leading, columns, width, height)
+    if current is None or panes[current].is_whole_in(layout.heights[current]):
+        return layout
+    # With a column to spare, open work stays in view. Otherwise only what is still to be read does.
+    beside = [index for index in leading if index > current or (columns > 1 and index < current)]
+    return _fill(everything, [current, *beside], columns, width, height)
+
+
+def _fill(panes: Mapping[int, Outline], whole: Sequence[int], columns: int, width: int, height: int) -> Layout:
+    """A pane is split between two columns only if one that is to be `whole` would otherwise be cut."""
+    # Each further column may need a row to say whose text goes on there.
+    shares = _Shares(panes, columns * height - (columns - 1), width, short=height < _SHORT_COLUMN)
+    shares.deal([index for index in whole if index in panes])
     slots = shares.slots()
-    everything_shows = all(map(shares.is_whole, range(len(panes))))
-    return Layout(shares.heights, (everything_shows and _spread(slots, columns, height)) or _flow(slots, height))
+    if all(map(shares.is_whole, panes)) and (spread := _spread(slots, columns, height)):
+        return Layout(shares.heights, spread)
+    flowed = _flow(slots, height)
+    split = flowed[1][0].panes[0] if columns > 1 and flowed[1:] and flowed[1][0].kind == "continued" else None
+    for first_beyond in () if split is None else (split, split + 1):
+        left = {index: pane for index, pane in panes.items() if index < first_beyond}
+        right = {index: pane for index, pane in panes.items() if index >= first_beyond}
+        if left and right:
+            first, rest = _fill(left, whole, 1, width, height), _fill(right, whole, columns - 1, width, height)
+            heights = first.heights | rest.heights
+            if all(panes[index].is_whole_in(heights[index]) for index in whole if index in panes):
+                return Layout(heights, [*first.columns, *rest.columns])
+    return Layout(shares.heights, flowed)
 
 
 class _Shares:
-    """The rows of text that each pane gets."""
+    """The rows of text that each pane gets, out of `room` rows in all."""
 
-    def __init__(self, panes: Sequence[Outline], columns: int, width: int, height: int) -> None:
-        self._panes, self._width, self._short = panes, width, height < _SHORT_COLUMN
-        # Each further column may need a row to say whose text goes on there.
-        self._room = columns * height - (columns - 1)
-        self.heights: list[int] = []
+    def __init__(self, panes: Mapping[int, Outline], room: int, width: int, *, short: bool) -> None:
+        self._panes, self._room, self._width, self._short = panes, room, width, short
+        self.heights = dict.fromkeys(panes, 0)
         self._names_only = True
 
     def deal(self, whole: Sequence[int]) -> None:
         """First those that are to be `whole`, then a title for each, then a few rows for each, then the rest."""
-        count = len(self._panes)
-        self.heights, self._names_only = [0] * count, True
         for index in whole:
             self._open(index, self._room)
-        self.heights[whole[0]] = max(1, self.heights[whole[0]])
-        self._names_only = sum(self.heights) + count > self._room
-        others = [index for index in (*range(whole[0], count), *range(whole[0])) if index not in whole]
-        for index in others:
-            self._open(index, _FEW_ROWS)
+        if whole:
+            self.heights[whole[0]] = max(1, self.heights[whole[0]])
+        self._names_only = sum(self.heights.values()) + len(self._panes) > self._room
+        start = whole[0] if whole else 0
+        others = sorted((index for index in self._panes if index not in whole), key=lambda index: index < start)
+        for place, index in enumerate(others):
+            self._open(index, _FEW_ROWS if place else _NEXT_ROWS)
         for _ in range(self._spare()):
             if growing := [index for index in (*whole, *others) if self.heights[index] and not self.is_whole(index)]:
                 self.heights[min(growing, key=self.heights.__getitem__)] += 1
 
     def is_whole(self, index: int) -> bool:
-        return self._panes[index].lines(self.heights[index] + 1) <= self.heights[index]
+        return self._panes[index].is_whole_in(self.heights[index])
 
     def slots(self) -> list[Slot]:
         slots: list[Slot] = []
-        for has_text, run in groupby(range(len(self._panes)), lambda index: self.heights[index] > 0):
+        for has_text, run in groupby(self._panes, lambda index: self.heights[index] > 0):
             if self._names_only and not has_text:
                 slots += self._name_rows(list(run))
                 continue

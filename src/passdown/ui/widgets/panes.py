@@ -17,7 +17,7 @@ from passdown.ui.widgets.pager import Canvas
 from passdown.ui.widgets.pane_layout import Layout, Outline, Slot, column_count, lay_out
 from passdown.ui.widgets.viewport import WHEEL_LINES, CursorViewport
 
-_READABLE_ROWS = 6
+_READABLE_ROWS = 7
 
 
 class Pane(CursorViewport):
@@ -64,7 +64,7 @@ class Panes(Canvas, can_focus=True):
         self.zoomed = False
         self.subject: Hashable = None
         self._panes: list[Pane] = []
-        self._plan = Layout([], [])
+        self._plan = Layout({}, [])
         self._planned_for: object = None
         self._width = self._column_width = 0
         self._focused_here = False
@@ -193,7 +193,8 @@ class Panes(Canvas, can_focus=True):
         else:
             outlines = [Outline(cell_len(p.content.name), p.content.leading, p.line_count) for p in self._panes]
             self._plan = lay_out(outlines, current, columns, self._column_width - 1, size.height)
-        for index, (pane, height) in enumerate(zip(self._panes, self._plan.heights, strict=True)):
+        for index, pane in enumerate(self._panes):
+            height = self._plan.heights.get(index, 0)
             pane.set_room(Size(self._column_width, height))
             if height and pane.match is not None and pane.match < len(pane.blocks):
                 pane.reveal_match(pane.match)
@@ -201,10 +202,9 @@ class Panes(Canvas, can_focus=True):
                 pane.select(pane.cursor)
 
     def _zoomed_plan(self, height: int) -> Layout:
-        heights = [0] * len(self._panes)
-        heights[self.current] = self._panes[self.current].line_count(max(1, height - 1))
-        text = [Slot("text", [self.current], line) for line in range(heights[self.current])]
-        return Layout(heights, [[Slot("title", [self.current]), *text]])
+        rows = self._panes[self.current].line_count(max(1, height - 1))
+        text = [Slot("text", [self.current], line) for line in range(rows)]
+        return Layout({self.current: rows}, [[Slot("title", [self.current]), *text]])
 
     def _cell(self, slot: Slot) -> tuple[Line, str]:
         """One row of one column, and a role for all of it."""
