@@ -96,7 +96,7 @@ def test_an_unchanged_session_is_not_read_again_and_its_words_are_not_kept(sessi
     session.prompt("Export the invoices").todos("Round the totals").compact().reply("Shall I ask the quokka?")
     run(session)
     first = cli("status").out
-    assert " lost" in first
+    assert "1 to check" in first
     with monkeypatch.context() as patch:
         patch.delattr(Sessions, "load")
         patch.delattr(Sessions, "segment")
@@ -131,7 +131,8 @@ def test_a_question_shows_before_the_board_does_and_its_rows_stay_put(session, p
     other.todos("Ask for the glossary").compact().reply("Formal or informal?")
     wait(
         lambda: (
-            monitor.snapshot.board[1].wants.detail == "Formal or informal?" and "lost" in monitor.snapshot.board[1].lost
+            monitor.snapshot.board[1].wants.detail == "Formal or informal?"
+            and "check" in monitor.snapshot.board[1].lost
         )
     )
     register(session, pid=first, sessionId="after-clear", startedAt=monitor.snapshot.board[0].running.started * 1000)

@@ -34,7 +34,7 @@ def board_row(row: SessionStatus, windows: int, width: int) -> list[Line]:
     gauge: Line = [*gauge_bar(row.gauge, row.near_limit, 5), (f"{share[0]:>6}", share[1])] if share[0] else []
     asked = _gist(row.wants)
     tasks: Span = (f"{row.open_tasks} open" if row.open_tasks else "", "")
-    lost: Span = (row.lost, "muted" if row.lost.endswith(("found", "all given back", ", given back")) else "warn")
+    lost: Span = (row.lost, "muted" if row.lost.endswith(("found", "given back")) else "warn")
     if width >= _ONE_LINE:
         free = width - _STATE - _GAUGE
         cells = [(name, free * 3 // 8), (place, free // 5), (gauge, _GAUGE), (_state(row, width), _STATE)]
