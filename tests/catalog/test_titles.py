@@ -89,3 +89,9 @@ def test_the_first_prompt_may_stand_far_into_the_file(session, projects, library
     session.prompt("Export invoices as CSV").reply()
     assert library.scanner.scan(glance=True).projects[0].path == session.cwd
     assert title(projects) == "Export invoices as CSV"
+
+
+@pytest.mark.parametrize("padding", ["", "of the nightly export job for the accountant in Lyon "])
+def test_a_secret_is_masked_before_the_title_is_cut(session, projects, padding):
+    session.prompt(f"Rotate the deploy key {padding}ghp_{'a1B2' * 9}").reply()
+    assert title(projects).startswith("Rotate the deploy key") and "a1B2" not in title(projects)

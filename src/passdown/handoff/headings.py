@@ -31,22 +31,29 @@ _NAMES = {
 *_NINE, STANDING = _NAMES
 KEYS = tuple(_NINE)
 
+# "Pending Tasks", "Pending tasks (from todo list)"
 _NAME = lazy(
     "(?:{}){}".format("|".join(f"(?P<{key}>{name})" for key, (name, _) in _NAMES.items()), r"(?:\s*[(（\[/—–:-].*)?"),
     re.IGNORECASE,
 )
-# A pattern that begins with a newline is searched for ten times as fast as one that begins with ^.
+# "7. Title", "## 7. Title" or "**Title**". A leading newline is searched for ten times as fast as ^.
 _CANDIDATE = (
     r"\n(?P<indent>%s)(?=[#*\dA-Z])(?P<hashes>#{1,6}[ \t]++)?(?P<bold>\*\*)?"
     r"(?:(?P<number>[0-9]{1,2})(?:[.)][ \t]++|[.、．](?=[^\x00-\x7f])))?(?P<rest>%s[^\n]+)"
 )
-_AT_MARGIN, _INDENTED = _CANDIDATE % (" ?", ""), _CANDIDATE % (" {0,8}", "")
-_KNOWN = _CANDIDATE % (" ?", r"(?=\**+(?i:{}))".format("|".join(name for name, _ in _NAMES.values())))
+_AT_MARGIN = lazy(_CANDIDATE % (" ?", ""))
+_INDENTED = lazy(_CANDIDATE % (" {0,8}", ""))
+# A candidate that starts with a section's usual name.
+_KNOWN = lazy(_CANDIDATE % (" ?", r"(?=\**+(?i:{}))".format("|".join(name for name, _ in _NAMES.values()))))
+# "Open work items", for each section that such a title marks.
+_REWORDED = {key: lazy(words, re.IGNORECASE) for key, (_, words) in _NAMES.items()}
+# "**Pending Tasks** (two):", or the words up to a colon.
 _TITLE = lazy(
     r"\*\*(?P<bold>.{1,100}?)[:：]?\*\*(?P<suffix> ?\([^()]{1,80}\))?[:：]?"
     r"|(?P<plain>(?:\([^()]{1,80}\)|[^:：]){1,100})"
 )
-_MOST_CANDIDATES, _LONGEST_TITLE = 400, 300
+_MOST_CANDIDATES = 400
+_LONGEST_TITLE = 300
 
 
 class Heading(NamedTuple):
@@ -83,9 +90,9 @@ def usual_chain(text: str, start: int, end: int) -> list[Heading]:
     return [] if further or len({heading.style for heading in found}) > 1 else found
 
 
-def _headings(pattern: str, lines: str, shift: int) -> list[Heading]:
+def _headings(pattern: re.Pattern[str], lines: str, shift: int) -> list[Heading]:
     found = []
-    for line in re.finditer(pattern, lines):
+    for line in pattern.finditer(lines):
         indent, hashes, bold, number, rest = line.groups("")
         written = rest.rstrip()
         if not (title := _title((bold + written)[:_LONGEST_TITLE])):
@@ -113,7 +120,7 @@ def _title(line: str) -> tuple[str, str | None, bool, int] | None:
 
 
 def named(headings: list[Heading]) -> int:
-    """How many of the nine they name."""
+    """How many of the nine usual sections these headings name."""
     return len({heading.key for heading in headings} - {None, STANDING})
 
 
@@ -155,8 +162,8 @@ def _best_run(found: list[Heading]) -> list[Heading]:
 
 
 def keys_of(chain: list[Heading]) -> list[str]:
-    """A heading with no known name is a translation, a rewording or a further section."""
-    keys = [h.key or (STANDING if re.search(_NAMES[STANDING][1], h.title, re.IGNORECASE) else None) for h in chain]
+    """Each heading's section. One with no known name is a translation, a rewording or a further section."""
+    keys = [h.key or (STANDING if _REWORDED[STANDING].search(h.title) else None) for h in chain]
     nine = [index for index, key in enumerate(keys) if key != STANDING][: len(KEYS)]
     if len(nine) == len(KEYS) and named(chain) < 5:
         # Standing may have taken a number among them.
@@ -169,7 +176,7 @@ def keys_of(chain: list[Heading]) -> list[str]:
             return [translated.get(index) or key or "other" for index, key in enumerate(keys)]
     for index, heading in enumerate(chain):
         if keys[index] is None:
-            reworded = (key for key, (_, cue) in _NAMES.items() if re.search(cue, heading.title, re.IGNORECASE))
+            reworded = (key for key, words in _REWORDED.items() if words.search(heading.title))
             keys[index] = next((key for key in reworded if key not in keys), None)
     return [key or "other" for key in keys]
 
@@ -190,6 +197,7 @@ def _without_quotations(found: list[Heading]) -> list[Heading]:
 
 
 def _numbered_chain(found: list[Heading]) -> list[Heading]:
+    """The chain with the highest score. Known names and blank lines gain; skipped numbers and mixed styles lose."""
     chains: list[tuple[float, list[Heading]]] = []
     for index, heading in enumerate(found):
         number = heading.number or 0
@@ -224,6 +232,7 @@ def _is_prose(heading: Heading) -> bool:
 
 
 def _unnumbered_chain(found: list[Heading]) -> list[Heading]:
+    """The headings in the style that most known names have, each name once."""
     styles = [heading.style for heading in found if heading.key in KEYS]
     usual = max(dict.fromkeys(styles), key=styles.count, default=None)
     chain: list[Heading] = []

@@ -12,21 +12,29 @@ from passdown.text.patterns import lazy
 
 __all__ = ["KEYS", "STANDING", "Section", "body_of", "split_sections"]
 
+# "This session is being continued from…", with any reminders and the <analysis> block after it.
 _LEAD_IN = lazy(
     r"\s*(?:This session is being continued from a previous conversation"
     r"(?:[^\n]{0,120}?(?:summarized below:|portion of the conversation\.)|[^\n.]*\.?))?"
     r"(?:\s*+<system-reminder>.*?</system-reminder>)*+(?:\s*+<analysis>.*?</analysis>(?=\s*+\S))?",
     re.DOTALL,
 )
+# "Analysis:" within the first five lines.
 _ANALYSIS = lazy(r"(?:.{0,200}\n){0,4}?[ <*#]{0,4}analysis[>:*\r\n]", re.IGNORECASE)
+# "Summary:", "## Summary" or "<summary>" on a line of its own.
 _SUMMARY_LINE = lazy(r"\n(?: ?<summary>|</analysis>|(?: |#{1,3} |\*\*)?Summary:?(?:\*\*)?:?[ \t\r]*+(?=\n|\Z))")
+# "# Conversation Summary", "---"
 _ONLY_A_LABEL = lazy(r"#+ (?:(?:conversation|session|detailed) )*summary:?|-{3,}", re.IGNORECASE)
+# "Please continue the conversation from where we left it off"
 _CLOSING = lazy(
     r"If you need specific details from before|(?:Please c|C)ontinue the conversation from where"
     r"|The messages after this summary|Recent messages are preserved|</summary>\.?\s*$"
 )
 _USUAL_LABEL = "\nSummary:\n"
 _TAGS = ("</summary>", "</standing>", "<summary>")
+# "</summary>" at the end of the last line of text.
+_CLOSING_TAG = lazy(r"</summary>\.?\s*\Z")
+# The spaces before "- Write the tests".
 _INDENT = lazy(r"\n([ \t]*+)[^\r\n]")
 
 
@@ -60,6 +68,7 @@ def split_sections(text: str) -> tuple[Section, ...]:
 
 
 def _weighed(text: str, start: int, end: int) -> tuple[Section, ...]:
+    """The sections of a summary whose headings are not just the usual ones."""
     # With a newline in front, a match starts at its line's place in the text, less `start`.
     lines = f"\n{text[start:end]}"
     fenced = fences(text[start:end])
@@ -103,18 +112,18 @@ def body_of(sections: Iterable[Section], key: str) -> str:
 def _closing_start(text: str, start: int) -> int:
     """Where the client's closing paragraphs begin. A quoted one is indented, or has the summary going on after it."""
     end = position = len(text.rstrip())
-    strangers = 0
-    while position > start and strangers < 3:
+    other_lines = 0
+    while position > start and other_lines < 3:
         line_start = max(start, text.rfind("\n", start, position) + 1)
         line = text[line_start:position]
         if _CLOSING.match(line):
-            end, strangers = line_start, 0
+            end, other_lines = line_start, 0
         elif line.strip():
             if not line[0].isalpha() or line.lower().startswith(STANDING):
                 break
-            strangers += 1
+            other_lines += 1
         position = line_start - 1
-    if glued := re.search(r"</summary>\.?\s*\Z", text[max(start, end - 20) : end]):
+    if glued := _CLOSING_TAG.search(text[max(start, end - 20) : end]):
         end -= len(glued[0])
     return max(start, end)
 

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from passdown.text.display import shorten
 from passdown.text.patterns import lazy
 from passdown.text.sentences import split_sentences, unbulleted
-from passdown.text.words import terms
+from passdown.text.words import terms, words_of
 from passdown.transcript.events import Planned, UserMessage
 
 _LENGTH = 80
-_OWN = 3  # The rank of a title that the person gave.
+# The rank of a title that the person gave.
+_OWN = 3
+# "[Image #1]", "<b>", "**" and a heading's "#".
 _NOISE = lazy(r"\[(?:Image|Pasted text)[^\]]{0,200}\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
+# A session's id, JSON, or one of the client's own sentences, such as "API Error: 500".
 _NOT_A_TITLE = lazy(r"[0-9a-f-]{32,36}$|[{\[]\"|/clear\b|API Error|Invalid API key|Implement the following plan")
-_PLAN_LABEL = lazy(r"(?:implementation )?plan\s*[:—–-]\s*", re.IGNORECASE)
-_PLAN_PART = lazy(r"(?:implementation )?plan|context|summary|overview|goal|problem", re.IGNORECASE)
+# "Plan: " before a title, or a line such as "Context" that is only a label.
+_PLAN_LABEL = lazy(r"(?i)^(?:(?:implementation )?plan\s*(?:[:—–-]\s*|$)|(?:context|summary|overview|goal|problem):?$)")
 # A narrow tree shows the first twenty characters, so they should not be "ok, can you please".
 _LEAD_IN = lazy(
     r"(?:(?:ok(?:ay)?|so|yes|yeah|hi|hello|hey|hmm+|well|now|alright|great|thanks|thank you|question|please|claude(?=,)"
@@ -22,11 +25,10 @@ _LEAD_IN = lazy(
     r"|I think|we (?:need to|should)|maybe)[,.:!]* )+",
     re.IGNORECASE,
 )
+# How a summary leads into the work: "The user initially asked me to ", "The user ran /review 12 to ".
 _NARRATION = lazy(
-    r"(?:(?:the )?user(?:['’]s)?(?: \([^()]{1,60}\))? "
-    r"(?:\w+ly |then |has )?(?:(?:\w+ ){0,2}(?:request|goal|intent)s? )?"
-    r"(?:wants|ran|drove|\w+ed|is|was|were)"
-    r"(?: working on| me| the assistant)?(?: /\S+(?: \S+)?(?= to))?(?: to| for| that)?"
+    r"(?:(?:the )?user(?:['’]s)? (?:\w+ly |then |has )?(?:(?:\w+ ){0,2}(?:request|goal|intent)s? )?"
+    r"(?:wants|ran|\w+ed|is|was|were)(?: working on| me)?(?: /\S+(?: \S+)?(?= to))?(?: to| for| that)?"
     r'|(?:initial(?:ly)?|first):|"[^"]{1,80}"(?::| —)) ',
     re.IGNORECASE,
 )
@@ -35,13 +37,15 @@ _NAMED_WORK = lazy(
     r'\b(?:titled|(?:task|issue|epic|story|phase) \S{0,12}\d[:：]?) \(?[*"“「]{1,3}([^"”」*\n]{4,100})["”」]',
     re.IGNORECASE,
 )
-# Who the agent is to be, and how the summary is laid out.
+# "You are a careful engineer.", "The session had three requests:"
 _PREAMBLE = lazy(
     r"you(?: are|['’]re) (?:an?|the|my) |act as |(?:the|this) (?:session|conversation) |none\b|the user.{0,80}:$",
     re.IGNORECASE,
 )
+# "/home/dev/shop/vat.py", "https://git.example.com/dev/shop/pull/12"
 _ADDRESS = lazy(r"(?<![^\s(\"'])(?:https?:/|~|[A-Z]:|)[/\\](?:[^\s/\\]+[/\\]){2,}[^\s,)\"']*")
-_POINTS_BACK = lazy(r"\b(?:this|that|these|those|it|them|again|too|continue|back)\b", re.IGNORECASE)
+# A sentence with one of these words leans on an earlier one, so it needs more of a subject to be a title.
+_POINTS_BACK = frozenset(("this", "that", "these", "those", "it", "them", "again", "too", "continue", "back"))
 # Words of any session's work.
 _GENERAL = terms(
     """add answer apply ask begin branch carry change check code commit continue current develop discuss do execute
@@ -52,17 +56,20 @@ _GENERAL = terms(
 
 
 def title_of(titles: Mapping[int, str], openings: Sequence[UserMessage | Planned], intent: str = "") -> str:
-    """`titles` are by rank, and `intent` is the start of the first handoff's. Empty when none of them has words."""
+    """`titles` are by rank, and `intent` is the start of the first handoff's. Secrets are masked before any cut."""
     ranked = sorted(titles.items(), reverse=True)
-    recorded = [(rank, text.strip()) for rank, text in ranked if text.strip() and not _NOT_A_TITLE.match(text.strip())]
+    recorded = [
+        (rank, _masked(text).strip()) for rank, text in ranked if text.strip() and not _NOT_A_TITLE.match(text.strip())
+    ]
     for rank, text in recorded:
         if rank >= _OWN or _subject(text):
             return shorten(text, _LENGTH)
-    prompts = [(text, tells) for text, tells in map(_opening_title, openings) if text]
+    prompts = [(text, tells) for text, tells in map(_opening_title, map(_masked_opening, openings)) if text]
     # A greeting or a bare command opens many sessions.
     worded = [(text, tells) for text, tells in prompts if tells or " " in text]
     if worded and worded[0][1]:
         return shorten(worded[0][0], _LENGTH)
+    intent = _masked(intent)
     named = (found[1] for found in _NAMED_WORK.finditer(intent) if _tells(found[1]))
     best = [next(named, "").rstrip("."), _from_subject(_sentences(intent), _NARRATION)]
     best += [text for text, tells in worded if tells]
@@ -76,13 +83,26 @@ def names_subject(opening: UserMessage | Planned) -> bool:
 
 def plan_title(plan: str) -> str:
     """A plan's first line that is more than a label."""
-    lines = (_NOISE.sub("", line).strip() for line in plan.split("\n", 20)[:20])
-    first = next((line for line in lines if line and not _PLAN_PART.fullmatch(line.rstrip(":"))), "")
-    return _PLAN_LABEL.sub("", first, count=1) if _PLAN_LABEL.match(first) else first
+    lines = plan.split("\n", 20)[:20]
+    return next(filter(None, (_PLAN_LABEL.sub("", _NOISE.sub("", line).strip()) for line in lines)), "")
+
+
+def _masked(text: str) -> str:
+    # Every command loads this module, and with an index few of them make a title.
+    from passdown.text.secrets.masking import masked
+
+    return masked(text)
+
+
+def _masked_opening(opening: UserMessage | Planned) -> UserMessage | Planned:
+    if isinstance(opening, UserMessage) and opening.pastes:
+        pastes = tuple(map(_masked, opening.pastes))
+        return opening._replace(text=pastes[0], pastes=pastes, beside=_masked(opening.beside))
+    return opening._replace(text=_masked(opening.text))
 
 
 def _opening_title(opening: UserMessage | Planned) -> tuple[str, bool]:
-    """With whether it says what the session is about."""
+    """A title from the message or plan, and whether it says what the session is about."""
     if isinstance(opening, Planned):
         title = plan_title(opening.text)
         return title, bool(title)
@@ -102,7 +122,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 def _last_name(address: re.Match[str]) -> str:
     """The end of a path or URL, with the name before it if it is only a number."""
-    names = re.split(r"[/\\]+", address[0].partition("?")[0].rstrip("/\\"))
+    names = address[0].partition("?")[0].replace("\\", "/").rstrip("/").split("/")
     return "/".join(names[-2:]) if names[-1].isdigit() else names[-1]
 
 
@@ -128,6 +148,7 @@ def _subject(text: str) -> list[str]:
 
 
 def _tells(sentence: str) -> bool:
+    """Whether the sentence says what the session is about. One plain word does not."""
     if " " not in sentence and sentence.isascii() and sentence.rstrip(".!?").isalpha():
         return False
-    return len(_subject(sentence)) > 2 * bool(_POINTS_BACK.search(sentence))
+    return len(_subject(sentence)) >= (1 if _POINTS_BACK.isdisjoint(words_of(sentence)) else 3)

@@ -7,12 +7,14 @@ from typing import TypeVar
 
 from passdown.ledger.segment import Placed
 from passdown.ledger.session import Session
+from passdown.text.patterns import lazy
 from passdown.text.questions import closing_question
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.transcript.events import END, Place, Replied
 
 _P = TypeVar("_P", bound=Placed)
-_ANNOUNCES = re.compile(
+# The agent is about to go on: "Now let me run the tests.", but not "I'll push it when you say so."
+_ANNOUNCES = lazy(
     r"(?:(?:now|next|first|then|so|ok(?:ay)?),? )*(?:let me(?! know)|let's|i'll|i will|i'm going to|i need to"
     r"|starting|waiting)\b(?!.*\b(?:if|when|once|whenever) you)|(?:現在|现在|接下来|接下來)?[讓让]我",
     re.IGNORECASE,
@@ -20,7 +22,7 @@ _ANNOUNCES = re.compile(
 
 
 def between(values: Sequence[_P], start: int, end: int = END) -> Sequence[_P]:
-    """Those after the one line and before the other. The values are in file order."""
+    """The values after line `start` and before line `end`. They must be in file order."""
     return values[bisect_right(values, start, key=_line) : bisect_left(values, end, key=_line)]
 
 
@@ -35,7 +37,8 @@ def report(session: Session, start: int, end: int = END) -> Replied | None:
     if not replies or called(session, replies[-1].at.line - 1, end):
         return None
     reply = replies[-1]
-    last = "".join(last_sentences(reply)[-1:])
+    last_line = unbulleted(reply.text.rpartition("\n")[2]).replace("**", "")
+    last = "".join(split_sentences(last_line)[-1:])
     goes_on = last.endswith((":", "：", "...", "…")) or _ANNOUNCES.match(last)
     return None if goes_on and not closing_question(reply.text) else reply
 
@@ -55,11 +58,6 @@ def in_context(session: Session, at: Place) -> bool:
     """Whether the agent still sees that record, and so all that came after it."""
     summary = session.summary
     return summary is None or at.line > summary.at.line or at.line in summary.queued or at.record in summary.preserved
-
-
-def last_sentences(reply: Replied) -> list[str]:
-    """Those of its last line."""
-    return split_sentences(unbulleted(reply.text.rpartition("\n")[2]).replace("**", ""))
 
 
 def last_passed(session: Session, kind: str) -> int:

@@ -1,22 +1,32 @@
 """Telling language from code, tables and a program's output."""
 
-import re
 from collections.abc import Iterator
 
 from passdown.text.fences import Fence, lines_and_fences
+from passdown.text.patterns import lazy
 from passdown.text.sentences import unbulleted
 from passdown.text.words import FIRST_WIDE
 
-_PASTED = re.compile(
-    r"```|[>$%|{}<@+⎿●⏺❯✓✗×\u2500-\u259f]|//|/\*|[-=_*~]{3}|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|\[\w{1,20}\] |\"[^\"]{1,40}\":"
-    r"|[A-Z][a-z]{2} +\d{1,2} \d\d:|(?:[\w.]{0,40}(?:Error|Exception)|error|warning|fatal|panic|hint|remote|go):"
-    r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:"
-    r"|npm (?:ERR|WARN)"
-    r"|commit [0-9a-f]{7}|diff --git|Author:|Date:|\[\S{1,80} [0-9a-f]{7,12}\]|\d+ files? changed|(?:create"
-    r"|delete) mode \d"
+# How a line begins that nobody wrote as a sentence.
+_PASTED = lazy(
+    # A prompt, a frame or code: "$ make", "│ total", "// note". "@app.py fails" is a sentence.
+    r"```|[>$%|{}<+⎿●⏺❯✓✗×\u2500-\u259f]|@(?![\w./-]+ \w)|//|/\*|[-=_*~]{3}|\"[^\"]{1,40}\":"
+    # A log: "12:00:01 retried", "Feb  9 09:00", "[worker] retried", "INFO ready".
+    r"|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|[A-Z][a-z]{2} +\d{1,2} \d\d:|\[\w{1,20}\] "
+    r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|npm (?:ERR|WARN)"
+    # An error: "KeyError: 'vat'", "at render (app.js)", "tax.py:12: unused".
+    r"|(?:[\w.]{0,40}(?:Error|Exception)|error|warning|fatal|panic|hint|remote|go):"
+    r"|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:"
+    # Git: "commit 1a2b3c4", "[main 1a2b3c4] Export", "2 files changed".
+    r"|commit [0-9a-f]{7}|diff --git|Author:|Date:|\[\S{1,80} [0-9a-f]{7,12}\]|\d+ files? changed"
+    r"|(?:create|delete) mode \d"
 )
-_WORD = re.compile(r"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?")
-_TAG = re.compile(r"^<[a-z_]{4,30}>|</[a-z_]{4,30}>$")
+# "(don't),", "read/write", "`tax_rate`", "12%"
+_WORD = lazy(r"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?")
+# "<request>" or "</request>" around a line.
+_TAG = lazy(r"^<[a-z_]{4,30}>|</[a-z_]{4,30}>$")
+_LONGEST_WORD = 400
+_WORDS_READ = 40
 _LONGEST_LINE = 2000
 
 
@@ -36,16 +46,16 @@ def prose_lines(text: str) -> Iterator[str]:
 
 
 def _is_word(word: str) -> bool:
-    if word.isalpha() and len(word) < 400:
+    if word.isalpha() and len(word) < _LONGEST_WORD:
         return True
     if not word.isascii() and (word[0].isalpha() or max(word) >= FIRST_WIDE):
         return True
-    return len(word) < 400 and bool(_WORD.fullmatch(word))
+    return len(word) < _LONGEST_WORD and bool(_WORD.fullmatch(word))
 
 
 def _is_prose(line: str) -> bool:
-    if _PASTED.match(line) and not re.match(r"@[\w./-]+ \w", line):
+    if _PASTED.match(line):
         return False
-    words = line.split()[:40]
+    words = line.split()[:_WORDS_READ]
     plain = sum(map(_is_word, words))
     return plain * 2 >= len(words) and not line.endswith(("{", "};", ");"))
