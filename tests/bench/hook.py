@@ -14,8 +14,9 @@ from tests.bench.prose import handoff_text
 from tests.bench.table import Row
 from tests.tools.scratch import PASSDOWN
 
-# What a session grows by between two compactions, and how many idle calls make one run.
-_GROWTH, _IDLE_CALLS = 1_000_000, 15
+# What a session grows by between two compactions, and how many short calls make one run.
+_GROWTH = 1_000_000
+_SHORT_CALLS = 15
 
 
 def _timed(command, environment, given=b""):
@@ -26,11 +27,15 @@ def _timed(command, environment, given=b""):
 
 def _hook(environment, path, event, **fields):
     given = {"hook_event_name": event, "session_id": Path(path).stem, "transcript_path": path, "cwd": "/"} | fields
-    return _timed([PASSDOWN, "hook"], environment | {"CLAUDE_PID": "4242"}, orjson.dumps(given))
+    return _timed([PASSDOWN, "hook", "--json"], environment | {"CLAUDE_PID": "4242"}, orjson.dumps(given))
 
 
-def _stop(environment, path, message):
-    return _hook(environment, path, "SubagentStop", agent_id="a1", agent_type="", last_assistant_message=message)[0]
+def _short_calls(environment, path):
+    """The seconds of an idle call, of one that gives the pins, and of Python alone."""
+    idle, _ = _hook(environment, path, "SubagentStop", agent_id="a1", agent_type="")
+    pins, given = _hook(environment, path, "SubagentStart", agent_id="a2", agent_type="Explore")
+    assert b"3 pins" in given
+    return idle, pins, _timed([sys.executable, "-c", "pass"], environment)[0]
 
 
 def _compaction(environment, corpus, talk, *, first=False):
@@ -45,8 +50,8 @@ def _compaction(environment, corpus, talk, *, first=False):
     after, _ = _hook(environment, corpus.large, "PostCompact", trigger="auto", compact_summary=summary)
     assert focus
     if not first:
-        logged = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log").read_text().splitlines()[-2:]
-        assert note and all(" ok " in line for line in logged), logged
+        logged = Path(environment["XDG_CACHE_HOME"], "passdown/hook.log").read_text().splitlines()[-3:]
+        assert b"gave back" in note and all(" ok " in line for line in logged), logged
     corpus.append(talk.compact(auto=True))
     return before + start + after
 
@@ -58,19 +63,17 @@ def rows(corpus, repeats):
         for _ in range(repeats):
             times["large"].append(parse_all([corpus.large]))
             times["compaction"].append(_compaction(environment, corpus, talk))
-        _stop(environment, corpus.large, "")  # This one archives the last handoff.
+        for scope in (["--global"], ["--project", "/"], ["--session", corpus.large]):
+            _timed([PASSDOWN, "pin", "add", f"Keep to the house style ({scope[0]})", *scope], environment)
+        _short_calls(environment, corpus.large)  # These archive the last handoff.
         for _ in range(repeats):
-            pairs = [
-                (
-                    _stop(environment, corpus.large, "run the tests"),
-                    _timed([sys.executable, "-c", "pass"], environment)[0],
-                )
-                for _ in range(_IDLE_CALLS)
-            ]
-            times["idle"].append(median(idle for idle, _ in pairs))
-            times["python"].append(median(python for _, python in pairs))
+            calls = [_short_calls(environment, corpus.large) for _ in range(_SHORT_CALLS)]
+            for name, seconds in zip(("idle", "pins", "python"), zip(*calls, strict=True), strict=True):
+                times[name].append(median(seconds))
     corpus.restore()
     large = ("`orjson.loads` of its lines", times["large"])
     yield Row("All hooks of a compaction in the 200 MB session, the first time", first, *large)
-    yield Row("All hooks of each later compaction there", times["compaction"], *large, ratio=1.5)
-    yield Row("A hook call with nothing to do", times["idle"], "`python -c pass`", times["python"], ratio=3)
+    yield Row("All hooks of each later compaction there", times["compaction"], *large, ratio=1)
+    python = ("`python -c pass`", times["python"])
+    yield Row("A hook that gives only pins", times["pins"], *python, ratio=6)
+    yield Row("A hook call with nothing to do", times["idle"], *python, ratio=3)

@@ -31,7 +31,7 @@ class Claude:
         self.project.mkdir()
         self._turns = 0
 
-    def start(self, *, environment=None, **preferences):
+    def start(self, *arguments, mode="manual", environment=None, **preferences):
         preferences |= {
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [API_KEY[-20:]]},
@@ -39,14 +39,14 @@ class Claude:
         }
         (self.folder / ".claude.json").write_text(json.dumps(preferences))
         variables = self._variables(environment)
-        asking = ["--permission-mode", "manual"] if VERSION >= (2, 1) else []
-        self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, size=(200, 50))
+        asking = ["--permission-mode", mode] if VERSION >= (2, 1) else []
+        self.tmux.start("-c", self.project, "env", *variables, "claude", *asking, *arguments, size=(200, 50))
         self.until(lambda: self._box and self._is_idle())
 
-    def once(self):
+    def once(self, **environment):
         """One prompt with no terminal, and what the model was asked."""
         done = subprocess.run(
-            ["env", *self._variables(), "claude", "-p", "Hello"],
+            ["env", *self._variables(environment), "claude", "-p", "Hello"],
             cwd=self.project,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -85,19 +85,31 @@ class Claude:
         except TimeoutError:
             raise AssertionError(f"It never happened. The screen:\n{self.screen}") from None
 
+    def shows(self, text):
+        self.until(lambda: text in " ".join(self.screen.split()))
+
     def type(self, text):
         self.tmux.press("-l", "--", text)
         self.until(lambda: text[:40].strip() in self.screen)
 
     def enter(self):
         """Claude Code takes an Enter that follows text too soon for part of a paste, and gives no sign of when."""
-        typed = self.until(lambda: self._box)
         for pause in (0.7, 1, 2):
             time.sleep(pause)
+            typed = self.until(lambda: self._box)
             self.tmux.press("Enter")
             with suppress(TimeoutError):
                 # Twice, since a capture can catch the screen half drawn.
-                wait(lambda: self._box != typed and self._box != typed, 5)
+                wait(lambda typed=typed: self._box != typed and self._box != typed, 5)
+                return
+
+    def choose(self, option):
+        """Confirm the selected option of a dialog, which ignores keys for its first moments."""
+        self.shows(f"❯ {option}")
+        for _ in range(5):
+            self.tmux.press("Enter")
+            with suppress(TimeoutError):
+                wait(lambda: option not in self.screen, 3)
                 return
 
     def say(self, prompt, **reply):
@@ -112,7 +124,8 @@ class Claude:
 
     def paste(self, text, **reply):
         """One whole turn, whose prompt collapses in the box."""
-        self.tmux("set-buffer", "--", text, ";", "paste-buffer", "-p", "-d", "-t", self.pane)
+        (file := self.folder.parent / "paste").write_text(text)
+        self.tmux("load-buffer", file, ";", "paste-buffer", "-p", "-d", "-t", self.pane)
         self.until(lambda: "[Pasted text" in self.screen)
         self.say("", **reply)
 
@@ -152,7 +165,7 @@ class Claude:
     @property
     def _box(self):
         """The first row of the input box, in a list that is empty when there is no box."""
-        return re.findall(r"─\n([❯>].*)", self.screen)[-1:]
+        return re.findall(r"(?:─\n(?=[❯>])|↑ \d+ more ─+\n)(.*)", self.screen)[-1:]
 
     def _written(self, text):
         return any(text in path.read_text() for path in self.folder.glob("projects/*/*.jsonl"))

@@ -14,13 +14,14 @@ HANDOFF = summary(intent="Export invoices as CSV.", pending=["Document the delim
 
 @dataclass(frozen=True)
 class Turn:
-    """One reply. `context` is the size that it reports, `shell` a command that it asks to run, and `delegate` a
-    subagent's task. `tool` is any other call, as a name and an input."""
+    """One reply. `context` is the size that it reports, `shell` a command that it asks to run, `delegate` a task
+    for a subagent of that `agent` type, and `tool` any other tool's name and input."""
 
     text: str = "Finished that."
     context: int = 20_000
     shell: str | None = None
     delegate: str | None = None
+    agent: str = "general-purpose"
     tool: tuple[str, dict] | None = None
 
 
@@ -110,12 +111,12 @@ class _Endpoint(BaseHTTPRequestHandler):
         call = f"toolu_{uuid.uuid4().hex}"
         if turn.delegate:
             name = "Agent" if any(tool.get("name") == "Agent" for tool in body["tools"]) else "Task"
-            task = {"description": "Look", "prompt": turn.delegate, "subagent_type": "general-purpose"}
+            task = {"description": "Look", "prompt": turn.delegate, "subagent_type": turn.agent}
             blocks.append({"type": "tool_use", "id": call, "name": name, "input": task})
-        if turn.tool:
-            blocks.append({"type": "tool_use", "id": call, "name": turn.tool[0], "input": turn.tool[1]})
         if turn.shell:
             blocks.append({"type": "tool_use", "id": call, "name": "Bash", "input": {"command": turn.shell}})
+        if turn.tool:
+            blocks.append({"type": "tool_use", "id": call, "name": turn.tool[0], "input": turn.tool[1]})
         head = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": body["model"]}
         head["usage"] = {"input_tokens": 5, "cache_read_input_tokens": turn.context, "output_tokens": 5}
         ending = {"stop_reason": "tool_use" if blocks[1:] else "end_turn"}

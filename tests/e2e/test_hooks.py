@@ -2,9 +2,9 @@ import json
 import shutil
 
 from passdown.config import DEFAULT_INSTRUCTIONS
-from passdown.focus.render import ASK
 from passdown.hooks.run.log import runs
 from tests.e2e.client import recent
+from tests.e2e.model import Turn
 from tests.tools.hooks import configure
 from tests.tools.scratch import PASSDOWN
 
@@ -18,7 +18,7 @@ def test_the_focus_reaches_manual_and_automatic_compactions_and_shows_on_their_h
 
     manual = claude.compact()
     assert "be brief on what is finished" in manual
-    assert ASK in manual
+    assert '"Standing"' in manual
     assert DEFAULT_INSTRUCTIONS in manual
 
     claude.say("Add a flag for the delimiter")
@@ -34,9 +34,9 @@ def test_the_focus_reaches_manual_and_automatic_compactions_and_shows_on_their_h
 
 def test_a_pin_follows_a_typed_focus_and_reaches_the_first_request_after(claude):
     claude.passdown("hooks", "install", "--project", claude.project)
-    claude.passdown("pin", "add", PIN, "--project", claude.project)
     claude.start()
     claude.work()
+    claude.passdown("pin", "add", PIN, "--project", claude.project)
     assert PIN not in claude.model.asked("turn")[-1].everything
 
     request = claude.compact("keep the dialect")
@@ -49,11 +49,34 @@ def test_a_pin_follows_a_typed_focus_and_reaches_the_first_request_after(claude)
 
 def test_a_pin_reaches_the_request_that_an_automatic_compaction_interrupted(claude):
     claude.passdown("hooks", "install")
-    claude.passdown("pin", "add", PIN, "--global")
     claude.start()
     claude.work()
+    claude.passdown("pin", "add", PIN, "--global")
     assert PIN in claude.fill_up()
     assert PIN in claude.model.asked("turn")[-1].everything
+
+
+@recent
+def test_a_subagent_gets_the_pins_of_the_project_that_the_session_has_moved_to(claude, home):
+    (other := home / "harbour").mkdir()
+    claude.passdown("hooks", "install")
+    claude.passdown("pin", "add", PIN, "--project", other)
+    claude.start()
+    claude.type(f"/cd {other}")
+    claude.enter()
+    claude.shows("Yes, move here")
+    claude.until(lambda: "❯ Yes, move here" in claude.screen or claude.tmux.press("End"))
+    claude.choose("Yes, move here")
+    claude.model.script.append(Turn("Delegating.", delegate=f"{claude.model.SUBAGENT} look around"))
+    claude.say("Have a subagent look around")
+    assert PIN in claude.until(lambda: claude.model.asked("subagent"))[0].everything
+
+
+def test_the_switch_silences_one_client(claude):
+    claude.passdown("hooks", "install")
+    claude.passdown("pin", "add", PIN, "--global")
+    assert PIN not in claude.once(PASSDOWN_HOOKS="off")
+    assert PIN in claude.once()
 
 
 @recent
@@ -65,7 +88,7 @@ def test_the_guard_blocks_only_a_bare_compact_of_a_small_context(claude):
 
     claude.type("/compact ")
     claude.enter()
-    claude.until(lambda: "To compact anyway" in " ".join(claude.screen.split()))
+    claude.shows("To compact anyway")
     assert not claude.model.asked("compaction")
 
     assert "keep the dialect" in claude.compact("keep the dialect")
