@@ -2,11 +2,14 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import watchfiles
 
 from passdown.hooks.run import log
+from passdown.services.doctor import machine
 from tests.tools.hooks import Programs, configure
 from tests.tools.registry import register
 
@@ -70,6 +73,15 @@ def test_a_system_out_of_watches(doctor, session, monkeypatch):
     assert doctor("watcher").startswith("ok")
     monkeypatch.setattr(watchfiles, "watch", exhausted)
     assert "fs.inotify.max_user_watches" in doctor("watcher")
+
+
+def test_on_macos_the_remedies_are_its_own(doctor, session, monkeypatch):
+    session.prompt("Export invoices")
+    monkeypatch.setattr(watchfiles, "watch", Mock(side_effect=OSError("Too many open files")))
+    monkeypatch.setattr(machine, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(machine, "has_desktop", lambda: True)
+    assert doctor("watcher").endswith("ulimit -n")
+    assert doctor("clipboard").endswith("which holds pbcopy, on PATH")
 
 
 def test_the_clipboard_is_judged_without_being_used(doctor, programs, home, monkeypatch):

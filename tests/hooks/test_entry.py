@@ -109,7 +109,7 @@ def test_a_locked_store(session, library, lock):
     with closing(sqlite3.connect(library.database.path)) as other:
         other.execute(f"BEGIN {lock}")
         focus, note = both(session)
-    assert (SECRET in focus, RULE in note, PIN in focus, PIN in note) == (True, True, *[lock == "IMMEDIATE"] * 2)
+    assert (SECRET in focus, RULE in note, PIN in focus, PIN in note) == (True,) * 4
     assert "lock" in failure()
 
 
@@ -152,6 +152,12 @@ def test_a_transcript_too_long_to_read_in_time_still_leaves_the_pins(session, li
     note, line = start()
     assert (PIN in note, RULE in note) == (True, False)
     assert ("ran out of time reading" in line, line.endswith("passdown restore --copy")) == (True, True)
+
+
+def test_a_bug_before_any_reading_still_leaves_the_pins(session, library):
+    library.store.add_pin(PIN, "global")
+    assert PIN in with_fault("job.Library", "None", event(session, "SessionStart"))
+    assert "TypeError at" in failure()
 
 
 def test_a_child_that_dies_is_a_crash_and_the_person_is_told(session):

@@ -14,7 +14,7 @@ from passdown.hooks.install.command import command_line, recognise
 from passdown.hooks.install.permission import RULE
 from passdown.hooks.install.plan import apply, plan_install, plan_uninstall
 from passdown.hooks.install.status import hook_status
-from tests.tools.hooks import Programs, event
+from tests.tools.hooks import Programs, event, released_hooks
 from tests.tools.scratch import PASSDOWN
 
 THEIRS = {"type": "command", "command": "backup-transcript --passdown"}
@@ -92,9 +92,11 @@ class TestThePermission:
         assert "remove the permission" in cli("hooks", "uninstall").out
         assert allowed() == []
 
-    def test_stays_if_it_was_there_before_them(self, cli, file, allowed):
-        file.write_text(json.dumps({"permissions": {"allow": [RULE]}}))
-        for command in ("uninstall", "install", "install", "uninstall"):
+    @pytest.mark.parametrize("hooks", [{}, released_hooks(2)])
+    @pytest.mark.parametrize("commands", [["uninstall"], ["install", "install", "uninstall"]])
+    def test_stays_if_it_was_there_before_them(self, cli, file, allowed, hooks, commands):
+        file.write_text(json.dumps({"permissions": {"allow": [RULE]}, "hooks": hooks}))
+        for command in commands:
             cli("hooks", command)
         assert allowed() == [RULE]
 

@@ -224,10 +224,10 @@ class TestClear:
         assert clear(new)[1] == clear()[1] == ""
 
     @pytest.mark.parametrize("lock", ["IMMEDIATE", "EXCLUSIVE"])
-    def test_a_locked_store_is_not_logged_as_ok(self, clear, library, lock):
+    def test_a_locked_store_gives_it_and_is_not_logged_as_ok(self, clear, library, lock):
         with closing(sqlite3.connect(library.database.path)) as other:
             other.execute(f"BEGIN {lock}")
-            assert (LOST in clear()[1]) == (lock == "IMMEDIATE")
+            assert LOST in clear()[1]
         assert (log.runs()[-1].ok, "is locked" in log.runs()[-1].detail) == (False, True)
 
     def test_with_no_cache_to_write_to_it_goes_through_the_temporary_files(self, clear, home, temporary_files):

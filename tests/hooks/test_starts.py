@@ -2,8 +2,6 @@
 
 import json
 import os
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -78,10 +76,9 @@ class TestWithPins:
         assert line.startswith("passdown gave the agent your 3 pins, but there is no transcript at ~/")
 
     def test_a_store_that_cannot_be_read_gets_a_line_with_the_way_out(self, start, library):
-        with closing(sqlite3.connect(library.database.path)) as other:
-            other.execute("BEGIN EXCLUSIVE")
-            text, line = start(source="startup")
-        assert (text, "is locked" in line, line.endswith("passdown doctor")) == ("", True, True)
+        library.database.path.write_bytes(b"junk" * 100)
+        text, line = start(source="startup")
+        assert (text, "is damaged" in line, "Restore it from a backup" in line) == ("", True, True)
         assert not log.runs()[-1].ok
 
     @pytest.mark.parametrize("given", ["PreCompact", "SessionStart", "SubagentStart", "SessionEnd", "Stop"])

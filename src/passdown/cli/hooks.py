@@ -15,7 +15,7 @@ from passdown.hooks.install.permission import RULE
 from passdown.hooks.install.plan import WHAT_HOOKS_DO, Plan, apply, plan_install, plan_uninstall
 from passdown.hooks.run.entry import run
 from passdown.host.paths import tilde, working_dir
-from passdown.text.display import listed, one_line
+from passdown.text.display import one_line
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -82,8 +82,8 @@ def _describe(plan: Plan, unchanged: str, dry_run: bool, effects: tuple[str, ...
     elif dry_run:
         say(plan.diff)
     else:
-        say(f"In {tilde(plan.path)}, passdown will {listed(plan.changes)}.")
-        _say_each([f"  {effect}" for effect in effects])
+        say(f"In {tilde(plan.path)}, passdown will:")
+        _say_each([*(f"- {change}" for change in plan.changes), *effects])
     _say_each([*plan.notes])
 
 

@@ -51,8 +51,16 @@ class Database:
         return status.st_mtime_ns, status.st_size, status.st_ino
 
     def read(self, query: str, *values: object) -> list[Any]:
-        with self.transaction() as connection:
-            return connection.execute(query, values).fetchall()
+        try:
+            with self.transaction() as connection:
+                return connection.execute(query, values).fetchall()
+        except StoreError:
+            # A hook has no second chance, so it reads past a lock that it has waited for in vain.
+            if self.path and self._hurried and time.monotonic() < self._locked_until:
+                unlocked = f"{self.path.absolute().as_uri()}?immutable=1"
+                with suppress(sqlite3.Error), closing(sqlite3.connect(unlocked, uri=True)) as connection:
+                    return connection.execute(query, values).fetchall()
+            raise
 
     def write(self, statement: str, *values: object) -> None:
         with self.transaction(write=True) as connection:

@@ -79,7 +79,7 @@ def plan_install(project: Path | None = None, *, allow_recall: bool = False) -> 
         changes.append("allow the agent to run passdown recall")
     plan = _plan(settings, values, changes, list(_cautions(settings, values, client, project)), project)
     permitted = allows_recall(settings.values)
-    return plan if present and permitted else replace(plan, own_permission=permitted)
+    return plan if permitted and _may_have_added_permission(settings) else replace(plan, own_permission=permitted)
 
 
 def plan_uninstall(project: Path | None = None) -> Plan:
@@ -89,7 +89,8 @@ def plan_uninstall(project: Path | None = None) -> Plan:
     if (hooks := _with_groups(settings.hooks, {})) != settings.hooks:
         values = with_value(values, "hooks", hooks)
         changes.append("remove passdown's hooks")
-    if our_entries(settings.hooks) and allows_recall(values) and not _own_permission_mark(settings.path).exists():
+    ours = _may_have_added_permission(settings) and not _own_permission_mark(settings.path).exists()
+    if ours and allows_recall(values):
         values = without_permission(values)
         changes.append("remove the permission to run passdown recall")
     plugins = hook_status(_folder(project)).plugins
@@ -154,6 +155,11 @@ def _cautions(
         yield "passdown is not on PATH, and the permission does not cover its full path. Put it on PATH."
     if project and settings.raw is None:
         yield "The new file holds a path on this machine, so keep it out of version control."
+
+
+def _may_have_added_permission(settings: SettingsFile) -> bool:
+    """The releases whose entries lack the flag never did."""
+    return any(entry.command.prints_json for entry in our_entries(settings.hooks))
 
 
 def _is_ours(hook: object) -> bool:

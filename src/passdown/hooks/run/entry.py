@@ -31,7 +31,7 @@ def run(seconds: float = _SECONDS) -> None:
             if arguments not in ([], [JSON_FLAG]):
                 raise PassdownError(f"it takes no argument but {JSON_FLAG}", "Run: passdown hooks install")
             event, relay = given.event, Relay(given)
-            if not given.wants_nothing or relay.unarchived():
+            if given.has_work or given.starts_agent or relay.unarchived():
                 from passdown.hooks.run.serve import serve
 
                 with time_limit(deadline):

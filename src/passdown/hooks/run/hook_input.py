@@ -55,13 +55,9 @@ class HookInput:
         return bool(self.agent) or self.event.startswith("Subagent")
 
     @property
-    def wants_only_pins(self) -> bool:
-        """A new session, a resumed one and a subagent have lost nothing that the person said to them."""
-        return self.starts_agent and (self.is_subagents or self.trigger not in ("compact", "clear"))
-
-    @property
-    def wants_nothing(self) -> bool:
-        return self.is_subagents and not self.starts_agent
+    def has_work(self) -> bool:
+        """Whether it is about the session's own compaction, /clear or end. Any other start gets only the pins."""
+        return not self.is_subagents and (self.event != "SessionStart" or self.trigger in ("compact", "clear"))
 
 
 def read_input() -> HookInput:

@@ -76,7 +76,7 @@ class Job:
     def finish(self) -> None:
         """What nobody waits to hear: the notice and the archive."""
         given = self.given
-        if not (given.wants_nothing or given.wants_only_pins):
+        if given.has_work:
             if given.event == "PostCompact":
                 with self.tolerant():
                     self._notify()

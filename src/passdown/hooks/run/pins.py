@@ -2,9 +2,9 @@
 
 import os
 
-from passdown.errors import PassdownError
 from passdown.hooks.run.answer import Answer, pins_without_room
 from passdown.hooks.run.hook_input import HookInput
+from passdown.hooks.run.log import explained
 from passdown.host.paths import STORE, data_dir
 from passdown.host.repos import project_of
 from passdown.restore.pins import pins_alone
@@ -23,8 +23,8 @@ def pin_texts(given: HookInput) -> list[str]:
 def pins_answer(given: HookInput) -> Answer:
     try:
         pins = pin_texts(given)
-    except PassdownError as error:
-        return Answer(troubles=(str(error),))
+    except Exception as error:
+        return Answer(troubles=(explained(error),))
     text, lines = pins_alone(pins)
     deed = f"gave the {'subagent' if given.is_subagents else 'agent'} your {counted(len(lines), 'pin')}"
     return Answer(text, deed, pins_without_room(len(pins) - len(lines)))

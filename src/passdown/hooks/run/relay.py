@@ -86,7 +86,8 @@ class Relay:
             with suppress(OSError):
                 for name in os.listdir(folder):
                     file, its_kind = os.path.join(folder, name), name.rpartition(".")[2]
-                    if _age(file) > _LIFETIMES.get(its_kind, _WRITTEN_WITHIN):
+                    # Another copy of this call may be about to lock its own file, however old that is.
+                    if name != f"{self._prefix}.served" and _age(file) > _LIFETIMES.get(its_kind, _WRITTEN_WITHIN):
                         _remove(file)
                     elif its_kind == kind:
                         found.append(file)

@@ -10,9 +10,8 @@ from passdown.hooks.run.relay import Relay
 
 def serve(given: HookInput, relay: Relay, deadline: float, *, as_json: bool) -> None:
     """The deadline is by `time.monotonic()`."""
-    answer = pins_answer(given) if given.wants_only_pins else Answer()
-    has_work = not (given.wants_only_pins or given.wants_nothing)
-    if not (has_work or answer.line or relay.unarchived()):
+    answer = pins_answer(given) if given.starts_agent and not given.has_work else Answer()
+    if not (given.has_work or answer.line or relay.unarchived()):
         return
     with locked(given, relay) as lock:
         if lock.is_copy():
@@ -22,17 +21,19 @@ def serve(given: HookInput, relay: Relay, deadline: float, *, as_json: bool) -> 
         relay.follow_clear()
 
         def deliver(best: Answer) -> None:
-            announced = has_work and given.starts_agent and (bool(relay.cleared) or lock.last.event == "PreCompact")
+            announced = (
+                given.has_work and given.starts_agent and (bool(relay.cleared) or lock.last.event == "PreCompact")
+            )
             lock.served("" if as_json else best.line, announced=announced)
             print_output(output_for(given, best.text, best.line, as_json=as_json))
 
-        if has_work or relay.unarchived():
+        if given.has_work or relay.unarchived():
             # Giving the pins has a start-up budget, which forking's imports would break.
             from passdown.hooks.run.worker import work
 
             answer = work(given, relay, lock.last, deadline, deliver)
         else:
             deliver(answer)
-    log.record(
-        given.event, "; ".join(answer.troubles) or answer.deed or "archived what was new", ok=not answer.troubles
-    )
+    # Logged apart, a start that goes well does not hide a compaction that failed.
+    event = "SessionStart:pins" if given.event == "SessionStart" and not given.has_work else given.event
+    log.record(event, "; ".join(answer.troubles) or answer.deed or "archived what was new", ok=not answer.troubles)

@@ -36,7 +36,7 @@ def work(
         try:
             yield from _answers(given, relay, previous, lambda: time.monotonic() > reading)
         except Exception as error:
-            yield Answer(troubles=(log.explained(error),), final=True)
+            yield _without_transcript(given).with_troubles(log.explained(error))
 
     best = Answer()
     with ExitStack() as stack:
@@ -57,24 +57,27 @@ def work(
 
 def _answers(given: HookInput, relay: Relay, previous: Served, cancelled: Callable[[], bool]) -> Iterator[Answer]:
     """After the final answer comes one more, for the log."""
+    answer = None
+    if not given.has_work or given.event in ("PostCompact", "SessionEnd"):
+        yield (answer := _without_transcript(given))
     # A compaction's hooks share a budget, so each loads only what its own event needs.
     from passdown.hooks.run.job import Job
 
     job = Job(given, relay, previous, cancelled)
-    if given.wants_nothing or given.wants_only_pins:
-        yield (answer := (pins_answer(given) if given.wants_only_pins else Answer())._replace(final=True))
-    elif given.event == "PreCompact":
+    if answer is None and given.event == "PreCompact":
         from passdown.hooks.run.focus import focus_answers
 
         answer = yield from job.offer(focus_answers(job))
-    elif given.event == "SessionStart":
+    elif answer is None:
         from passdown.hooks.run.note import brief_answers, note_answers
 
         answer = yield from job.offer(brief_answers(job) if given.trigger == "clear" else note_answers(job))
-    else:
-        yield (answer := Answer(final=True))
     job.finish()
     yield answer.with_troubles(*job.troubles)
+
+
+def _without_transcript(given: HookInput) -> Answer:
+    return (pins_answer(given) if given.starts_agent else Answer())._replace(final=True)
 
 
 def _detach(deadline: float) -> None:
