@@ -24,11 +24,12 @@ _TRIVIAL = 3
 
 
 def _tickable(made: Note) -> list[NoteItem]:
-    """What a person might want to keep back, or has."""
+    """What a person might want to keep back, or has. The messages come last, since they may be many."""
     offered = (item for item in made.items if item.given and item.label != "git")
     worth = (item for item in offered if item.kind not in ("message", "state") or len(words_of(item.text)) > _TRIVIAL)
     shown = {item.key for item in worth}
-    return [item for item in made.items if item.left_out or item.key in shown]
+    listed = (item for item in made.items if item.left_out or item.key in shown)
+    return sorted(listed, key=lambda item: item.kind == "message")
 
 
 class BriefPage(Page):
