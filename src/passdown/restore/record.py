@@ -85,8 +85,9 @@ class _Message:
 
     def is_cut(self, given: str) -> bool:
         """Whether that text lacks some of the person's lines."""
-        whole = self.quotation.is_whole and self.quotation._replace(lead=()).text in given
-        return bool(given) and not self.left_out and not whole
+        if not given or self.left_out:
+            return False
+        return not (self.quotation.is_whole and self.quotation._replace(lead=()).text in given)
 
     @cached_property
     def quotation(self) -> Quotation:
