@@ -147,7 +147,7 @@ def test_messages_too_old_for_the_ledger_are_counted_too(session, note):
     for number in range(1200):
         session.prompt(f"Row {number}")
     text = note(session.compact())
-    assert f"[The oldest {1200 - text.count('> Row'):,} messages" in text
+    assert f"[The oldest {1200 - text.count('> Row')} messages" in text
 
 
 def test_decisions_go_back_as_the_agent_wrote_them_once_their_handoff_is_gone(session, note):

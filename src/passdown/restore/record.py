@@ -17,7 +17,7 @@ from passdown.restore.model import NoteItem
 from passdown.restore.quoting import LABELS, Line, Quotation, as_typed, question_of, quotation_of
 from passdown.restore.recall import Recall
 from passdown.text import notes
-from passdown.text.display import counted, one_line, utf16_length
+from passdown.text.display import one_line, utf16_length
 from passdown.text.output import is_output
 from passdown.text.quotations import spans_of
 from passdown.text.secrets.masking import masked
@@ -200,8 +200,8 @@ class Record:
             command = self.recall.newest(len(self._messages) + self.session.missing)
         else:
             command = self.recall.before(self._messages[gone].exchange)
-        had = "had no room here. To read them" if count > 1 else "had no room here. To read it"
-        return f"[The oldest {counted(count, 'message')} {had}: {command}]"
+        oldest, them = (f"{count} messages", "them") if count > 1 else ("1 message", "it")
+        return f"[The oldest {oldest} had no room here. To read {them}: {command}]"
 
     def _saved(self, given: Sequence[str], room: int) -> dict[Rule, str]:
         """The line of each rule that is not among the given words. Verified ones get room first, then the newest."""

@@ -33,6 +33,8 @@ def closing_question(text: str) -> str:
 
     The agent also asks itself, so a question that a statement follows counts only if it is put to the person.
     """
+    if not any(mark in text for mark in "?？؟"):
+        return ""
     lines = [line.strip() for line in lines_and_fences(text) if isinstance(line, str) and line.strip()]
     paragraphs = 0
     for line in reversed(lines[-_LINES_READ:]):
