@@ -89,7 +89,9 @@ class Ledger:
                     history.forget(event.line, event.at.line)
                 case Delegated():
                     history.delegations.append(event._replace(report=""))
-                case JobStarted() | JobEnded():
+                case JobStarted():
+                    history.jobs.append(event)
+                case JobEnded() if any(job.id == event.id for job in history.running_jobs()):
                     history.jobs.append(event)
                 case Planned():
                     history.plans.append(event._replace(text=event.text[:_LONGEST_PLAN]))

@@ -45,7 +45,8 @@ _LASTING = lazy("|".join(_CUES))
 _RECURRING = lazy(r"\b(?:(?:before|whenever|each time|every time) you|one \w+ at a time|wait for my)\b")
 # An ASCII text has no cue without one of these words. Looking for them is much quicker than splitting it.
 _CUE_WORD = lazy(
-    r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of|before you|whenever|at a time|time you|wait for my"
+    r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of"
+    r"|before you|whenever|at a time|time you|wait for my"
     r"|nunca|empre|ahora|agora|in poi|jetzt|sofort|niemals|immer|jamais"
 )
 # "Don't deploy anything yet." "Don't change anything just tell me why."
