@@ -36,7 +36,11 @@ def tool(ask):
 
 
 def test_the_plugin_has_the_entries_that_hooks_install_writes():
-    assert json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"] == hook_entries(command_line(["passdown"]))
+    usual, late = (
+        json.loads((PLUGIN / f"hooks/{name}.json").read_text())["hooks"] for name in ("hooks", "post-compact")
+    )
+    assert usual | late == hook_entries(command_line(["passdown"]))
+    assert usual == hook_entries(command_line(["passdown"]), (2, 0, 77))
 
 
 def test_the_check_speaks_only_where_passdown_is_missing(tmp_path):

@@ -71,7 +71,7 @@ def test_the_plugin_alone_gives_the_focus_and_the_note(claude, start):
     assert RULE in request.partition(NOTE_OPENING)[2]
     assert (TOOL in request) == (VERSION >= (2, 1, 287))
     assert MISSING not in claude.screen
-    assert "plugin" in claude.passdown("hooks", "install", "--dry-run")
+    assert "passdown@passdown already supplies" in claude.passdown("hooks", "install", "--yes")
 
 
 @modules

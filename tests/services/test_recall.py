@@ -312,3 +312,11 @@ def test_a_session_is_followed_back_through_a_plan_whose_line_prints_it(projects
     )
     assert said("otter", "--session", new.id) == ["otter before the plan"]
     assert said("--session", new.id, "--line", "1") == ["# The plan"]
+
+
+def test_a_list_of_messages_leaves_out_a_rewound_one(session, said):
+    fork = session.prompt("Export invoices").reply().last
+    session.prompt("Drop the table").reply().prompt("Keep the table", parentUuid=fork).reply()
+    assert said("--speaker", "user") == ["Keep the table", "Export invoices"]
+    assert said("--session", session.id, "--line", "1-4", "--speaker", "user") == ["Export invoices"]
+    assert said("--session", session.id, "--line", "3") == said("drop") == ["Drop the table"]

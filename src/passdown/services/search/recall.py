@@ -7,7 +7,7 @@ from heapq import merge
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
-from passdown.catalog.discovery import discover
+from passdown.catalog.discovery import discover, session_id_of
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.services.library import Library
@@ -16,10 +16,10 @@ from passdown.services.search.hits import Found, Hit, HitMaker
 from passdown.services.search.query import Query
 from passdown.services.search.scope import Scope
 from passdown.text.times import seconds
-from passdown.transcript.events import END, Withdrawn
+from passdown.transcript.events import END, Abandoned, Withdrawn
 from passdown.transcript.jsonl.reader import Signature, is_subagent
 from passdown.transcript.jsonl.records import Cursor, line_start, open_transcript, skipped_lines
-from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines
+from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines, takes_back
 from passdown.transcript.search.prefilter import Prefilter
 
 _DEFAULT_LIMIT = 20
@@ -78,7 +78,9 @@ def _on_lines(library: Library, query: Query, scope: Scope, lines: range, warn: 
     for path in scope.paths or ():
         try:
             with open_transcript(path) as file:
-                messages = list(filter(query.matches, messages_on_lines(file, cursor := Cursor(), lines)))
+                messages = list(
+                    filter(query.matches, messages_on_lines(file, cursor := Cursor(), lines, session_id_of(path)))
+                )
         except OSError as error:
             raise PassdownError(f"Cannot read {tilde(path)} ({error.strerror})") from None
         _report_damage(cursor, path, warn)
@@ -148,20 +150,22 @@ class _TranscriptSearch:
         _report_damage(cursor, path, self._warn)
         return found
 
-    def _events(self, file: BinaryIO, cursor: Cursor, floor: float) -> Iterator[Message | Withdrawn]:
+    def _events(self, file: BinaryIO, cursor: Cursor, floor: float) -> Iterator[Message | Withdrawn | Abandoned]:
         return find_messages(file, cursor, self._prefilter, floor, self._query.matches, self._cancelled)
 
     def _is_headless(self, path: str) -> bool:
         entry = self._library.glance(path)
         return bool(entry and entry.headless)
 
-    def _collect(self, events: Iterable[Message | Withdrawn], path: str, written: float) -> list[Found]:
+    def _collect(self, events: Iterable[Message | Withdrawn | Abandoned], path: str, written: float) -> list[Found]:
         """The newest of the messages that were not withdrawn, oldest first. No more than twice that many are held."""
         found: dict[tuple[str, str, str], Found] = {}
         most = self._limit + _SPARE
         for event in events:
-            if isinstance(event, Withdrawn):
-                found = {key: one for key, one in found.items() if one.message.at.line != event.line}
+            if not isinstance(event, Message):
+                # A search for words parses too few records to see every rewind, so it goes by none.
+                if isinstance(event, Withdrawn) or not self._query.terms:
+                    found = {key: one for key, one in found.items() if not takes_back(event, one.message)}
                 continue
             # A replay repeats a record, and the first stands.
             key = (event.at.record or event.at.timestamp or str(event.at.offset), event.about, event.text)

@@ -31,11 +31,8 @@ class HistoryRow(NamedTuple):
         typed = string(self.record.get("display")).strip()
         text = _PASTE.sub(lambda found: string(mapping(pastes.get(found[1])).get("content")) or found[0], typed)
         at = Place(self.line, self.offset, "", _timestamp(self.record.get("timestamp")))
-        if typed.startswith("!") or (
-            typed.startswith("/") and not isinstance(event_of(text, at, "typed", "queue"), UserMessage)
-        ):
-            return None
-        return Message(at, "user", text, "", "") if text else None
+        for_client = typed.startswith("/") and not isinstance(event_of(text, at, "typed", "queue"), UserMessage)
+        return None if for_client or not typed or typed.startswith("!") else Message(at, "user", text, "", "")
 
 
 def read_history(path: str, cursor: Cursor) -> Iterator[HistoryRow]:

@@ -10,7 +10,7 @@ from passdown.text.patterns import lazy
 from passdown.text.times import seconds
 from passdown.transcript.decode.context import context_start
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import Event, Place, Planned, Replied, UserMessage, Withdrawn
+from passdown.transcript.events import Abandoned, Event, Place, Planned, Replied, UserMessage, Withdrawn
 from passdown.transcript.jsonl.byte_search import BLOCK, count
 from passdown.transcript.jsonl.fields import mapping, string
 from passdown.transcript.jsonl.records import LINE_LIMIT, Cursor, Record, line_start, open_transcript, read_records
@@ -41,8 +41,8 @@ def find_messages(
     floor: float,
     matches: Callable[[Message], bool],
     cancelled: Callable[[], bool],
-) -> Iterator[Message | Withdrawn]:
-    """The messages that match, from the cursor on. A `Withdrawn` takes back one on an earlier line.
+) -> Iterator[Message | Withdrawn | Abandoned]:
+    """The messages that match, from the cursor on. The other events take back earlier ones.
 
     With a `floor`, in seconds since the epoch, those that are older or have no time may be left out.
     """
@@ -55,27 +55,38 @@ def find_messages(
         _skip_to(file, cursor, context_start(file, start, cursor.offset))
         for record, line, offset in _records(file, cursor, start, _LINES_AFTER if _QUEUE in marked else 0):
             for event in decoder.decode(record, line, offset):
-                if isinstance(event, Withdrawn):
+                if isinstance(event, Withdrawn | Abandoned):
                     yield event
                 elif (message := _message(event, record)) and matches(message):
                     queued = queued or record.get("type") == "queue-operation"
                     yield message
 
 
-def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range) -> list[Message]:
-    """Those on these lines, as they stood when the last was written: a queued one counts even if it arrived later."""
+def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range, session_id: str) -> list[Message]:
+    """The messages on these lines, as they stood when the last was written: a queued one counts if it arrived later.
+
+    A range leaves out what the person took back or rewound. One line gives whatever is on it.
+    """
     _skip_to(file, cursor, context_start(file, _offset_of_line(file, lines.start)))
-    decoder = Decoder()
+    decoder = Decoder(session_id="" if cursor.offset else session_id)
     found: list[Message] = []
     for record, line, offset in read_records(file, cursor):
-        if line >= lines.stop:
+        # The prompt that shows a rewind may be the first after the range.
+        if line >= lines.stop + _LINES_AFTER:
             break
         for event in decoder.decode(record, line, offset):
-            if isinstance(event, Withdrawn):
-                found = [message for message in found if message.at.line != event.line]
+            if isinstance(event, Withdrawn | Abandoned):
+                if len(lines) > 1 and (line in lines or isinstance(event, Abandoned)):
+                    found = [message for message in found if not takes_back(event, message)]
             elif line in lines and (message := _message(event, record)):
                 found.append(message)
     return found
+
+
+def takes_back(event: Withdrawn | Abandoned, message: Message) -> bool:
+    if isinstance(event, Withdrawn):
+        return message.at.line == event.line
+    return event.line <= message.at.line < event.at.line
 
 
 def _offset_of_line(file: BinaryIO, line: int) -> int:
