@@ -29,7 +29,7 @@ def manage(*arguments):
 
 
 @pytest.fixture
-def start(claude, home):
+def start(claude, home, monkeypatch):
     """Installs the plugin and starts the client, with that `program` on its PATH as passdown."""
 
     def start(program=PASSDOWN):
@@ -38,7 +38,8 @@ def start(claude, home):
             (home / "bin/passdown").symlink_to(program)
         manage("marketplace", "add", REPOSITORY)
         manage("install", "passdown@passdown")
-        claude.start(environment={"PATH": f"{home / 'bin'}:{os.environ['PATH']}"})
+        monkeypatch.setenv("PATH", f"{home / 'bin'}:{os.environ['PATH']}")
+        claude.start(environment={"PATH": os.environ["PATH"]})
 
     return start
 
