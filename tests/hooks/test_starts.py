@@ -51,9 +51,10 @@ class TestWithPins:
         (specific,) = json.loads(hook("SubagentStart", **SUBAGENT)).values()
         assert scopes(specific["additionalContext"]) == [*PINS]
 
-    def test_the_project_is_the_sessions_after_the_agent_has_changed_folder(self, start, session, monkeypatch):
+    def test_the_projects_hold_in_its_subfolders_but_not_after_a_move_away(self, start, session, monkeypatch):
         monkeypatch.setenv("CLAUDE_PROJECT_DIR", session.cwd)
-        assert scopes(start("SubagentStart", cwd="/var/log", **SUBAGENT)[0]) == [*PINS]
+        assert scopes(start("SubagentStart", cwd=f"{session.cwd}/src", **SUBAGENT)[0]) == [*PINS]
+        assert scopes(start("SubagentStart", cwd=f"{session.cwd}-2", **SUBAGENT)[0]) == ["session", "global"]
 
     def test_the_line_counts_what_went_back(self, start):
         text, line = start()

@@ -53,12 +53,12 @@ class Lock:
         Copies are started together, so this process began before the other answered. A plugin's copy, or another
         program's, may begin later, behind a wrapper.
         """
-        last, own, started = self.last, self._own, process_start()
+        last, own = self.last, self._own
         if (last.event, last.trigger, last.prompt) != (own.event, own.trigger, own.prompt):
             return False
-        if abs(started - last.time) > _LATEST_COPY:
+        if abs(time.time() - last.time) > _LATEST_COPY:
             return False
-        return started < last.time or last.origin != own.origin or (last.announced and last.size == own.size)
+        return process_start() < last.time or last.origin != own.origin or (last.announced and last.size == own.size)
 
     def served(self, unshown: str, *, announced: bool) -> None:
         self._write(self._own._replace(time=time.time(), announced=announced, unshown=unshown))
@@ -92,9 +92,10 @@ def locked(given: HookInput, relay: Relay) -> Iterator[Lock]:
 
 def process_start() -> float:
     """When this process began, by the wall clock. It may err late, never early."""
-    age = time.process_time()
-    # On a busy machine it is far older than its processor time, and Linux knows how old.
-    with suppress(OSError, AttributeError), open("/proc/self/stat", "rb") as file:
+    # On a busy machine it is far older than its processor time. Linux knows how old, though some sandboxes make it up.
+    with suppress(OSError, ValueError, IndexError, AttributeError), open("/proc/self/stat", "rb") as file:
         ticks = int(file.read().rpartition(b")")[2].split()[_START_FIELD]) + 1
         age = time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
-    return time.time() - age
+        if 0 < age < _LATEST_COPY:
+            return time.time() - age
+    return time.time() - time.process_time()

@@ -14,10 +14,16 @@ from passdown.text.display import counted
 
 
 def pin_texts(given: HookInput) -> list[str]:
-    """Raises StoreError. The input's `cwd` follows the agent's `cd`, and the variable stays with the session."""
-    project = project_of(os.environ.get("CLAUDE_PROJECT_DIR") or given.cwd)
-    rows = pins_that_apply(Database(data_dir() / STORE, hurried=True), given.session, project)
-    return list(dict.fromkeys(text for _, text, *_ in rows))
+    """Oldest first. Raises StoreError."""
+    database = Database(data_dir() / STORE, hurried=True)
+    rows = {row for folder in _folders(given) for row in pins_that_apply(database, given.session, project_of(folder))}
+    return list(dict.fromkeys(text for _, text, *_ in sorted(rows)))
+
+
+def _folders(given: HookInput) -> list[str]:
+    """`cwd` follows the agent's `cd` into a subfolder, where the pins of the folder that it started in still hold."""
+    start = os.environ.get("CLAUDE_PROJECT_DIR", "").rstrip("/")
+    return [given.cwd, start] if start and given.cwd.startswith(f"{start}/") else [given.cwd]
 
 
 def pins_answer(given: HookInput) -> Answer:

@@ -57,18 +57,18 @@ def work(
 
 def _answers(given: HookInput, relay: Relay, previous: Served, cancelled: Callable[[], bool]) -> Iterator[Answer]:
     """After the final answer comes one more, for the log."""
-    answer = None
-    if not given.has_work or given.event in ("PostCompact", "SessionEnd"):
+    reads_transcript = given.has_work and given.event in ("PreCompact", "SessionStart")
+    if not reads_transcript:
         yield (answer := _without_transcript(given))
     # A compaction's hooks share a budget, so each loads only what its own event needs.
     from passdown.hooks.run.job import Job
 
     job = Job(given, relay, previous, cancelled)
-    if answer is None and given.event == "PreCompact":
+    if reads_transcript and given.event == "PreCompact":
         from passdown.hooks.run.focus import focus_answers
 
         answer = yield from job.offer(focus_answers(job))
-    elif answer is None:
+    elif reads_transcript:
         from passdown.hooks.run.note import brief_answers, note_answers
 
         answer = yield from job.offer(brief_answers(job) if given.trigger == "clear" else note_answers(job))
