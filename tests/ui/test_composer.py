@@ -111,3 +111,13 @@ async def test_finished_and_committed_work_is_offered_clear(navigator, session, 
         await screen.shows("/clear may serve better", "committed", "B carries a brief")
         await screen.press("x")
         await screen.until(lambda: copied == ["/clear"])
+
+
+async def test_it_says_compact_or_clear_and_lists_only_what_might_be_ticked(navigator, session):
+    session.prompt("Export invoices as CSV").edit("export.py").reply().prompt("ok").reply("Done.")
+    async with navigator() as screen:
+        await screen.press("c")
+        await screen.shows("/compact, not /clear: 1 edited file is not committed.", "[x] file export.py")
+        assert [row.split("]")[1].split()[0] for row in screen.rows if "] " in row] == ["heading", "goal", "file"]
+        session.run("git commit -am Export", "[main 1a2b3c4] Export\n 1 file changed").reply()
+        await screen.shows("/clear may serve better: nothing is open")

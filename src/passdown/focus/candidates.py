@@ -24,7 +24,7 @@ def candidates(session: Session, pins: Sequence[Pin], choices: Choices, *, settl
     """Pins, the heading, what the person ticked, what is ticked by default, and then the rest."""
     found = session_items(session, settled=settled)
     ticks = _ticks_by_key(session, choices.ticks, [candidate.item for candidate in found])
-    found += _outlived(session, ticks, {candidate.item.key for candidate in found})
+    found += _pushed_out(session, ticks, {candidate.item.key for candidate in found})
     found.sort(key=lambda candidate: (not ticks.get(candidate.item.key), not candidate.item.ticked))
     own = list(_own_items(pins, choices.heading))
     pinned = [candidate.item.text for candidate in own if candidate.part == "pin"]
@@ -70,8 +70,8 @@ def _stands_for(key: str, item: Item, session: Session) -> bool:
     return kind == item.kind != "file" and (words_of(text) == words_of(item.text) or cut_short)
 
 
-def _outlived(session: Session, ticks: Mapping[str, bool], keys: set[str]) -> Iterator[Candidate]:
-    """A request or a file that the person ticked stays when newer ones push it out."""
+def _pushed_out(session: Session, ticks: Mapping[str, bool], keys: set[str]) -> Iterator[Candidate]:
+    """The requests and files that the person ticked and that newer ones have replaced. They stay in the line."""
     for key in (key for key, ticked in ticks.items() if ticked and key not in keys):
         kind, _, text = one_line(key).partition(":")
         if kind == "file":
@@ -85,4 +85,5 @@ def _outlived(session: Session, ticks: Mapping[str, bool], keys: set[str]) -> It
 
 
 def _is_place(name: str) -> bool:
+    """Whether it was made by `name_at`, as "@12" is."""
     return name.startswith("@") and name[1:].lstrip("-").isdigit()

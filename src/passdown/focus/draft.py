@@ -33,7 +33,7 @@ def draft(
     settled: bool = False,
     voice: Voice = TYPED,
 ) -> Draft:
-    """`room` is in UTF-16 units, and counts the command. `settled` leaves out a goal on which nothing is open."""
+    """`room` is in UTF-16 units, and counts the command. `settled` leaves out requests that are finished."""
     choices = choices or Choices()
     room = max(room, len(COMMAND))
     ranked = candidates(session, pins, choices, settled=settled)
@@ -94,6 +94,7 @@ def _choose(
 
 
 def _fitted(edit: str, room: int) -> str:
+    """The edit as a command that has room."""
     focus = as_command(edit).removeprefix(COMMAND)
     # A backslash at the end would swallow the Enter.
     return COMMAND + _cut(focus, room - len(COMMAND)).rstrip("\\ ")
@@ -123,6 +124,7 @@ def _is_fresh(candidate: Candidate, line: str, choices: Choices) -> bool:
 
 
 def _cut(text: str, units: int) -> str:
+    """The text in at most that many UTF-16 units."""
     if utf16_length(text) <= units:
         return text
     fitting = text.encode("utf-16-le")[: max(units, 0) * 2].decode("utf-16-le", "ignore")

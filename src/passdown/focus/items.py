@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, ItemKind, Part, name_at
+from passdown.ledger.rules import Rule, rules_in
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between, in_context
 from passdown.progress.goal import GOAL_COMMAND, PLAN, goal_of
@@ -14,6 +15,9 @@ from passdown.progress.requests import Request, called_off, intent_of, open_requ
 from passdown.text.display import shorten
 from passdown.text.excerpts import GAP, excerpt, opening, own_words, quotable, shortened
 from passdown.text.words import holds_words, terms
+from passdown.transcript.events import UserMessage
+
+LAST_WORDS = "Claude's last words"
 
 _GOAL_PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim"}
 _DEFAULT_BRANCHES = ("main", "master")
@@ -34,12 +38,12 @@ _LONGEST_ITEM = 200
 
 
 def session_items(session: Session, *, settled: bool = False) -> list[Candidate]:
-    """`settled` leaves the goal unticked when nothing is open."""
+    """`settled` ticks no request that is finished."""
     tasks, rules = list(_tasks(session)), list(_rules(session))
     has_tasks = any(task.item.ticked for task in tasks)
     requests = _requests(session, has_tasks=has_tasks, settled=settled)
     pointers = list(_pointers(session, requests))
-    # A message is said once: by its pointer if only that is ticked, and as a rule if it is nothing else.
+    # A message is said once: by its pointer if it has one, and as a rule if it is nothing else.
     pointed = {pointer.item.at for pointer in pointers}
     ruled = [rule.item.text for rule in rules if rule.item.ticked]
     requests = [one for one in requests if one.item.at not in pointed and one.item.text not in ruled]
@@ -121,9 +125,17 @@ def _pointers(session: Session, requests: Sequence[Candidate]) -> Iterator[Candi
 def _rules(session: Session) -> Iterator[Candidate]:
     """A rule is ticked only while the summary's author can see whether the person has changed it since."""
     for rule in sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line)):
-        source = "a handoff lists it as lasting" if rule.verified else "you said"
-        ticked = rule.clear and in_context(session, rule.at)
+        source = "in Standing, so worth a pin" if rule.verified else "you said"
+        ticked = rule.clear and in_context(session, rule.at) and not _runs_on(session, rule)
         yield Candidate(Item("rule", rule.shown, source, rule.at, ticked), "rule")
+
+
+def _runs_on(session: Session, rule: Rule) -> bool:
+    """Whether its sentence goes on in the next line of a wrapped text, so that the rule is only a part of it."""
+    said = between(session.messages, rule.at.line - 1, rule.at.line + 1)
+    rest = said[0].text.partition(rule.text)[2] if said else ""
+    following = rest.strip().partition("\n")[0]
+    return rule.text[-1].isalnum() and following[:1].islower() and not rules_in(UserMessage(rule.at, following))
 
 
 def _problems(session: Session) -> Iterator[Candidate]:
@@ -148,7 +160,7 @@ def _last_words(session: Session) -> Iterator[Candidate]:
     for reply in between(session.replies, session.summary.at.line if session.summary else 0)[-1:]:
         text = excerpt(own_words(reply.text).replace("**", ""), _LONGEST_ITEM)
         if len(terms(text)) >= _FEWEST_TERMS and not holds_words(waiting_question(session), text):
-            yield Candidate(Item("state", text, "Claude's last words", reply.at, ticked=False), "state")
+            yield Candidate(Item("state", text, LAST_WORDS, reply.at, ticked=False), "state")
 
 
 def _branch(session: Session) -> Iterator[Candidate]:

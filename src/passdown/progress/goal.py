@@ -21,14 +21,13 @@ _RELATED = 0.25
 # A request that repeats this share of the goal's terms is a new version of it.
 _RESTATED = 0.6
 _LONGEST_TITLE = 160
-# What follows `/goal` to end the goal.
-_CLEARS = ("", "clear", "stop", "off", "reset", "none", "cancel")
 
 
 def goal_of(session: Session) -> Request | None:
     """The goal is `sure` while the work is still about it."""
     stated = [message for message in session.messages if message.about == "/goal"]
-    if stated and stated[-1].text.lower() not in _CLEARS and _is_current(session, stated[-1].at.line):
+    # `/goal clear` has no text.
+    if stated and stated[-1].text and _is_current(session, stated[-1].at.line):
         return replace(quoted(stated[-1]._replace(via="prompt")), source=GOAL_COMMAND)
     if plan := session.plan:
         title = excerpt(quotable(plan_title(plan.text)), _LONGEST_TITLE)

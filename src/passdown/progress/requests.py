@@ -20,6 +20,8 @@ _FILLER = terms(
     perfect sounds fine apply 继续 請繼續 请继续 繼續 谢谢 好的 可以 是的 続けてください はい お願いします 계속 좋아요
     weiter continúa continuez продолжай sim oui vale dale"""
 )
+# These work a slash command and ask for nothing, as in `/loop stop`.
+_CONTROL_WORDS = ("on", "off", "clear", "stop", "cancel", "reset", "status", "pause", "resume", "list", "help")
 # At the start of a sentence: "Scrap that", "OK, never mind", "New task".
 _CANCELS = lazy(
     r"(?:(?:no|ok|okay|actually|wait|hmm|sorry|oh|please|let'?s)\W{1,3})*"
@@ -78,7 +80,7 @@ class Intent:
 @lru_cache(maxsize=256)
 def intent_of(message: UserMessage) -> Intent:
     words = own_words(message.text, message.pastes, message.typed)
-    if message.via == "answer":
+    if message.via == "answer" or (message.via == "command" and words.lower() in _CONTROL_WORDS):
         return Intent(words, frozenset(), adds=True)
     if message.via == "command":
         return Intent(words, terms(f"{message.about} {words}"))

@@ -49,7 +49,10 @@ def drafted(store: Store, session: Session) -> Drafted:
 def hook_focus(
     store: Store, session: Session, typed: str = "", *, manual: bool = False, ask: bool = True, room: int = PASTE_LIMIT
 ) -> HookFocus:
-    """What the hook adds to a compaction's instructions. After a `manual` one this stays in the context."""
+    """What the hook adds to a compaction's instructions. It says "the user's" for "my".
+
+    After a `manual` compaction the text stays in the context, so it then names no finished request.
+    """
     # A store that cannot be read raises: without the ticks, this could supply just what the person took out.
     pinned, choices = store.pins_for(session.id, project_of(session.cwd)), store.choices(session.id, session.epoch)
     result = draft(session, pinned, choices, room, ask=ask, settled=manual, voice=HOOK)

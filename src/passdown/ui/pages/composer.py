@@ -6,7 +6,9 @@ from functools import partial
 from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.draft import as_command
+from passdown.focus.items import LAST_WORDS
 from passdown.focus.model import COMMAND, Choices, Item
+from passdown.ledger.turns import turn_ended
 from passdown.services.draft import Drafted
 from passdown.services.overview import Overview
 from passdown.text.display import PASTE_LIMIT
@@ -35,8 +37,9 @@ class Composer(Page):
 
     def hint_ids(self) -> tuple[str, ...]:
         item = self._item()
-        drop = ("drop_item",) * bool(item and item.kind == "rule")
-        return "tick", "copy", *drop, "heading", "edit", "pin_item", "back", "send", "reset", "brief", "help"
+        for_rule = ("pin_item", "drop_item") if item and item.kind == "rule" else ()
+        hints = ("tick", "copy", *for_rule, "heading", "edit", "pin_item", "back", "send", "reset", "brief", "help")
+        return tuple(dict.fromkeys(hints))
 
     def subject(self) -> SessionEntry | None:
         return self.state.target or super().subject()
@@ -54,9 +57,7 @@ class Composer(Page):
             self._list.show([note(self.state.obstacle(self.state.target) or "Reading the session…")])
             return
         draft = overview.drafted.draft
-        # Ticking changes an item's rank, and the list must not jump under the cursor.
-        ranks = {item.key: self._order.setdefault(item.key, len(self._order)) for item in draft.items}
-        items = sorted(draft.items, key=lambda item: (item.kind != "heading", item.kind != "pin", ranks[item.key]))
+        items = self._rows(overview.drafted)
         if not overview.drafted.choices.heading:
             items.insert(0, _INVITATION)
         above = [self._advice(overview.advice), BLANK]
@@ -82,8 +83,6 @@ class Composer(Page):
         item = self._item()
         if item is None or item.kind == "heading":
             self.action_heading()
-        elif item.fixed:
-            self.state.complain("This is always asked for: it is how your rules are found and given back")
         elif item.pin:
             self.state.complain(f"A pin is always kept. {self.state.key_for('pin_item')} unpins it")
         elif ready := self._changeable(unedited=True):
@@ -146,6 +145,16 @@ class Composer(Page):
 
     def action_copy_clear(self) -> None:
         self.actions.copy("/clear", "/clear")
+
+    def _rows(self, drafted: Drafted) -> list[Item]:
+        """What a person might tick. The ask for Standing is no choice, and words in mid-turn only narrate."""
+        narrating = not turn_ended(drafted.session)
+        items = [item for item in drafted.draft.items if not item.fixed]
+        items = [item for item in items if item.ticked or not (narrating and item.source == LAST_WORDS)]
+        # Ticking changes an item's rank, and the list must not jump under the cursor.
+        for item in sorted(items, key=lambda item: (not item.ticked, item.kind != "task")):
+            self._order.setdefault(item.key, len(self._order))
+        return sorted(items, key=lambda item: (item.kind != "heading", item.kind != "pin", self._order[item.key]))
 
     def _advice(self, advice: Advice) -> Block:
         """The answer to "compact or clear?", with its reasons."""
