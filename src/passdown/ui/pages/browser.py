@@ -64,7 +64,7 @@ class Browser(Page):
         self._detail.display = not alone
         beside = max(_NARROWEST_TREE, min(_WIDEST_TREE, width - _TWO_COLUMNS))
         self.sessions.styles.width = beside if wide and not alone else "1fr"
-        self.sessions.styles.height = "1fr" if wide or alone else max(3, min(_TALLEST_TREE, height // 4))
+        self.sessions.styles.height = "1fr" if wide or alone else max(3, min(_TALLEST_TREE, (height + 6) // 5))
         self.sessions.fit(snug=not (wide or alone))
 
     def focus_rows(self) -> int:
