@@ -1,47 +1,71 @@
 """Make `screenshots/beside-claude-code.png`: make e2e ARGS=tests/e2e/beside.py
 
-The client is the real one, and the model's replies are scripted.
+The client is the real one. The model's replies are scripted, and its summary is the demo's.
 """
 
+from passdown.demo.invoices import handoff_text
+from tests.e2e.client import FULL
 from tests.e2e.model import Turn
 from tests.tools.scratch import PASSDOWN
 from tests.tools.screenshots import save
 from tests.tools.tmux import PrivateTmux
 
-CONVERSATION = (
+BEFORE = (
     (
-        "Export invoices as CSV for the accountant, one row per line item",
-        "The exporter writes one row per line item, and its totals are a cent off on three invoices.",
+        "Export invoices as CSV for the accountant, one row per line item, with totals that match the PDF",
+        "The exporter writes one row per line item, and its totals are a cent off on 31 invoices.",
         120_000,
     ),
     (
         "Never change the stored amounts. Round only when writing the file.",
         "Rounding now happens in the writer, and the totals match the PDF.",
-        150_000,
+        190_000,
     ),
     (
-        "Export credit notes as negative rows, then add a date range to the command",
-        "Credit notes are negative rows now. Should the date range take a quarter too?",
-        298_000,
+        "Never email anyone from staging, it has real customer addresses.",
+        "Understood. The export sends no mail.",
+        200_000,
+    ),
+    ("the copy of last year is on port 5433", "Against that copy, the download takes 4 s.", 290_000),
+    (
+        "The accountant opens it in Excel and the umlauts are garbled",
+        "The file now starts with a byte order mark, and Excel reads the umlauts.",
+        FULL,
+    ),
+)
+AFTER = (
+    (
+        "Good. Credit notes next",
+        "Credit notes now export as negative rows, each with the number of the invoice that it corrects. I checked "
+        "them against last year's copy on port 5433, and all 212 add up to their printed totals.",
+        64_000,
+    ),
+    (
+        "Now the date range for the quarterly run",
+        "The command takes `--from` and `--to`, both inclusive:\n\n"
+        "    ./manage.py export --from 2026-07-01 --to 2026-09-30\n\n"
+        "Should it take a quarter too, such as 2026-Q3?",
+        118_000,
     ),
 )
 
 
-def test_the_line_is_sent_to_the_pane_next_door(claude):
+def test_a_handoff_shows_beside_the_session_that_made_it(claude):
     claude.passdown("hooks", "install")
     claude.start()
     claude.tmux("set", "-g", "status", "off")
     claude.tmux("set", "-ga", "terminal-overrides", ",*:Tc")
+    claude.model.handoffs.append(handoff_text(3, standing=True))
     with PrivateTmux(claude.tmux.environment) as outer:
-        outer.start("env", "-u", "TMUX", "tmux", "-u", "-S", claude.tmux.socket, "attach", size=(140, 38))
+        outer.start("env", "-u", "TMUX", "tmux", "-u", "-S", claude.tmux.socket, "attach", size=(140, 40))
         outer.shows("invoices")
-        pane = claude.tmux.split("-d", "-l", 60, "-c", claude.project, PASSDOWN)
-        for prompt, reply, context in CONVERSATION:
+        pane = claude.tmux.split("-d", "-l", 64, "-c", claude.project, PASSDOWN)
+        for prompt, reply, context in (*BEFORE, *AFTER):
             claude.model.script.append(Turn(reply, context=context))
             claude.type(prompt)
             claude.enter()
-            claude.until(lambda reply=reply: reply[:30] in claude.screen and claude.running.status == "idle")
-        claude.tmux.shows("take a quarter", pane)
-        claude.tmux.press("s", pane=pane)
-        claude.tmux.shows("Sent", pane)
+            claude.until(lambda reply=reply: reply[:15] in claude.screen and claude.running.status == "idle")
+        claude.tmux.shows("Handoff 1 auto", pane)
+        claude.tmux.press("j", pane=pane)
+        claude.tmux.shows("given back", pane)
         save(outer, "beside-claude-code")

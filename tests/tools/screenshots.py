@@ -1,7 +1,11 @@
-"""Make `screenshots/`: the real program, in a private tmux, on the demo's made-up sessions."""
+"""Make `screenshots/`: the real program, in a private tmux, on the demo's made-up sessions.
+
+Arguments name the pictures to draw. By default it draws all.
+"""
 
 import json
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -15,18 +19,18 @@ from tests.tools.scratch import PASSDOWN, scratch_environment, wait
 from tests.tools.tmux import PrivateTmux
 
 FOLDER = Path(__file__).parents[2] / "screenshots"
-NARROW, WIDE = (60, 40), (140, 38)
+NARROW = (60, 40)
+WIDE = (160, 45)
 WINDOWS = ("export", "remind", "search", "auth")
 # Each picture's size, its keys, and what shows once it is ready.
 VIEWS = {
-    "now-narrow": (NARROW, [], "Standing"),
-    "handoff-wide": (WIDE, ["j"], "all given back"),
-    "restored-wide": ((120, 34), ["j", "+", "z"], "Semicolons"),
-    "composer-narrow": (NARROW, ["c", "j"], "[x]"),
-    "audit-narrow": (NARROW, ["a"], "given back"),
-    "brief-narrow": (NARROW, ["B"], "[x]"),
-    "search-narrow": (NARROW, ["/", "credit", "Down"], "Messages"),
-    "board-wide": ((160, 22), ["b", "j"], "all given back"),
+    "handoff-wide": (WIDE, ["j"], "messages given back"),
+    "handoff-narrow": (NARROW, ["j"], "given back"),
+    "you-said-narrow": (NARROW, ["j", "u", *"jjjjjjj"], "The handoff quotes"),
+    "now-narrow": (NARROW, [], "messages to give back"),
+    "board-wide": ((160, 24), ["b", "j"], "need you"),
+    "project-wide": ((160, 28), ["g"], "Fix login"),
+    "pins-narrow": ((60, 20), ["P"], "Use uv"),
 }
 
 
@@ -65,8 +69,8 @@ def main():
         os.environ.update(environment, PATH=f"{Path(PASSDOWN).parent}:{environment['PATH']}")
         set_stage(Path(environment["CLAUDE_CONFIG_DIR"]), Library(Config()))
         install.apply(install.plan_install())
-        for name, view in VIEWS.items():
-            shoot(name, *view)
+        for name in sys.argv[1:] or VIEWS:
+            shoot(name, *VIEWS[name])
 
 
 if __name__ == "__main__":

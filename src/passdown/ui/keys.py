@@ -31,7 +31,7 @@ _added = partial(Action, gives_way=True)
 _COPY_ITEM = {"copy_item": _added("Y", "copy text", "Copy what is under the cursor", "copy_text")}
 _BRIEF = {"brief": _added("B", "brief", "Show the brief, to carry across /clear")}
 _NOTE = {
-    "note": _added("n", "note", "Copy the note that gives back what the handoff lost"),
+    "note": _added("n", "note", "Copy the note that gives back what you said"),
     "send_note": _added("N", "send note", "Put that note into Claude Code's pane"),
 }
 _BOARD = {"board": _added("b", "board", "Show or leave the board of running sessions")}
@@ -119,7 +119,7 @@ PAGES: Mapping[str, _Table] = {
     "audit": {
         "evidence": Action("enter,t", "evidence", "Open the evidence in the transcript"),
         "pin_lost": Action("p", "pin", "Pin the lost item for the next focus"),
-        "copy_note": Action("Y", "copy note", "Copy the note that gives back what was lost", "copy_text"),
+        "copy_note": Action("Y", "copy note", "Copy the note that gives back what you said", "copy_text"),
     },
     "diff": {"gained": _added("enter,space", "gained", "Show or fold what the handoff gained"), **_COPY_ITEM},
     "transcript": {
@@ -151,7 +151,8 @@ PAGES: Mapping[str, _Table] = {
 ACTIONS: _Table = {name: row for table in (EVERYWHERE, MOVING, *PAGES.values()) for name, row in table.items()}
 DIGITS = "1234567890"
 # The keys of the two sections that have no number.
-STANDING, GIVEN_BACK = "=", "+"
+STANDING = "="
+GIVEN_BACK = "+"
 
 
 def bindings(table: _Table) -> list[BindingType]:
