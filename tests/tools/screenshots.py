@@ -29,7 +29,7 @@ VIEWS = {
     "you-said-narrow": (NARROW, ["j", "u", *"jjjjjjj"], "The handoff quotes"),
     "now-narrow": (NARROW, [], "messages to give back"),
     "board-wide": ((160, 24), ["b", "j"], "need you"),
-    "project-wide": ((160, 28), ["g"], "Fix login"),
+    "project-wide": ((160, 36), ["g"], "Fix login"),
     "pins-narrow": ((60, 20), ["P"], "Use uv"),
 }
 
@@ -54,7 +54,8 @@ def shoot(name, size, keys, ready):
                 json.dumps(json.loads(entry.read_text()) | {"pid": tmux.pid(pane), "tmux": f"0:@0.{pane}"})
             )
         tmux("respawn-pane", "-k", "-t", own, PASSDOWN)
-        tmux.shows("hooks on")
+        for text in ("hooks on", "3 handoffs", "1 Open"):
+            tmux.shows(text)
         for key in keys:
             tmux.press(key)
             time.sleep(0.5)

@@ -49,10 +49,11 @@ async def test_a_handoff_says_what_it_kept_of_each_message_and_that_they_went_ba
     library.store.give(told.id, told.path.stat().st_size, note_of(told).text)
     told.compact(messages=[f'"{RULE}"'], intent="To export invoices as CSV for the tax office.")
     told.prompt("This came after the handoff")
+    library.store.add_pin("Amounts stay in cents", "global")
     async with navigator((80, 40)) as screen:
         await screen.press("j", "u")
         await screen.shows("You said · 3 messages given back", "quotes ✓ 1 whole, ~ 1 in part, ○ 1 not at all")
-        await screen.shows(f"✓ {RULE}", "~ Export invoices", f"○ {PORT}")
+        await screen.shows(f"✓ {RULE}", "~ Export invoices", f"○ {PORT}", "in cents global pin · not given then")
         assert "3 messages given back" in screen.rows[1] and "○ This came after" not in screen.text
 
 

@@ -46,11 +46,7 @@ class Records:
     def given_back(self, handoff: Handoff) -> str:
         """`14 messages given back`, if a hook gave just these."""
         said = self.get(handoff)
-        return (
-            f"{said.messages} given back"
-            if said and said.note.count("message") and said.is_in(handoff.restored)
-            else ""
-        )
+        return f"{said.messages} given back" if said and said.note.count("message") and said.went_back else ""
 
     def pane(self, subject: Hashable, key: str, *, exact: bool) -> PaneContent:
         """With `exact`, it shows the note's text, with all that passdown adds."""
@@ -70,7 +66,7 @@ class Records:
         """What became of it or will: in a few words for the title, and in a sentence."""
         state = self._state
         if isinstance(subject, Handoff):
-            if said.is_in(subject.restored):
+            if said.went_back:
                 return self.given_back(subject), "The agent got these messages after the compaction."
             if subject.restored:
                 return said.messages, "The note that went back at the time was different: see Given back."
@@ -103,4 +99,4 @@ def _of_handoff(library: Library, handoff: Handoff, cancelled: Callable[[], bool
 
     made, summary = restore(library, handoff, cancelled), Summary(library.text(handoff))
     messages = (item for item in made.items if item.kind == "message" and item.included)
-    return Said(made, {key_of(item): kept_of(summary, item.text) for item in messages})
+    return Said(made, {key_of(item): kept_of(summary, item.text) for item in messages}, handoff.restored or "")

@@ -81,7 +81,7 @@ def handoff_panes(
         blocks = [block for who, focus in focuses for block in (BLANK, note(who), *verbatim(focus, marks))][1:]
         contents.append(PaneContent("0", "Focus", "Focus", blocks, "\n\n".join(focus for _, focus in focuses)))
     if given := handoff.restored:
-        contents.append(PaneContent(keys.GIVEN_BACK, "Given back", "Given back", note_blocks(given), given))
+        contents.append(PaneContent(keys.GIVEN_BACK, "Given back", "Note", note_blocks(given), given))
     return contents
 
 

@@ -38,10 +38,11 @@ _GLIMPSE = 240
 
 
 class Said(NamedTuple):
-    """`kept` is what a handoff has of each message, by `key_of`."""
+    """`kept` is what a handoff has of each message, by `key_of`. `restored` is the note that followed it."""
 
     note: Note
     kept: Mapping[Hashable, str]
+    restored: str = ""
 
     def item(self, key: Hashable) -> NoteItem | None:
         return next((item for item in self.note.items if key_of(item) == key), None)
@@ -50,9 +51,11 @@ class Said(NamedTuple):
         """The message that a saved sentence is from. A message is its own."""
         return next((other for other in self.note.items if other.kind == "message" and other.at == item.at), None)
 
-    def is_in(self, text: str | None) -> bool:
-        """Whether that note has every message just as this one does."""
-        return bool(text) and all(item.given in (text or "") for item in self.note.items if item.kind == "message")
+    @property
+    def went_back(self) -> bool:
+        """Whether the note that followed the handoff had every message just as this one does."""
+        messages = (item for item in self.note.items if item.kind == "message" and item.included)
+        return bool(self.restored) and all(item.given in self.restored for item in messages)
 
     @property
     def messages(self) -> str:
@@ -70,10 +73,10 @@ def said_pane(said: Said, key: str, facts: str, remarks: Sequence[str]) -> PaneC
     if said.kept:
         blocks.append(_legend(Counter(said.kept.values())))
     items = [item for item in said.note.items if item.given or item.left_out]
-    blocks += _blocks(items, said.kept) or [note("There is nothing of yours to give back.")]
+    blocks += _blocks(items, said) or [note("There is nothing of yours to give back.")]
     blocks += [BLANK, note(" ".join(remarks))] if items else []
     if without_room := [item for item in said.note.items if not (item.given or item.left_out)]:
-        blocks += [BLANK, paragraph(("The note has no room for these:", "warn")), *_blocks(without_room, {})]
+        blocks += [BLANK, paragraph(("The note has no room for these:", "warn")), *_blocks(without_room, said)]
     return PaneContent(key, YOU_SAID, YOU_SAID, blocks, said.note.text, facts=facts)
 
 
@@ -88,23 +91,24 @@ def _legend(counts: Mapping[str, int]) -> Block:
     return paragraph(("The handoff quotes ", "muted"), *spans[1:])
 
 
-def _blocks(items: Sequence[NoteItem], kept: Mapping[Hashable, str]) -> list[Block]:
+def _blocks(items: Sequence[NoteItem], said: Said) -> list[Block]:
     """A time is shown where it differs from the one before."""
     blocks, before = [], ""
     for item in items:
         time = when(seconds(item.at.timestamp), brief=True) if item.at else ""
-        sign = _KEPT.get(kept.get(key_of(item), "")) or _SIGNS.get(item.kind, _MESSAGE_SIGN)
-        blocks.append(Block(partial(_draw, item, sign, time if time != before else ""), key_of(item)))
+        sign = _KEPT.get(said.kept.get(key_of(item), "")) or _SIGNS.get(item.kind, _MESSAGE_SIGN)
+        blocks.append(
+            Block(partial(_draw, item, sign, _facts(item, said.restored), time if time != before else ""), key_of(item))
+        )
         before = time
     return blocks
 
 
-def _draw(item: NoteItem, sign: Span, time: str, width: int) -> list[Line]:
+def _draw(item: NoteItem, sign: Span, facts: list[Span], time: str, width: int) -> list[Line]:
     """Its words, and after them a few facts. The time is not worth a row of its own."""
     margin = [("  ", "")]
     rows = enumerate(_rows(item))
     lines = [line for number, row in rows for line in wrap(row, width, margin if number else [sign], margin)]
-    facts = _facts(item)
     for end in (joined([*facts, (time, "muted")]), joined(facts)):
         if width_of(lines[-1]) + width_of(end) + 2 <= width or not end:
             return [*lines[:-1], spread(lines[-1], end, width)]
@@ -123,11 +127,12 @@ def _rows(item: NoteItem) -> list[Line]:
     ]
 
 
-def _facts(item: NoteItem) -> list[Span]:
+def _facts(item: NoteItem, restored: str) -> list[Span]:
     # The note itself says how a message was typed, in a line above it.
     label = item.label if item.kind != "message" or item.session or not item.included else ""
     return [
         ("left out" if item.left_out else "a sentence left out" if item.dropped else "", "warn bold"),
         ("likely rule" if item.rules and item.included else "", "warn"),
         (label, "muted"),
+        ("not given then" if restored and item.kind != "message" and item.given not in restored else "", "warn"),
     ]

@@ -25,6 +25,7 @@ _AUDIT_SECONDS = 0.35
 _NARROWEST_TREE = 32
 _WIDEST_TREE = 48
 _TALLEST_TREE = 12
+_FOCUS_ROWS = 3
 # The width that the tree leaves to the panes where it can.
 _TWO_COLUMNS = 124
 _ABSENT = {
@@ -70,7 +71,7 @@ class Browser(Page):
     def focus_rows(self) -> int:
         """A session that is not running has no use for its line yet."""
         target = self.state.target
-        return super().focus_rows() if target and target.id in self.state.snapshot.running else 1
+        return min(_FOCUS_ROWS, super().focus_rows()) if target and target.id in self.state.snapshot.running else 1
 
     def update_body(self) -> None:
         state, tree = self.state, self.sessions

@@ -49,6 +49,8 @@ class Navigator(RecordBrowser):
                 "quit",
                 "help",
             )
+        if self.sessions.row and self.sessions.row.kind == "project":
+            return "read_on", "search", "board", "copy", "stats", "quit", "help"
         if self.state.target and self.state.target.id in self.state.snapshot.running:
             return (
                 "copy",
