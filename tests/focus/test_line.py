@@ -13,6 +13,7 @@ from passdown.ledger.ledger import Ledger
 from passdown.ledger.session import Session
 from passdown.text.display import utf16_length
 from passdown.transcript import events
+from tests.tools.strategies import any_text
 
 
 def pins(*texts):
@@ -188,7 +189,7 @@ PIECES = [
     ],
     *["\x1b[31m", "\x00", "\u2028", "\u202e", "\u200b", "\ud83d", "\U00020000" * 150, "long words " * 40, "token="],
 ]
-TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=8).map("".join)
+TEXT = st.lists(st.sampled_from(PIECES) | any_text(max_size=4), max_size=8).map("".join)
 MAKERS = [
     *(
         lambda at, a, b, via=via: events.UserMessage(at, a, via, b)

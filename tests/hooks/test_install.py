@@ -16,6 +16,7 @@ from passdown.hooks.install.plan import apply, plan_install, plan_uninstall
 from passdown.hooks.install.status import hook_status
 from tests.tools.hooks import Programs, event, released_hooks
 from tests.tools.scratch import PASSDOWN
+from tests.tools.strategies import any_text
 
 THEIRS = {"type": "command", "command": "backup-transcript --passdown"}
 
@@ -141,7 +142,7 @@ def test_install_is_idempotent_and_uninstall_gives_back_every_byte(cli, file, or
 
 _KEYS = st.sampled_from(["hooks", "PreCompact", "SessionStart", "command", "matcher", "}", "é"])
 _VALUES = st.recursive(
-    st.none() | st.integers() | st.text(max_size=3),
+    st.none() | st.integers() | any_text(max_size=3),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_KEYS, inner, max_size=3),
     max_leaves=6,
 )

@@ -38,7 +38,8 @@ def test_a_failing_helper_is_no_copy_and_writes_nothing_on_the_screen(xclip, cap
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_hanging_helper_is_given_up_and_ended(xclip, home):
+def test_a_hanging_helper_is_given_up_and_ended(xclip, home, monkeypatch):
+    monkeypatch.setattr(clipboard, "_DEADLINE", 1)
     xclip('echo $$ > "$HOME/pid"; exec sleep 600')
     assert clipboard.copy("hello").routes == ()
     assert not (home / "pid").exists() or wait(lambda: process(int((home / "pid").read_text())) is None)

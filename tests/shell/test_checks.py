@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from passdown.shell.checks import checks_in
 from passdown.transcript.events import Place, Ran
+from tests.tools.strategies import any_text
 
 
 def checks(command, output="", ending="finished"):
@@ -201,7 +202,7 @@ def test_a_background_run_is_judged_once_the_agent_collects_it(session, fold):
 PIECES = ["pytest", "git", "push", "make", "head", "if", "A=1", "npm", "run", "<<E", "\n", "$(", "-C", *"|&;()'\"\\>!²"]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["", " "]), st.text(max_size=20))
+@given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["", " "]), any_text(max_size=20))
 def test_any_line_gives_checks_with_a_command_of_one_line(pieces, space, output):
     assert all(check.command and "\n" not in check.command for check in checks(space.join(pieces), output))
 

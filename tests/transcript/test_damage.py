@@ -13,6 +13,7 @@ from passdown.errors import PassdownError
 from passdown.transcript.jsonl import reader, records
 from passdown.transcript.jsonl.records import Cursor, read_records
 from tests.tools.catalogs import catalog_of, handoffs_of
+from tests.tools.strategies import any_text
 
 
 def record(name, **fields):
@@ -223,7 +224,7 @@ def test_a_file_deleted_between_listing_and_opening(session, library):
 PARTS = st.one_of(
     st.sampled_from([A, B, TORN, b"\n", b"\n", b"\n", b"\r\n", b"\0\0", b"\xef\xbb\xbf", b"\xff", b"[1]", b" "]),
     st.integers(1, len(TORN) - 1).map(lambda cut: TORN[:cut]),
-    st.text(max_size=5).map(lambda text: record("c", text=text)),
+    any_text(max_size=5).map(lambda text: record("c", text=text)),
 )
 
 
