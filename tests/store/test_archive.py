@@ -1,4 +1,5 @@
 import json
+import os
 import stat
 from pathlib import Path
 
@@ -246,8 +247,9 @@ def test_an_early_handoff_shows_only_if_its_record_never_does(seen, session, lib
 def test_an_export_removes_its_own_partial_files_only_and_follows_a_change(seen, session, library, home, cli):
     [name] = cli("export", home / "notes", "--json").json
     folder = home / "notes/invoices"
-    for leftover in ("2026-01-05-8ac6cb0d.partial", "mine.partial"):
+    for leftover in (".passdown-writing-1a2b", "mine.partial"):
         (folder / leftover).touch()
+        os.utime(folder / leftover, (0, 0))
     library.store.give(session.id, 1, "Never use floats")
     cli("export", home / "notes")
     assert {str(file) for file in folder.iterdir()} == {name, str(folder / "mine.partial")}

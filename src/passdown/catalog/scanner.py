@@ -16,8 +16,10 @@ from passdown.catalog.model import Catalog, SessionEntry
 from passdown.errors import describe_crash
 from passdown.handoff.model import Handoff
 from passdown.host.children import shared_map
-from passdown.store.archive import Archive, Forgotten, same_facts
+from passdown.store.archive import Archive
 from passdown.store.database import Database, StoreError
+from passdown.store.facts import same_facts
+from passdown.store.forgetting import Forgotten
 from passdown.store.store import Store
 from passdown.transcript.jsonl.reader import Signature, is_subagent
 

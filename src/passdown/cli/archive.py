@@ -9,6 +9,7 @@ from passdown.cli.common import open_library, print_json, reading_options, say, 
 from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.services import forget as forgetting
+from passdown.services.export import export as write_all
 from passdown.text.display import counted
 
 
@@ -22,8 +23,6 @@ def export(folder: Path, projects: tuple[str, ...], as_json: bool) -> None:
     Example:
       passdown export ~/notes/handoffs
     """
-    from passdown.services.export import export as write_all
-
     library = open_library(projects)
     if any(folder.resolve().is_relative_to(root) for root in library.roots):
         raise PassdownError(f"{tilde(folder)} is inside a projects directory, where passdown never writes")

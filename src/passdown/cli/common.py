@@ -3,17 +3,21 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
+import orjson
 
+from passdown.catalog.model import Catalog
+from passdown.config import load_config
 from passdown.errors import PassdownError
+from passdown.host.paths import config_file
+from passdown.services.library import Library
 from passdown.text.display import harmless, one_line
+from passdown.text.patterns import lazy
 
-if TYPE_CHECKING:
-    from passdown.catalog.model import Catalog
-    from passdown.services.library import Library
-
+# JSON may hold a C1 control such as U+009B as it is, and some terminals obey it.
+_C1_CONTROL = lazy(r"[\x80-\x9f]")
 _WARNED = "passdown.warned"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -31,12 +35,8 @@ def reading_options(command: _Command) -> _Command:
     return projects_option(json_option(command))
 
 
-def open_library(projects: Sequence[str], *, must_exist: bool = True) -> "Library":
-    """`--projects` may stand before the command or after it."""
-    from passdown.config import load_config
-    from passdown.host.paths import config_file
-    from passdown.services.library import Library
-
+def open_library(projects: Sequence[str], *, must_exist: bool = True) -> Library:
+    """The library for these `--projects`, and for any that stood before the command's name."""
     projects = [*(click.get_current_context().find_root().obj or ()), *projects]
     for path in projects if must_exist else ():
         if not os.path.exists(path):
@@ -55,7 +55,7 @@ def open_library(projects: Sequence[str], *, must_exist: bool = True) -> "Librar
     return library
 
 
-def scan(library: "Library") -> "Catalog":
+def scan(library: Library) -> Catalog:
     """The whole catalog, with a word on stderr about anything that it lacks."""
     catalog = library.scanner.scan()
     if library.scanner.trouble:
@@ -79,17 +79,12 @@ def warn(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    import re
-
-    import orjson
-
-    # JSON may hold C1 controls as they are, and some terminals obey them.
-    encoded = orjson.dumps(value, option=orjson.OPT_INDENT_2)
-    click.echo(re.sub(rb"\xc2([\x80-\x9f])", lambda found: b"\\u%04x" % found[1][0], encoded))
+    text = orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    click.echo(_C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
 
 
 def copy(text: str) -> None:
-    from passdown.host import clipboard
+    from passdown.host import clipboard  # Late: it loads subprocess, which would slow the start of every command.
 
     copied = clipboard.copy(text)
     if copied.routes:

@@ -89,6 +89,6 @@ def passdown(context: click.Context, projects: tuple[str, ...]) -> None:
     """
     context.obj = projects
     if context.invoked_subcommand is None:
-        from passdown.cli.navigator import navigate
+        from passdown.cli.navigator import navigate  # Late, so that other commands start without asyncio.
 
         navigate(open_library(projects, must_exist=False))

@@ -1,5 +1,7 @@
 """`stats`."""
 
+from dataclasses import asdict
+
 import click
 
 from passdown.cli.common import open_library, print_json, reading_options, say, scan, warn
@@ -20,8 +22,6 @@ def stats(project: str | None, projects: tuple[str, ...], as_json: bool) -> None
       passdown stats
       passdown stats --project . --json
     """
-    from dataclasses import asdict
-
     library = open_library(projects)
     catalog = scan(library)
     if not catalog.sessions:

@@ -1,4 +1,4 @@
-"""Reading one transcript's conversation."""
+"""Reads the turns around a place in a transcript, for the page that shows it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from passdown.transcript.jsonl.reader import Reader, is_subagent
 
 
 def window_at(path: str, offset: int) -> Window:
+    """The turns around that byte offset."""
     with _opened(path) as (file, size):
         return read_window(file, offset, size, subagent=is_subagent(path))
 
@@ -18,6 +19,7 @@ def window_at(path: str, offset: int) -> Window:
 def next_turn(
     path: str, offset: int, wanted: Callable[[Turn], bool], *, backwards: bool, cancelled: Callable[[], bool]
 ) -> Turn | None:
+    """The nearest wanted turn after that byte offset, or before it."""
     with _opened(path) as (file, size):
         return find_turn(
             file, offset, size, wanted, backwards=backwards, subagent=is_subagent(path), cancelled=cancelled

@@ -1,19 +1,20 @@
-"""Handoffs as Markdown."""
+"""Turns handoffs into Markdown, for `show`, the clipboard and `export`."""
 
 import os
-import re
-import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from passdown.catalog.model import Catalog
 from passdown.errors import PassdownError
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import Section, split_sections
+from passdown.host.atomic import remove_leftovers, replace_file
 from passdown.host.paths import tilde
 from passdown.store.archive import UNREADABLE
 from passdown.text.display import harmless, one_line, thousands
+from passdown.text.patterns import lazy
+
+_NOT_IN_A_NAME = lazy(r"[^\w-]+")  # The " / " in "shop / api".
 
 
 def token_change(handoff: Handoff) -> str:
@@ -23,7 +24,10 @@ def token_change(handoff: Handoff) -> str:
 
 
 def sections_markdown(sections: Iterable[Section]) -> str:
-    parts = (f"## {f'{s.number}. ' if s.number is not None else ''}{s.title}\n\n{s.body}" for s in sections)
+    parts = []
+    for section in sections:
+        number = "" if section.number is None else f"{section.number}. "
+        parts.append(f"## {number}{section.title}\n\n{section.body}")
     return harmless("\n\n".join(parts))
 
 
@@ -43,13 +47,11 @@ def handoff_markdown(handoff: Handoff, text: str) -> str:
 
 
 def export(catalog: Catalog, read: Callable[[Handoff], str], folder: Path) -> list[Path]:
-    """One private file a handoff, in a folder for each project. A handoff's name is the same at every export."""
+    """Write each handoff to a private file in its project's folder, under a name that is the same every time."""
     names = {project.path: _slug(project.name) for project in catalog.projects}
     written = []
-    for leftover in folder.glob("*/*.partial"):
-        if re.fullmatch(r"(?:\d{4}-\d\d-\d\d|unknown)-[\w-]+", leftover.stem):
-            with suppress(OSError):
-                leftover.unlink()
+    for project in folder.glob("*/"):
+        remove_leftovers(project)
     for handoff in catalog.handoffs:
         project = folder / names.get(handoff.project, _slug(os.path.basename(handoff.project)))
         file = project / f"{_slug(handoff.timestamp[:10])}-{_slug(handoff.id)}.md"
@@ -58,34 +60,13 @@ def export(catalog: Catalog, read: Callable[[Handoff], str], folder: Path) -> li
         content = f"{handoff_markdown(handoff, text)}\n".encode()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            project.mkdir(mode=0o700, exist_ok=True)
-            _write_whole(file, content)
+            if not file.exists() or file.read_bytes() != content:
+                replace_file(file, content)
         except OSError as error:
             raise PassdownError(f"Cannot write {tilde(file)}: {error.strerror}") from None
         written.append(file)
     return written
 
 
-def _write_whole(file: Path, content: bytes) -> None:
-    """A kill leaves the old file or the new. On Linux a first export leaves no partial file beside it either."""
-    with suppress(OSError):
-        if file.read_bytes() == content:
-            return
-    if sys.platform == "linux":
-        with suppress(OSError), open(os.open(file.parent, os.O_TMPFILE | os.O_WRONLY, 0o600), "wb") as unnamed:
-            unnamed.write(content)
-            unnamed.flush()
-            # Only with a folder's descriptor does Python ask to follow the link. An absolute path ignores it.
-            os.link(f"/proc/self/fd/{unnamed.fileno()}", file, src_dir_fd=unnamed.fileno(), follow_symlinks=True)
-            return
-    partial = file.with_suffix(".partial")
-    try:
-        with open(partial, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
-            output.write(content)
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def _slug(text: str) -> str:
-    return re.sub(r"[^\w-]+", "-", text)[:60].strip("-") or "unknown"
+    return _NOT_IN_A_NAME.sub("-", text)[:60].strip("-") or "unknown"

@@ -28,7 +28,7 @@ class Erased(NamedTuple):
 def forget(
     library: Library, catalog: Catalog, *, handoff: str | None, session: str | None, project: str | None
 ) -> Erased:
-    """One of the three is given. The whole store counts, whichever projects directory a thing came from."""
+    """Erase the one handoff, session or project that is given, whichever projects directory it came from."""
     live = [entry._replace(subagents=()) for entry in catalog.sessions.values() if not entry.archived]
     kept = library.archive.handoffs()
     damaged = library.archive.damaged
@@ -71,7 +71,7 @@ def forget(
 
 
 def _project_named(wanted: str, paths: Collection[str]) -> str:
-    """Among every project that is listed or that has anything stored."""
+    """The path of the project that a person means, among all that are listed or have anything stored."""
     entries = [SessionEntry(path, path, "", path) for path in paths]
     return find_project(arrange(entries, ()), wanted, exactly=True).path
 

@@ -1,4 +1,4 @@
-"""The person's compaction habits."""
+"""Counts a person's compactions, their focuses and the notes that went back."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -118,6 +118,7 @@ def week_bar(week: Week, width: int) -> tuple[str, str, str]:
 
 
 def _focuses(handoffs: Sequence[Handoff]) -> tuple[int, int]:
+    """How many had a typed focus, and how many had only a hook's."""
     return sum(bool(h.focus) for h in handoffs), sum(bool(h.hook_focus and not h.focus) for h in handoffs)
 
 

@@ -11,9 +11,7 @@ from passdown.handoff.model import Handoff
 from passdown.host.paths import tilde
 from passdown.store import facts
 from passdown.store.database import DamagedError, Database
-from passdown.store.facts import same_facts as same_facts
-from passdown.store.forgetting import Forgotten as Forgotten
-from passdown.store.forgetting import drop_early, erase
+from passdown.store.forgetting import Forgotten, drop_early, erase
 from passdown.store.moves import moves, own_root
 from passdown.text.display import counted, shorten
 
@@ -30,7 +28,7 @@ class Archive:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.damaged: dict[str, str] = {}
-        # By their rows' hashes. Every write to the store has a navigator read all the rows again.
+        # Handoffs by their rows' hashes, because a navigator reads all the rows again after every write to the store.
         self._decoded: dict[int, Handoff] = {}
 
     @property
@@ -54,7 +52,8 @@ class Archive:
             key = hash(row := (identity, moved.get(path, path), session_id, stored))
             if os.path.isabs(path) and (one := before.get(key) or facts.decode(*row)):
                 self._decoded[key] = one
-                found += [one] if one.line or not os.path.exists(one.path) else []
+                if one.line or not os.path.exists(one.path):  # An early one is listed once its transcript is gone.
+                    found.append(one)
             else:
                 damaged[str(identity)] = str(session_id)
         sound = {handoff.id for handoff in found}
@@ -122,7 +121,7 @@ class Archive:
 
 
 def _keep(connection: sqlite3.Connection, handoff: Handoff, text: str) -> None:
-    """It takes the place of the session's earlier copies, wherever their transcript lay, so that no old text stays."""
+    """Store a handoff over the session's earlier copies, wherever their transcript lay, so that no old text stays."""
     same = (handoff.id, handoff.session_id)
     if handoff.line and not handoff.subagent:
         drop_early(connection, handoff.session_id, -1, handoff.offset)

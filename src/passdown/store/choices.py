@@ -10,7 +10,7 @@ _HASHED = "#"
 
 
 class _Ticks(Mapping[str, bool]):
-    """A tick's key holds its item's text. Where that may not be stored its hash is, and is found by the same key."""
+    """Ticks whose keys were stored as hashes, because a key holds its item's text. The plain key still finds them."""
 
     def __init__(self, stored: dict[str, bool]) -> None:
         self._stored = stored
@@ -28,13 +28,13 @@ class _Ticks(Mapping[str, bool]):
 def encode(choices: Choices, *, with_text: bool) -> str:
     """The heading is kept either way: like a pin, it was typed into passdown and not into the session."""
     ticks = {key if with_text else _hashed(key): ticked for key, ticked in choices.ticks.items()}
-    edit = (choices.edited, choices.edited_from, choices.edited_at) if with_text else (None, "", 0)
-    stored = {"ticks": ticks, "heading": choices.heading, **dict(zip(("edited", "from", "line"), edit, strict=True))}
+    edited, edited_from, line = (choices.edited, choices.edited_from, choices.edited_at) if with_text else (None, "", 0)
+    stored = {"ticks": ticks, "heading": choices.heading, "edited": edited, "from": edited_from, "line": line}
     return orjson.dumps(stored).decode()
 
 
 def decode(stored: str) -> Choices | None:
-    """None for a damaged row."""
+    """The choices that a row holds, or None if the row is damaged."""
     try:
         match {"line": 0, **orjson.loads(stored)}:
             case {
@@ -52,6 +52,6 @@ def decode(stored: str) -> Choices | None:
 
 
 def _hashed(key: str) -> str:
-    from hashlib import sha256
+    from hashlib import sha256  # Late: few stores need it, and every hook has a start-up budget.
 
     return key if key.startswith(_HASHED) else _HASHED + sha256(key.encode(errors="replace")).hexdigest()[:16]

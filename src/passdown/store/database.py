@@ -14,17 +14,22 @@ from passdown.errors import PassdownError
 from passdown.host.paths import create_private, tilde
 from passdown.store.schema import MIGRATIONS
 
-# The seconds that a lock is waited for. After one wait in vain, the next few are short, so that they do not add up.
-_BUSY_SECONDS, _HURRIED_SECONDS, _AGAIN_SECONDS, _STILL_LOCKED_SECONDS = 3.0, 0.5, 0.02, 30
+# How long a lock is waited for, by a command and by a hook.
+_BUSY_SECONDS = 3.0
+_HURRIED_SECONDS = 0.5
+# After one wait in vain, waits are short for a while, so that they do not add up.
+_AGAIN_SECONDS = 0.02
+_STILL_LOCKED_SECONDS = 30
+# A file's time of modification moves in steps of at most this many seconds.
 _CLOCK_TICK = 0.05
 
 
 class StoreError(PassdownError):
-    pass
+    """The store cannot be used."""
 
 
 class DamagedError(StoreError):
-    pass
+    """The store's file is damaged."""
 
 
 class Database:
@@ -39,7 +44,7 @@ class Database:
         self.trouble = ""
 
     def stamp(self) -> tuple[int, ...]:
-        """Changes when any process writes."""
+        """A value that changes whenever any process writes to the store."""
         if self.path is None:
             return (self._memory.total_changes,) if self._memory else ()
         try:
@@ -69,24 +74,24 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """Reading takes no write lock, and changes no file."""
-        with self._connection(write) as (connection, real):
+        with self._connection(write) as (connection, on_disk):
             with connection:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._migrate(connection, real, lasting=write or not real)
+                self._migrate(connection, on_disk, lasting=write or not on_disk)
                 yield connection
-                if real and not write:
+                if on_disk and not write:
                     connection.rollback()  # A commit would fail if the reader has passed over a damaged row.
-            if write and real:
+            if write and on_disk:
                 self._locked_until, self.trouble = 0, ""
                 self._unfinished().unlink(missing_ok=True)
 
     def rewrite(self) -> None:
-        """Deleted rows are overwritten, but SQLite leaves old copies in the gaps of pages when it moves rows."""
+        """Rebuild the file. Deleted rows are overwritten, but copies stay behind wherever SQLite has moved a row."""
         with self._connection(write=True) as (connection, _):
             connection.execute("VACUUM")
 
     def remove_journal(self) -> None:
-        """SQLite keeps the journal of a writer that was killed early until the next write. A live one's is locked."""
+        """A killed writer leaves a journal, with text in it, until the next write. So begin one, and roll it back."""
         if self.path and os.path.exists(f"{self.path}-journal") and os.path.exists(self.path):
             with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, timeout=0)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
@@ -105,12 +110,13 @@ class Database:
             if write and not self.path.exists():
                 create_private(self._unfinished())
                 create_private(self.path)
-            real = self.path.exists()
-            with closing(sqlite3.connect(self.path if real else ":memory:", timeout=self._patience())) as connection:
+            on_disk = self.path.exists()
+            file = self.path if on_disk else ":memory:"
+            with closing(sqlite3.connect(file, timeout=self._patience())) as connection:
                 # One bad byte would otherwise fail the whole query, with the text in the error's message.
                 connection.text_factory = lambda raw: raw.decode(errors="replace")
                 connection.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-                yield connection, real
+                yield connection, on_disk
         except (sqlite3.Error, OSError) as error:
             explained = self._explained(error)
             self.trouble = str(explained)
@@ -125,14 +131,15 @@ class Database:
         return _HURRIED_SECONDS if self._hurried else _BUSY_SECONDS
 
     def _unfinished(self) -> Path:
-        """It stands beside a new store until the first commit, and tells that store from one that was emptied."""
+        """A marker file that lies beside a new store until its first commit. An empty store without one was emptied."""
         return Path(f"{self.path}-new")
 
-    def _migrate(self, connection: sqlite3.Connection, real: bool, lasting: bool) -> None:
+    def _migrate(self, connection: sqlite3.Connection, on_disk: bool, lasting: bool) -> None:
+        """Add the tables that an older file lacks. Unless `lasting`, they are temporary and the file is unchanged."""
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise StoreError(f"{self._name} was written by a newer passdown and is untouched", "Upgrade passdown")
-        if real and version <= 0 and not self._unfinished().exists():
+        if on_disk and version <= 0 and not self._unfinished().exists():
             raise StoreError(f"{self._name} has been emptied", "Restore it from a backup, or delete it to start afresh")
         for statement in chain(*MIGRATIONS[version:]):
             connection.execute(statement if lasting else statement.replace("CREATE", "CREATE TEMP", 1))

@@ -16,8 +16,9 @@ _NAMES = tuple(name for name in Handoff._fields if name not in _IN_COLUMNS)
 # `isinstance` cannot take the types of these two, so `decode` checks them itself.
 _CHECKED_APART = ("trigger", "sections")
 _TYPES = {name: Handoff.__annotations__[name] for name in _NAMES if name not in _CHECKED_APART}
-_typed = attrgetter(*_TYPES)
+_typed_values = attrgetter(*_TYPES)
 _UNTITLED = ("Untitled session", "Subagent")
+# The fields that quote the session, with the values that erase them.
 NO_QUOTATIONS: dict[str, Any] = {"hook_focus": None, "restored": None}
 
 
@@ -26,26 +27,28 @@ def encode(handoff: Handoff) -> str:
 
 
 def decode(identity: str, path: str, session_id: str, stored: str) -> Handoff | None:
-    """None for a damaged row."""
+    """The handoff that a row holds, or None if the row is damaged."""
     try:
         facts = orjson.loads(stored)
         for name in facts.keys() - _NAMES:
             del facts[name]
-        facts["sections"] = _sections(tuple(map(tuple, facts["sections"])))
+        facts["sections"] = _shared_sections(tuple(map(tuple, facts["sections"])))
         for name in NO_QUOTATIONS:  # These are long, and the transcript's handoff has the same.
             facts[name] = facts.get(name) and sys.intern(facts[name])
         handoff = Handoff(identity, session_id, path=path, time=seconds(facts["timestamp"]), archived=True, **facts)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
-    sound = all(map(isinstance, _typed(handoff), _TYPES.values()))
+    sound = all(map(isinstance, _typed_values(handoff), _TYPES.values()))
     named = isinstance(identity, str) and isinstance(session_id, str) and isinstance(handoff.trigger, str | None)
     return handoff if sound and named else None
 
 
 @lru_cache(maxsize=256)
-def _sections(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
-    """Raises for anything but pairs of strings. Most handoffs have the same ones, and then share them."""
-    return tuple((key + "", title + "") for key, title in pairs)
+def _shared_sections(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    """Most handoffs have the same sections, and the cache lets them share one tuple."""
+    if not all(isinstance(key, str) and isinstance(title, str) for key, title in pairs):
+        raise TypeError("a section is a pair of strings")
+    return pairs
 
 
 def merged(kept: Handoff, seen: Handoff) -> Handoff:
@@ -63,11 +66,12 @@ def merged(kept: Handoff, seen: Handoff) -> Handoff:
 
 def same_facts(kept: Handoff, seen: Handoff) -> bool:
     """Whether keeping the one just seen would change nothing."""
-    return kept == (seen := seen._replace(archived=kept.archived)) or kept == merged(kept, seen)
+    seen = seen._replace(archived=kept.archived)
+    return kept == seen or kept == merged(kept, seen)
 
 
 def without_quotations(stored: str, since: int) -> str:
-    """Less what the hooks said, if the handoff lies past that offset. Of damaged facts nothing is left."""
+    """The stored facts without what the hooks gave, if the handoff lies past `since`. Damaged facts become empty."""
     if (handoff := decode("", "", "", stored)) is None:
         return ""
     return encode(handoff._replace(**NO_QUOTATIONS)) if handoff.offset > since else stored

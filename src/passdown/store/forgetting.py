@@ -71,7 +71,7 @@ def drop_early(connection: sqlite3.Connection, session_id: str, after: int, unti
 
 
 def _erase_quotations(connection: sqlite3.Connection, since: Mapping[str, int]) -> None:
-    """All that passdown drew from each session after that offset."""
+    """Erase every line, note and brief that passdown drew from each session after that offset."""
     for table in ("supplied", "given"):
         connection.executemany(f"DELETE FROM {table} WHERE session_id = ? AND offset > ?", since.items())
     for table in ("choices", "carried"):

@@ -27,7 +27,7 @@ def moves(paths: Iterable[str], roots: Sequence[str], formerly_own: Collection[s
 
 
 def _successor(old: str, tails: Sequence[str], roots: Sequence[str], was_own: bool) -> str:
-    """A directory that is still there keeps its archive, since two set-ups may be kept apart on purpose."""
+    """The directory that took the place of `old`. One that still exists keeps its archive: it may be kept apart."""
     if os.path.exists(old):
         return os.path.realpath(old)
     sharing = (root for root in roots if any(os.path.exists(root + tail) for tail in tails))

@@ -10,7 +10,9 @@ PASTE_LIMIT = 800
 HOOK_LIMIT = 9_500
 
 # A colour such as ESC[1;32m, the ESC(B that resets it, or a link or a title.
+# A terminal's control sequence, such as the colour `ESC[31m`, or its command, such as the title `ESC]0;title BEL`.
 _ESCAPES = lazy(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b(?:[()][0AB]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+# Every line break but a plain newline, such as CR LF.
 _BREAKS = lazy(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 # Controls, the marks that reorder a line, and lone surrogates.
 _UNSAFE = lazy(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

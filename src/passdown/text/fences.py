@@ -1,4 +1,4 @@
-"""Code fences: the one reading of them, for messages, summaries and the screen."""
+"""Finds the code fences in a text. Messages, summaries and the screen all use this one reading."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,21 @@ from typing import NamedTuple
 
 from passdown.text.patterns import lazy
 
+# A fence's line, as its indent, its marks and its label: "  ```python".
 # A pattern that begins with a newline is searched for ten times as fast as one that begins with ^.
 _MARK = lazy(r"\n([ \t]*+(?:[-*+] ++)?)(`{3,}+|~{3,}+)([^`\n]*+)(?=\n|\Z)")
+# The piece of a word that a cut leaves: the " expo" of "to expo", and the "rt " of "rt it".
+_CUT_LAST_WORD = lazy(r" \S{0,40}\Z")
+_CUT_FIRST_WORD = lazy(r"\A\S{0,40} ")
 # People nest fences of one length in these, though Markdown asks for a longer one outside.
 _MAY_NEST = ("", "md", "mdx", "markdown", "text", "txt")
 
 
 class Fence(NamedTuple):
-    """It spans its marks' lines. One that is not `closed` runs to the end; one that is not `regular` is in doubt."""
+    """A fenced block, from its opening line to its closing one, or to the end of the text if it is not `closed`.
+
+    It is `regular` if it is closed and no other fence opens inside it, so that its end is certain.
+    """
 
     start: int
     end: int
@@ -66,8 +73,8 @@ def both_ends(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     half = length // 2
-    head = text[:half].rpartition("\n")[0] or re.sub(r" \S{0,40}\Z", "", text[:half])
-    tail = text[-half:].partition("\n")[2] or re.sub(r"\A\S{0,40} ", "", text[-half:])
+    head = text[:half].rpartition("\n")[0] or _CUT_LAST_WORD.sub("", text[:half])
+    tail = text[-half:].partition("\n")[2] or _CUT_FIRST_WORD.sub("", text[-half:])
     closing = opening = ""
     for fence in fences(text):
         if fence.start < len(head) < fence.end:

@@ -1,24 +1,26 @@
 """Finding a quotation in its source, give or take white space, quotation marks and case."""
 
-import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 
+from passdown.text.patterns import lazy
 from passdown.text.words import fold
 
 _IGNORED = dict.fromkeys(map(ord, "\"'`“”„‘’‚«»「」『』*\\"))
-_ELISION = re.compile(r"\[?(?:\.{3}|…)\]?")
+# "...", "[…]"
+_ELISION = lazy(r"\[?(?:\.{3}|…)\]?")
 _STOPS = ".,;:!?。，；：！？"
-_LONGEST_ELISION, _MOST_MISSES = 300, 20
-# A run of text that ends before no accent.
-_RUN = re.compile(r"(?s).{1,200}[\u0300-\u036f\u1160-\u11ff\u3099\u309a]*")
+_LONGEST_ELISION = 300
+_MOST_MISSES = 20
+# Up to 200 characters, with the accents that belong to the last of them.
+_RUN = lazy(r"(?s).{1,200}[\u0300-\u036f\u1160-\u11ff\u3099\u309a]*")
 
 
 def essence(text: str) -> str:
-    """What has to agree for two texts to be the same words."""
+    """The text without case, white space and quotation marks. Two texts with one essence are the same words."""
     return "".join(fold(text).translate(_IGNORED).split())
 
 
@@ -28,7 +30,7 @@ def pieces_of(quotation: str) -> tuple[str, ...]:
 
 
 def spans_of(quotation: str, source: str) -> Iterator[tuple[int, int]]:
-    """Each of its spans in the source, in whole words and with whatever an ellipsis stands for."""
+    """Where the source holds the quotation, in whole words. A span includes whatever an ellipsis stands for."""
     pieces, (bare, place) = pieces_of(quotation), _indexed(source)
     start = misses = 0
     while pieces and misses < _MOST_MISSES and (start := bare.find(pieces[0], start)) >= 0:
@@ -45,7 +47,10 @@ def spans_of(quotation: str, source: str) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=8)
 def _indexed(source: str) -> tuple[str, Callable[[int], int]]:
-    """Its essence, and the way back from a place in that. That is slow, so it is worked out a run at a time."""
+    """The source's essence, and a function from an index in it to the index in the source.
+
+    That mapping is slow to make, so it is made only for the runs that are asked about.
+    """
     runs = list(_RUN.finditer(source))
     essences = [essence(run[0]) for run in runs]
     starts = [0, *accumulate(map(len, essences))]
@@ -73,12 +78,13 @@ def _places(source: str) -> list[int]:
 
 
 def _is_edge(source: str, at: int) -> bool:
+    """Whether that index does not fall inside a word."""
     pair = source[max(0, at - 1) : at + 1]
     return not (len(pair) == 2 and pair.isascii() and pair.isalnum())
 
 
 def _with_marks(source: str, start: int, end: int) -> tuple[int, int]:
-    """A backtick or quotation mark that opens inside the span closes inside it."""
+    """Widens the span by a character where that closes a backtick or quotation mark inside it."""
     for mark in '`"':
         if source.count(mark, start, end) % 2:
             if source[end : end + 1] == mark:

@@ -5,24 +5,30 @@ from collections.abc import Iterator
 
 from passdown.text.patterns import lazy
 
+# "- ", "3. ", "3) "
 _BULLET = lazy(r"\s*+(?:(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)")
+# A stop that may end a sentence, with what closes after it: the `."` of `Say "no." Then`, or `。`.
 _MARK = lazy(r"[.!?](?:\*\*|[\"”)])?(?=\s)|[。！？।](?![」』”）\"。！？])")
+# A bracket, a quotation mark or a backtick.
 _ENCLOSER = lazy(r"[`\"()\[\]“”（）「」]")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "（": "）", "「": "」", '"': '"', "`": "`"}
-# Those that are seldom a sentence's last word, and those that often are.
+# An abbreviation that is seldom a sentence's last word: "e.g."
 _ABBREVIATION = lazy(
     r"(?<![\w./-])(?:e\.g|i\.e|eg|ie|vs|cf|incl|excl|approx|esp|resp|viz|w\.r\.t|a\.k\.a|mrs?|dr|prof"
     r"|z\. ?b|z|bzw|ggf|inkl|ca|vgl|d\.h|p\. ?ej|p\. ?ex|т\.е|напр)\.$",
     re.IGNORECASE,
 )
+# An abbreviation that often is: "etc."
 _MAY_END = lazy(
     r"(?:(?<![\w./-])|(?<=/)(?=etc))(?:etc|al|no|nr|min|max|fig|eq|sec|ch|pp?|vol|ver|ref|dept|misc|avg|est|inc|ltd|corp|usw"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.){1,3}[a-z])\.$",
     re.IGNORECASE,
 )
+# An ellipsis, or the number of a step: "wait..", "steps: 1."
 _NO_END = lazy(r"(?:\.\.|(?:^|[:;] )\d{1,2}\.|\s\d\.)$")
-_LOOKED_BACK = 12
-# A longer span is two stray marks.
+# The characters on either side of a stop that decide whether it ends a sentence.
+_CONTEXT = 12
+# Two marks that are further apart than this are taken for stray ones, and enclose nothing.
 _LONGEST_SPAN = 400
 
 
@@ -52,12 +58,12 @@ def _ends(line: str) -> Iterator[int]:
 
 
 def _is_end(line: str, mark: re.Match[str]) -> bool:
-    following = line[mark.end() : mark.end() + _LOOKED_BACK].lstrip()[:1]
+    following = line[mark.end() : mark.end() + _CONTEXT].lstrip()[:1]
     if mark[0][-1] in '"”)':
         return following.isupper()
     if mark[0] != ".":
         return True
-    start, end = max(0, mark.start() - _LOOKED_BACK), mark.end()
+    start, end = max(0, mark.start() - _CONTEXT), mark.end()
     if _NO_END.search(line, start, end) or _ABBREVIATION.search(line, start, end):
         return False
     # A dot on its own is a folder, as in `git add . and commit`.

@@ -19,12 +19,11 @@ from passdown.hooks.install.settings_file import (
     SettingsFile,
     read_bytes,
     read_settings,
-    remove_leftovers,
-    replace_file,
     settings_path,
 )
 from passdown.hooks.install.status import hook_status, skipped
 from passdown.hooks.install.validity import invalid_key
+from passdown.host.atomic import remove_leftovers, replace_file
 from passdown.host.launcher import launcher
 from passdown.host.paths import create_private, data_dir, tilde, working_dir
 from passdown.text.display import harmless, listed

@@ -19,10 +19,10 @@ from passdown.hooks.install.settings_file import (
     SettingsFile,
     read_as_client,
     read_bytes,
-    remove_leftovers,
     settings_path,
 )
 from passdown.hooks.install.validity import invalid_key
+from passdown.host.atomic import remove_leftovers
 from passdown.host.paths import tilde
 from passdown.host.repos import project_of
 from passdown.text.display import listed
