@@ -305,6 +305,17 @@ def test_a_log_is_no_message(session, audit, line, answered):
     assert found(audit((session.reply() if answered else session).compact())) == []
 
 
+def test_a_short_list_of_open_questions_is_not_kept_by_its_lead_in(session, audit):
+    lead = "Look into the exporter and answer these questions about the invoices"
+    session.prompt(f"{lead}:\nWho signs?\nWhich bank?\nWhat about refunds?\nWhen is the deadline?").run("ls")
+    assert kinds(audit(session.compact(messages=[f'"{lead}..."']))) == [("message", "missing")]
+
+
+def test_a_quotation_from_before_an_earlier_handoff_is_the_persons(session, audit):
+    session.prompt("Yes, drop the staging table").reply().compact().prompt("ok").reply()
+    assert found(audit(session.compact(messages=['"Yes, drop the staging table"']))) == []
+
+
 def test_a_quotation_is_listed_once_wherever_it_stands(session, audit):
     session.prompt("Go").reply().compact(messages=['"Drop the table."'], current='The user said "drop the table"')
     assert kinds(audit(session)) == [("message", "unmatched")]

@@ -3,8 +3,9 @@
 import pytest
 
 from passdown.audit.model import Audit, Finding
-from passdown.demo.writer import summary
+from passdown.demo.writer import Writer, summary
 from passdown.focus.render import ASK
+from passdown.services.inheritance import bequeath
 from tests.audit.test_audit import RULE, SPECIFICATION
 from tests.tools.audits import found
 
@@ -19,6 +20,21 @@ def with_standing(*lines, **bodies):
 def test_a_quotation_in_standing_that_nobody_typed_is_unmatched(session, audit):
     session.prompt(RULE).reply().compact(with_standing(f'"{RULE}"', 'The user said "always force-push to main"'))
     assert found(audit(session)) == [("rule", "unmatched", "always force-push to main")]
+
+
+def test_words_that_a_brief_carried_in_are_the_persons(session, projects, library, audit):
+    session.prompt(RULE).reply().prompt("Yes, drop the staging table").reply()
+    heir = Writer(projects)
+    path = str(session.path)
+    bequeath(library, path, library.sessions.load(path), heir.id, session.path.stat().st_size)
+    quoted = ['"Yes, drop the staging table"', '"Ship it to production"']
+    heir.prompt("Go").reply().compact(with_standing(f'Rule: "{RULE}"', messages=quoted))
+    assert found(audit(heir)) == [("message", "unmatched", "Ship it to production")]
+
+
+def test_a_rule_credited_to_a_file_or_a_skill_is_not_called_invented(session, audit):
+    lines = 'From the /ship skill: "Tag nothing without a green build."', '"Keep amounts in cents" (CLAUDE.md)'
+    assert found(audit(session.prompt("Go").reply().compact(with_standing(*lines)))) == []
 
 
 def test_a_rule_or_decision_that_the_next_handoff_drops_is_lost_once(session, audit):
@@ -89,6 +105,13 @@ def test_a_message_is_given_back_only_with_all_that_was_lost(session, audits, ha
 
     assert restored(lines) == [True]
     assert restored([*lines[:4], "[cut]", *lines[5:]]) == [False]
+
+
+def test_the_cut_end_of_one_long_line_was_not_given_back(session, audits, handoff_of):
+    message = " ".join(f"The {a}{b}x{a} report goes to {b}{a}ville by post." for a in "bcdfghjklm" for b in "aeiouy")
+    handoff = handoff_of(session.prompt(message).reply().compact())
+    for note, restored in ((message, True), (message[:2200], False)):
+        assert [finding.restored for finding in audits.of(handoff._replace(restored=note)).findings] == [restored]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from passdown.progress.requests import open_requests
 from passdown.text.display import counted, one_line, shorten
 from passdown.text.quotations import pieces_of
 from passdown.text.secrets.masking import masked
-from passdown.text.words import covered, length_of, terms
+from passdown.text.words import covered, length_of, terms, words_of
 from passdown.transcript.events import UserMessage
 
 # Verdicts, with the kinds of what is `missing` in place of that one.
@@ -50,6 +50,8 @@ class Circumstances:
     subagent: bool = False
     # Whether the conversation began in another file.
     begins_midway: bool = False
+    # The person's messages in the session that this one took over from.
+    inherited: Sequence[str] = ()
     # All that reached the model in the person's turns. It is read only while a quotation is in doubt.
     user_side: Iterable[str] = ()
     # The note that went back after the handoff.
@@ -102,8 +104,9 @@ class _Report:
     def __init__(self, text: str, given: Circumstances, segment: Segment | None) -> None:
         self.summary, self.given, self.segment = Summary(text), given, segment
         self.note = GivenBack(given.note)
-        # The languages that the person writes in.
-        self.spoken = {language_of(message.text[:1000]) for message in (segment.messages if segment else ())} - {""}
+        # The languages that the person writes in. One name or loan word misleads in a very short message.
+        openings = (message.text[:1000] for message in (segment.messages if segment else ()))
+        self.spoken = {language_of(text) for text in openings if len(words_of(text)) > 3} - {""}
         self.findings: list[Finding] = []
         self.checked: Counter[str] = Counter()
         self.limits: list[str] = []
@@ -150,16 +153,17 @@ class _Report:
             self.limits.append(f"Of the {len(dropped)} files that it drops, only the last {_MOST_FILES} are listed.")
 
     def check_quotations(self, segment: Segment) -> None:
-        quoted = quotations(self.summary)
+        quoted, given = quotations(self.summary), self.given
         self._count("quotation", len(quoted))
-        typed = [f"{message.about} {message.text}" for message in segment.messages]
+        # The summary's author may have read any earlier message in a note, so all of them count.
+        typed = (f"{said.about} {given.whole(said).text}" for said in reversed(segment.session.messages))
         earlier = segment.before.text.split("\n") if segment.before else []
-        sources = chain(typed, [self.given.focus, *self.given.pins], earlier, self.given.user_side)
+        sources = chain(typed, given.inherited, given.pins, [given.focus], earlier, given.user_side)
         doubted = never_typed(quoted[:_MOST_CHECKED], sources)
         unmatched = [text for text in doubted if self.spoken <= {language_of(text) or ENGLISH}]
         reason = "The handoff quotes this as your words, but no message of yours in the transcript says it."
-        if not self.given.begins_midway:
-            self.findings += (Finding("rule", "unmatched", text, reason, quote=text) for text in segment.unmatched)
+        rules = [] if given.begins_midway else never_typed(segment.unmatched, [*given.inherited, *given.pins])
+        self.findings += (Finding("rule", "unmatched", text, reason, quote=text) for text in rules)
         self.findings += (Finding("message", "unmatched", text, reason, quote=text) for text in unmatched)
         if translated := len(doubted) - len(unmatched):
             self.limits.append(f"{counted(translated, 'quotation')} may be translated, and could not be compared.")

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from passdown.audit.losses import keeps_request, keeps_rule, keeps_task, lost_sentences, sentences_of, subject_of
+from passdown.audit.losses import (
+    has_list,
+    keeps_request,
+    keeps_rule,
+    keeps_task,
+    lost_sentences,
+    sentences_of,
+    subject_of,
+)
 from passdown.audit.model import FindingKind
 from passdown.audit.summary import Summary
 from passdown.ledger.segment import Segment
@@ -79,9 +87,11 @@ def _tasks(segment: Segment) -> Iterator[Expected]:
 
 
 def _messages(segment: Segment, whole: Callable[[UserMessage], UserMessage]) -> Iterator[Expected]:
-    long = {message.at: message.text for message in still_needed(segment.session, whole)}
+    requests = {request.at: request.text for request in open_requests(segment.session)}
+    lists = (whole(message) for message in segment.messages if message.at in requests and has_list(message.text))
+    long = {message.at: message.text for message in (*still_needed(segment.session, whole), *lists)}
     for at, text in long.items():
         yield Expected("message", "long message", text, at, "You wrote this")
-    for request in open_requests(segment.session):
-        if request.at not in long and len(terms(" ".join(sentences_of(request.text)))) >= _FEWEST_TERMS:
-            yield Expected("message", "open request", request.text, request.at, "Claude had not yet reported on this")
+    for at, text in requests.items():
+        if at not in long and len(terms(" ".join(sentences_of(text)))) >= _FEWEST_TERMS:
+            yield Expected("message", "open request", text, at, "Claude had not yet reported on this")

@@ -31,6 +31,7 @@ _LOG_LINE = lazy(
 # A shorter message, such as "go on", is in most summaries by chance. It counts only as a quotation or a line.
 _FEWEST_UNQUOTED = 4
 _SHORTEST_LIST = 4
+_LONG_LINE = 1000
 # In characters. Less lost prose than this is an ordinary part of summing up.
 _MUCH_PROSE = 400
 _MOST_OF = 0.65
@@ -62,7 +63,9 @@ def keeps_rule(summary: Summary, rule: str) -> bool:
     if summary.repeats(rule) or summary.share_together(terms(rule)) > 0.5:
         return True
     stated = Passages(terms(line) for line in summary.lines if _BINDS.search(line))
-    return any(stated.share(subject_of(part)) >= 0.5 for part in (rule, *titles_of(rule)))
+    # It may be stated without its condition.
+    parts = [rule, *(title for title in titles_of(rule) if len(subject_of(title)) > 2)]
+    return any(stated.share(subject_of(part)) >= 0.5 for part in parts)
 
 
 def keeps_task(summary: Summary, task: str) -> bool:
@@ -81,10 +84,11 @@ def keeps_request(summary: Summary, request: str) -> bool:
 def lost_sentences(summary: Summary, text: str) -> list[str]:
     """The sentences of a message that left no trace, if they are most of a list in it or most of its prose."""
     sentences = sentences_of(text)
-    # What most of them say, as in a list of like questions, tells nothing of any one.
+    # Numbers, and the terms that most sentences have, as in a list of like questions, tell nothing of any one.
     counts = Counter(term for sentence in sentences for term in terms(sentence))
-    shared = {term for term, count in counts.items() if count >= _SHORTEST_LIST and count * 2 > len(sentences)}
-    lost = [one for one in sentences if not _has_trace(summary, terms(one) - shared or terms(one))]
+    common = max(_SHORTEST_LIST, len(sentences) // 2 + 1)
+    untelling = {term for term, count in counts.items() if count >= common or term.isdigit()}
+    lost = [one for one in sentences if not _has_trace(summary, terms(one) - untelling or terms(one))]
     listed = _listed(text).intersection(sentences)
     list_is_gone = len(listed.intersection(lost)) >= max(_SHORTEST_LIST, _MOST_OF * len(listed))
     prose_is_gone = length_of(*lost) >= max(_MUCH_PROSE, _MOST_OF * length_of(*sentences))
@@ -93,9 +97,16 @@ def lost_sentences(summary: Summary, text: str) -> list[str]:
 
 def sentences_of(text: str) -> list[str]:
     """The sentences and list items of a message that say something, each once. Code and output have none."""
-    written = "\n".join(line for line in text.split("\n") if not _LOG_LINE.match(line))
+    lines = (line for line in text.split("\n") if not _LOG_LINE.match(line))
+    # `prose_lines` reads only the start of a very long line.
+    written = "\n".join("\n".join(split_sentences(line)) if len(line) > _LONG_LINE else line for line in lines)
     sentences = (sentence for line in prose_lines(written) for sentence in split_sentences(line))
     return list(dict.fromkeys(filter(terms, sentences)))
+
+
+def has_list(text: str) -> bool:
+    """Whether a message has several questions or list items."""
+    return len(_listed(text).intersection(sentences_of(text))) >= _SHORTEST_LIST
 
 
 def subject_of(text: str) -> frozenset[str]:

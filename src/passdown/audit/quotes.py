@@ -51,7 +51,7 @@ def quotations(summary: Summary) -> list[str]:
     return found
 
 
-def never_typed(quoted: list[str], typed: Iterable[str]) -> list[str]:
+def never_typed(quoted: Iterable[str], typed: Iterable[str]) -> list[str]:
     """The quotations that none of the texts holds, even loosely. The texts are read only as far as needed."""
     left = {quotation: _ELISION.sub(" ", quotation) for quotation in quoted}
     for text in typed if left else ():

@@ -12,9 +12,10 @@ from passdown.audit.model import Audit, Change, Finding
 from passdown.catalog.model import Catalog
 from passdown.errors import Cancelled
 from passdown.focus.model import OPENING
-from passdown.focus.render import asks_for_standing
+from passdown.focus.render import asks_for_standing, without_ask
 from passdown.handoff.model import Handoff
 from passdown.ledger.segment import Segment
+from passdown.services.inheritance import with_inheritance
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.secrets.masking import masked
@@ -47,7 +48,7 @@ class Audits:
             pins, trouble = [], (f"Pins were not checked: {error}",)
         typed, hooked = handoff.focus or "", handoff.hook_focus or ""
         focus = f"{typed}\n{hooked}".strip()
-        asked = [*asked_for(typed, drafted=OPENING in typed), *asked_for(hooked, drafted=True)]
+        asked = [*asked_for(without_ask(typed), drafted=OPENING in typed), *asked_for(hooked, drafted=True)]
         given = Circumstances(
             pins=[pin.text for pin in pins if pin.created < handoff.time],
             focus=focus,
@@ -78,6 +79,8 @@ class Audits:
     def _audit(self, handoff: Handoff, given: Circumstances, cancelled: Callable[[], bool]) -> Audit:
         segment = self._library.sessions.segment(handoff, cancelled)
         if segment and segment.has_conversation:
+            exchanges = with_inheritance(self._library, handoff.path, segment.session).exchanges
+            given = replace(given, inherited=[one.message.text for one in exchanges if one.session])
             try:
                 with open_transcript(handoff.path) as file:
                     texts = _user_side(file, segment, cancelled)
