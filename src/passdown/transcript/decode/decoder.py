@@ -56,7 +56,10 @@ class Decoder:
         self._where: tuple[object, object, object] = (None, None, None)
         self._cwd = ""
         self._usage: object = None
+        # Whether the agent has called a tool since anyone spoke.
         self._calling = False
+        # Whether anything but the agent's own work has come since its last record.
+        self._prompted = False
         self._conversed = False
 
     @property
@@ -145,8 +148,10 @@ class Decoder:
                 self._calling, in_words = False, True
                 self._prompts.invoked.clear()
                 events.append(_new(Replied, (at, text)))
-        self._prompts.answered(in_words=in_words)
-        self._rewinds.answered()
+        if self._prompted or self._prompts.queue.awaits_reply:
+            self._prompted = False
+            self._prompts.answered(in_words=in_words)
+            self._rewinds.answered()
         usage = message.get("usage")
         if usage != self._usage:  # The records of one reply repeat it.
             self._usage = usage
@@ -162,6 +167,7 @@ class Decoder:
                     events += self._tools.returned(block, record, at)
             if returned and len(content) == 1:
                 return
+        self._prompted = True
         heard = self._prompts.user(record, content, at)
         is_prompt = any(isinstance(event, UserMessage | Planned) for event in heard)
         # Words beside a tool's result were typed at its prompt. Parallel results share a parent, so it shows no rewind.
@@ -186,6 +192,7 @@ class Decoder:
         return []
 
     def _other(self, kind: str, record: Record, at: Place, events: list[Event]) -> None:
+        self._prompted = True
         if kind == "attachment":
             self._rewinds.noted(string(record.get("parentUuid")), at.record)
             queued = mapping(record.get("attachment")).get("type") == "queued_command"

@@ -1,8 +1,9 @@
 """Tool calls joined to their results. Nothing counts until its result says that it happened."""
 
 import shlex
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from passdown.text.patterns import lazy
 from passdown.transcript.decode.answers import ANSWERED, REFUSALS, answers_in, answers_told, refusal_in
@@ -53,7 +54,8 @@ _MOST_OPEN = 256
 _MOST_CHANGES = 200
 
 
-class _OpenCall(NamedTuple):
+@dataclass(slots=True)
+class _OpenCall:
     """What is kept of a call until its result comes. `subject` is its command, path, plan or task's subject."""
 
     kind: str
@@ -91,7 +93,7 @@ class Tools:
         call = self._calls.pop(string(block.get("tool_use_id")), None)
         if block.get("is_error"):
             return _failed(call or _OTHER_CALL, record, text_of(block.get("content")), at)
-        if call is _OTHER_CALL:
+        if call and not call.kind:
             return []
         details = mapping(record.get("toolUseResult"))
         if call is None:  # Reading began after the call. Only structured answers are known without it.
