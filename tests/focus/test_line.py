@@ -13,7 +13,6 @@ from passdown.ledger.ledger import Ledger
 from passdown.ledger.session import Session
 from passdown.text.display import utf16_length
 from passdown.transcript import events
-from tests.tools.strategies import any_text
 
 
 def pins(*texts):
@@ -189,7 +188,6 @@ PIECES = [
     ],
     *["\x1b[31m", "\x00", "\u2028", "\u202e", "\u200b", "\ud83d", "\U00020000" * 150, "long words " * 40, "token="],
 ]
-TEXT = st.lists(st.sampled_from(PIECES) | any_text(max_size=4), max_size=8).map("".join)
 MAKERS = [
     *(
         lambda at, a, b, via=via: events.UserMessage(at, a, via, b)
@@ -207,15 +205,17 @@ MAKERS = [
 
 
 @settings(max_examples=150)
-@given(
-    happenings=st.lists(st.tuples(st.sampled_from(MAKERS), TEXT, TEXT), max_size=10),
-    pinned=st.lists(TEXT, max_size=3),
-    heading=TEXT,
-    edited=st.none() | TEXT,
-    ticked=st.sampled_from([None, True, False]),
-    room=st.sampled_from([800, 800, 60, 2000]),
-)
-def test_any_session_gives_one_printable_line_that_fits(happenings, pinned, heading, edited, ticked, room):
+@given(st.randoms(use_true_random=True))
+def test_any_session_gives_one_printable_line_that_fits(rng):
+    """Plain random choices, because drawing these nested texts from strategies took ten times as long as drafting."""
+
+    def text():
+        characters = [chr(rng.randrange(limit)) for limit in (0x80, 0x80, 0x3000, 0x110000)]
+        return "".join(rng.choices([*PIECES, *characters * 3], k=rng.randrange(9)))
+
+    happenings = [(rng.choice(MAKERS), text(), text()) for _ in range(rng.randrange(11))]
+    pinned, heading, edited = [text() for _ in range(rng.randrange(4))], text(), rng.choice([None, text()])
+    ticked, room = rng.choice([None, True, False]), rng.choice([800, 800, 60, 2000])
     folding = Ledger()
     folding.take(make(events.Place(line, 0, "", ""), a, b) for line, (make, a, b) in enumerate(happenings, 1))
     session = folding.now()

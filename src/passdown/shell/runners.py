@@ -38,7 +38,7 @@ _TASKS = _table(
 _RUNNERS = _names(
     "npm pnpm yarn bun deno make gmake just task mise rake rails mix go cargo dotnet mvn mvnw gradle gradlew sbt swift "
     "xcodebuild flutter dart zig bazel bazelisk stack cabal lein dune composer turbo nx lerna moon rush tuist ng next "
-    "vite astro nuxt playwright hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker"
+    "vite astro nuxt playwright cypress hatch pdm poe pixi invoke meson forge mkdocs manage.py artisan docker"
 )
 # These take one task, and pass the other words to it.
 _ONE_TASK = _names("npm pnpm yarn bun deno mise mix go cargo dotnet docker composer swift zig dart flutter")
@@ -67,12 +67,13 @@ _ODD_TASKS: dict[tuple[str, str], CheckKind] = {
     ("mvn", "install"): "build",
     ("make", "all"): "build",
     ("deno", "check"): "lint",
+    ("cypress", "run"): "test",
 }
 _WORD_BREAKS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 _CUES = frozenset(
     name.encode().translate(_WORD_BREAKS).split()[-1]
     for name in (*_TOOLS, *_FORMATTERS, *_TASKS, "commit", "push", "make", "gmake", "gradle", "gradlew", "mvn", "mvnw")
-) | {b"xcodebuild", b"runtests"}
+) | {b"xcodebuild", b"cypress", b"runtests"}
 
 
 def cue_words(line: str) -> list[bytes]:
@@ -93,14 +94,12 @@ def kinds_of(words: Sequence[str]) -> tuple[CheckKind, ...]:
     if not words:
         return ()
     program, arguments = _program(words[0]), words[1:]
-    if program == "git":
-        action = next(iter(_operands(arguments)), "")
-        return (
-            ("commit",) if action == "commit" else ("push",) if action == "push" and "--delete" not in arguments else ()
-        )
-    if program in _FORMATTERS or (
-        program in ("ruff", "biome", "cargo", "mix") and {"fmt", "format"} & set(arguments[:1])
-    ):
+    first = next(iter(_operands(arguments)), "")
+    if (program, first) == ("git", "commit"):
+        return ("commit",)
+    if (program, first) == ("git", "push") and "--delete" not in arguments:
+        return ("push",)
+    if program in _FORMATTERS or (program in ("ruff", "biome", "cargo", "mix") and first in ("fmt", "format")):
         return ("lint",) if any(word.startswith("--check") for word in arguments) else ()
     if program in _TOOLS:
         return () if arguments and arguments[0] in _OTHER_USES else (_TOOLS[program],)
@@ -118,7 +117,7 @@ def _program(word: str) -> str:
 
 
 def _unwrapped(words: Sequence[str]) -> Sequence[str]:
-    """The words from the program that does the work on: `CI=1 timeout 60 uv run python -m pytest` runs `pytest`."""
+    """The command without what only starts it: `CI=1 timeout 60 uv run python -m pytest -x` is `pytest -x`."""
     index = 0
     while index < min(len(words), 30):
         word = words[index]
