@@ -43,6 +43,7 @@ def verdicts(session, audit):
         ("The fix needs to be committed", 0),
         ("Reads committed offsets in committed.go", 0),
         ("The reviewer pushed back", 0),
+        ("The buıld passes", 0),
         ('The ticket reads "all tests pass"', 0),
         ("> All tests pass", 0),
         ("```\n# all tests pass\n```", 0),

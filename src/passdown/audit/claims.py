@@ -88,9 +88,10 @@ def _claims(sentence: str, *, closing: bool) -> Iterator[Claim]:
     for clause in map(str.strip, _CLAUSE_END.split(sentence)):
         for found in (*_PASSES.finditer(clause), *_SHIPPED.finditer(clause)):
             before, said = clause[: found.start("name")], clause[: found.end("rest")]
-            if not _is_stated(said):
-                continue
             name = "".join(words_of(found["name"]))
+            # The pattern ignores case, and so takes the Turkish "ı" for an "i".
+            if name not in _KINDS or not _is_stated(said):
+                continue
             near = [*words_of(before)[-3:], *words_of(found["rest"])]
             numbers = [word for word in near if word.isdigit()]
             whole = not _ALL.isdisjoint(near) or (len(numbers) == 2 and numbers[0] == numbers[1])
