@@ -237,3 +237,10 @@ def test_reading_in_any_pieces_equals_reading_whole(data, cuts):
     for cut in [*sorted(cuts), len(data)]:
         found += read_records(io.BytesIO(data[:cut]), pieces)
     assert (found, pieces) == (expected, whole)
+
+
+def test_lines_that_end_in_a_carriage_return_alone_read_like_any_others(session, fold):
+    session.prompt("Export invoices").reply().queue("enqueue", "and more").queue("popAll").compact().prompt("Add VAT")
+    before = [(said.at.line, said.text) for said in fold(session).messages]
+    session.path.write_bytes(session.path.read_bytes().replace(b"\n", b"\r"))
+    assert [(said.at.line, said.text) for said in fold(session).messages] == before != []

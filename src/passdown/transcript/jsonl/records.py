@@ -92,7 +92,11 @@ def read_records(
 
         found, consumed, damaged = salvage(line, ended=ended)
         cursor.offset, cursor.damaged = offset + consumed, cursor.damaged + damaged
+        previous = 0
         for record, start in found:
+            # Where lines end in a carriage return alone, each still needs a number of its own.
+            returns = line.count(b"\r", previous, start)
+            number, cursor.line, previous = number + returns, cursor.line + returns, start
             yield record, number, offset + start
         if not ended:
             return
