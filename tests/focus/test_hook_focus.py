@@ -43,6 +43,10 @@ def test_a_typed_focus_gains_only_the_ask(focus, typed, added):
     assert focus(typed).text == added
 
 
+def test_it_leaves_the_general_words_to_the_hooks_opening(focus):
+    assert focus().text.startswith("In the summary, keep the user's latest message")
+
+
 def test_after_a_manual_compaction_it_holds_no_finished_request(session, focus):
     session.edit("export.py").reply()
     assert "Export invoices" in focus().text and "Export invoices" not in focus(manual=True).text

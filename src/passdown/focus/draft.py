@@ -89,8 +89,11 @@ def _choose(
                 chosen.append(replace(candidate, item=replace(item, text=text, name=item.text)))
         elif over <= 0:
             chosen.append(candidate)
-    fitting = (line for line in (line_of(chosen, spare_room=True), line_of(chosen)) if utf16_length(line) <= room)
-    return {candidate.item.key: candidate for candidate in chosen}, next(fitting, COMMAND)
+    # A hook's own opening already speaks of the work in progress.
+    line = line_of(chosen, spare_room=voice is TYPED)
+    if utf16_length(line) > room:
+        line = line_of(chosen)
+    return {candidate.item.key: candidate for candidate in chosen}, line if utf16_length(line) <= room else COMMAND
 
 
 def _fitted(edit: str, room: int) -> str:

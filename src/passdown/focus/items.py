@@ -18,6 +18,7 @@ from passdown.text.words import holds_words, terms
 from passdown.transcript.events import UserMessage
 
 LAST_WORDS = "Claude's last words"
+LONG_MESSAGE = "long message"
 
 _GOAL_PARTS: dict[str, Part] = {PLAN: "plan", GOAL_COMMAND: "aim"}
 _DEFAULT_BRANCHES = ("main", "master")
@@ -119,7 +120,7 @@ def _pointers(session: Session, requests: Sequence[Candidate]) -> Iterator[Candi
     for message in reversed(others[-_MOST_OFFERED:]):
         if (text := opening(intent_of(message).words)) and text not in seen:
             seen.add(text)
-            yield request_item("latest", Request(text, "long message", message.at, message in ticked), "message")
+            yield request_item("latest", Request(text, LONG_MESSAGE, message.at, message in ticked), "message")
 
 
 def _rules(session: Session) -> Iterator[Candidate]:
@@ -158,7 +159,8 @@ def _files(session: Session) -> Iterator[Candidate]:
 
 def _last_words(session: Session) -> Iterator[Candidate]:
     for reply in between(session.replies, session.summary.at.line if session.summary else 0)[-1:]:
-        text = excerpt(own_words(reply.text).replace("**", ""), _LONGEST_ITEM)
+        unheaded = "\n".join(line for line in reply.text.split("\n") if not line.startswith("#"))
+        text = excerpt(own_words(unheaded).replace("**", ""), _LONGEST_ITEM)
         if len(terms(text)) >= _FEWEST_TERMS and not holds_words(waiting_question(session), text):
             yield Candidate(Item("state", text, LAST_WORDS, reply.at, ticked=False), "state")
 

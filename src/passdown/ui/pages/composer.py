@@ -6,7 +6,7 @@ from functools import partial
 from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.draft import as_command
-from passdown.focus.items import LAST_WORDS
+from passdown.focus.items import LAST_WORDS, LONG_MESSAGE
 from passdown.focus.model import COMMAND, Choices, Item
 from passdown.ledger.turns import turn_ended
 from passdown.services.draft import Drafted
@@ -151,6 +151,7 @@ class Composer(Page):
         narrating = not turn_ended(drafted.session)
         items = [item for item in drafted.draft.items if not item.fixed]
         items = [item for item in items if item.ticked or not (narrating and item.source == LAST_WORDS)]
+        items = [replace(i, text=f"All of the message “{i.text}”") if i.source == LONG_MESSAGE else i for i in items]
         # Ticking changes an item's rank, and the list must not jump under the cursor.
         for item in sorted(items, key=lambda item: (not item.ticked, item.kind != "task")):
             self._order.setdefault(item.key, len(self._order))
