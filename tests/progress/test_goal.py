@@ -152,7 +152,7 @@ def test_output_gives_way_to_a_gap(session, asked):
 
 
 def test_a_commit_in_mid_turn_leaves_the_turns_prompt_open(session, asked):
-    commit(session.prompt(GOAL).edit("export.py"))
+    commit(session.prompt(GOAL).edit("export.py").prompt("continue"))
     for page in ("login", "logout", "signup"):
         queue(session, f"Fix the {page} page")
     assert asked() == [GOAL, "Fix the logout page", "Fix the signup page"]

@@ -113,19 +113,21 @@ def quoted(message: UserMessage, *, sure: bool = True) -> Request:
 def open_requests(session: Session) -> list[Request]:
     """The prompt that the agent has yet to report on, and the last messages that add to it. Oldest first."""
     found: list[Request] = []
-    commit, end = last_passed(session, "commit"), END
+    commit = last_passed(session, "commit")
+    end, has_prompt = END, False
     for message in reversed(between(session.messages, session.plan.at.line if session.plan else -1)[-LOOKED_BACK:]):
         intent, line, mid_turn = intent_of(message), message.at.line, message.via == "queue"
         if message.via == "answer" or _was_dealt_with(session, message, end):
             continue
-        # A commit closes an earlier turn, but not the one in which it was made.
-        if _is_closed(session, message, end) or (found and line < commit and end != END):
+        # A commit closes an earlier turn, but not that of the newest prompt.
+        if _is_closed(session, message, end) or (has_prompt and line < commit):
             break
         if mid_turn and found and line < commit:
             continue
         request = replace(quoted(message), question=_question_before(session, message))
         if (intent.subject or request.question) and request.text and all(request.text != later.text for later in found):
             found.append(request)
+            has_prompt = has_prompt or not mid_turn
         if intent.amends or not (mid_turn or intent.adds):
             break
         if not mid_turn:
