@@ -92,7 +92,7 @@ def test_old_entries_alone_give_the_note_and_beside_new_ones_repeat_nothing(clau
     claude.shows("passdown gave back")
     assert claude.screen.count("passdown gave back") == 1
     claude.say("Add a flag for the delimiter")
-    assert first_request(claude).count(RULE) == 1
+    assert first_request(claude).count(SPEC.split("\n")[1]) == 1
 
     if VERSION >= (2, 1):  # An older client reads its hooks only at the start.
         claude.passdown("hooks", "uninstall", "--project", claude.project)
