@@ -1,6 +1,7 @@
 """What a shell line did to files, to git's index and to the branch. In doubt, it removed and committed nothing."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from passdown.shell.checks import checks_in
@@ -56,6 +57,8 @@ def actions_in(ran: Ran) -> list[Action]:
     if ran.ending in ("refused", "background") or (_NO_FOLDER.search(output) and not made):
         return []
     failed = {"git" if name in ("fatal", "error") else name for name in _COMPLAINT.findall(output)}
+    commits = {check.outcome for check in checks_in(ran) if check.kind == "commit"} if "commit" in ran.command else ()
+    committed = "passed" in commits or (commits == {"unknown"} and ran.ending in ("finished", "unknown"))
     actions: list[Action] = []
     updated, folder = False, ""
     for command in commands_of(ran.command, ran.cwd, succeeded=ran.ending == "finished" or bool(made)):
@@ -63,7 +66,7 @@ def actions_in(ran: Ran) -> list[Action]:
             command = _git_subcommand(command)
             updated |= command.program in _UPDATING
             if command.program == "commit":
-                actions += _commit(command, ran, output)
+                actions += _commit(command, output, surely=commits == {"passed"}) if committed else ()
             elif command.program in _UNDOING or (command.program == "checkout" and not command.has("bB")):
                 actions.append(Action("doubt"))
             elif command.surely_ran and ("git" not in failed or command.program == "add" or made):
@@ -111,10 +114,7 @@ def _git_subcommand(command: Command) -> Command:
     return command._replace(program="".join(arguments[:1]), arguments=arguments[1:], folder=folder)
 
 
-def _commit(command: Command, ran: Ran, output: str) -> Iterator[Action]:
-    outcomes = {check.outcome for check in checks_in(ran) if check.kind == "commit"}
-    if "passed" not in outcomes and not (outcomes == {"unknown"} and ran.ending in ("finished", "unknown")):
-        return
+def _commit(command: Command, output: str, *, surely: bool) -> Iterator[Action]:
     if made := COMMIT_MADE.search(output):
         yield from _branch(command.folder, made[1])
     if command.has("a", "--all"):
@@ -123,7 +123,7 @@ def _commit(command: Command, ran: Ran, output: str) -> Iterator[Action]:
     # A word with a space in it is a piece of the message.
     named = [word for word in operands_of(command.arguments, _TAKES_VALUE) if len(word.split()) == 1]
     yield Action("commit", command.folder, () if command.has("a") else command.paths(named))
-    if outcomes != {"passed"}:
+    if not surely:
         yield Action("doubt")
 
 
@@ -157,7 +157,7 @@ def _worktree(command: Command) -> Iterator[Action]:
             yield Action("remove", paths=(place,))
         elif operands[0] == "add":
             yield Action("worktree", place)
-            after_b = [word for word in operands_of(command.arguments) if word not in operands]
+            after_b = [word for before, word in pairwise(command.arguments) if before in ("-b", "-B")]
             yield from _branch(place, "".join((after_b or operands[2:])[:1]))
 
 
