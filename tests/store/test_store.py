@@ -306,7 +306,7 @@ def test_waits_for_a_lock_do_not_add_up(library, monkeypatch, hurried, first):
         monkeypatch.setattr(sqlite3, "connect", connect)
         for _ in range(3):
             with pytest.raises(PassdownError, match="locked by another process"):
-                hurrying.store.pins()
+                hurrying.store.remove_pin(1)
     assert waits == [first, 0.02, 0.02]
     assert "is locked" in hurrying.database.trouble
 
