@@ -17,9 +17,17 @@ from passdown.services.live.activity import LiveActivities
 from passdown.services.live.status import Places, SessionStatus, locate, statuses
 from passdown.services.lookup import newest_session
 
-_POLL_SECONDS, _SAVE_SECONDS, _WINDOWS_SECONDS = 1, 10, 10
-_SWEEP_SECONDS, _UNWATCHED_SWEEP_SECONDS = 30, 1
-_FIRST_SLICE, _SLICE = 0.01, 0.1
+_POLL_SECONDS = 1
+_SAVE_SECONDS = 10
+_WINDOWS_SECONDS = 10
+_SWEEP_SECONDS = 30
+_UNWATCHED_SWEEP_SECONDS = 1
+# The seconds of indexing before the first snapshot, and between two later ones.
+_FIRST_SLICE = 0.01
+_SLICE = 0.1
+# After a snapshot, the thread rests this many times as long as making it took, and at most `_POLL_SECONDS`.
+# Busy sessions would otherwise keep it running, and a key would have to share the interpreter with it.
+_REST_FACTOR = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,7 @@ class Monitor(threading.Thread):
         self._settings_files = [f"{home}/settings.json" for home in library.homes]
         self._located = self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
         self._unsaved = False
+        self._rested = 0.0
 
     def carry_on(self) -> None:
         """After the first snapshot the thread waits for this, so that indexing does not slow the first screen."""
@@ -83,6 +92,8 @@ class Monitor(threading.Thread):
             self._watcher.start()
         while not self._stopping.is_set():
             self._guarded(lambda: self._turn(max(_SLICE, 5 * self._publish_cost)))
+            if not (self._scanner.busy or self._activities.behind):
+                self._stopping.wait(self._rested - time.monotonic())
         self._guarded(self._save)
 
     def _guarded(self, step: Callable[[], None]) -> None:
@@ -113,6 +124,7 @@ class Monitor(threading.Thread):
             self._seen, self._snapshot = seen, self._snap(settings)
             self._publish(self._snapshot)
             self._publish_cost, self._unsaved = time.thread_time() - started, self._unsaved or changed
+            self._rested = time.monotonic() + min(_POLL_SECONDS, _REST_FACTOR * self._publish_cost)
         if self._unsaved and self._painted.is_set():
             if time.monotonic() - self._saved > _SAVE_SECONDS and not self._scanner.busy:
                 self._save()

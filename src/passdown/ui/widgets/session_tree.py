@@ -28,7 +28,7 @@ _SHORTEST_BRANCH = 10
 class Row(NamedTuple):
     """A project's row stands for its first session, and an origin's for the session that a brief came from.
 
-    `folded` is None for a row with nothing under it.
+    `folded` is None for a row with nothing under it, and `number` counts a session's handoffs from 1.
     """
 
     key: tuple[str, str]
@@ -38,6 +38,7 @@ class Row(NamedTuple):
     session: SessionEntry
     handoff: Handoff | None = None
     folded: bool | None = None
+    number: int = 0
 
 
 def session_key(entry: SessionEntry) -> str:
@@ -77,7 +78,8 @@ class SessionTree(Picker):
     def fit(self, *, snug: bool) -> None:
         """A `snug` tree takes no more height than its rows need."""
         self._snug = snug
-        self.styles.max_height = max(1, len(self.rows)) + 2 if snug else None
+        # Setting None would make Textual lay the screen out again each time, even when nothing changes.
+        self.styles.max_height = max(1, len(self.rows)) + 2 if snug else "100%"
 
     def reveal(self, entry: SessionEntry, handoff: Handoff | None = None) -> None:
         """Unfold down to a handoff, or to a session's Now, and put the cursor there."""
@@ -138,8 +140,8 @@ class SessionTree(Picker):
             return
         if not (entry.archived or entry.subagent):
             yield Row(("now", key[1]), "now", depth + 1, project, entry)
-        for handoff in reversed(entry.handoffs):
-            yield Row(("handoff", handoff.id), "handoff", depth + 1, project, entry, handoff)
+        for number, handoff in reversed(list(enumerate(entry.handoffs, 1))):
+            yield Row(("handoff", handoff.id), "handoff", depth + 1, project, entry, handoff, None, number)
         if entry.origin and (origin := self._snapshot.catalog.session(entry.origin)):
             yield Row(("origin", key[1]), "origin", depth + 1, project, origin)
         for subagent in entry.subagents:
@@ -162,13 +164,12 @@ class SessionTree(Picker):
         if (handoff := row.handoff) is None:
             count = self.open_tasks.get(row.session.id)
             return [("Now", ""), (f" · {count} open" if count else "", "muted")], []
-        number = row.session.handoffs.index(handoff) + 1
         marks = " · given back" * bool(handoff.restored and width >= _ROOMY) + " · subagent" * (
             handoff.subagent and not row.session.subagent
         )
         marks += " · archived" * (handoff.archived and not row.session.archived)
         left: Line = [
-            (f"Handoff {number} ", ""),
+            (f"Handoff {row.number} ", ""),
             (handoff.kind, "muted"),
             (" · no sections" * handoff.headless, "bad"),
             (marks, "muted"),
