@@ -28,7 +28,7 @@ _WORTH_A_CHECKPOINT = 4 << 20
 # Enough for every session that a person runs at once, and for those that they browse meanwhile.
 _IN_MEMORY = 12
 # Between these many bytes, and these many seconds of waiting, a reading asks whether it is cancelled.
-_STRIDE = 1 << 20
+_STRIDE = 1 << 18
 _PATIENCE = 0.02
 _BROWSING = Retention(segments=12)
 

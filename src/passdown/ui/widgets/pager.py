@@ -1,6 +1,7 @@
 """Widgets that paint styled lines, and only those in view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -20,17 +21,19 @@ from passdown.ui.widgets.viewport import WHEEL_LINES, Position, Viewport
 class Canvas(Widget):
     """A widget whose rows are lines of spans."""
 
-    _base = Style()
+    _style: Callable[[str], Style]
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._base = self.rich_style
+        self._style = partial(role_styles(self.app).style, self.rich_style)
         return super().render_lines(crop)
 
+    def segments(self, line: Line, width: int, over: str = "") -> list[Segment]:
+        """The one way from text to the screen, exactly that wide. `over` is a role for all of it."""
+        segments = [Segment(shown(text), self._style(f"{role} {over}")) for text, role in line if text]
+        return Segment.adjust_line_length(segments, width, self._style(over))
+
     def paint(self, line: Line, width: int, over: str = "") -> Strip:
-        """The one way from text to the screen. `over` is a role for the whole row."""
-        style, base = role_styles(self.app).style, self._base
-        strip = Strip([Segment(shown(text), style(base, f"{role} {over}")) for text, role in line if text])
-        return strip.adjust_cell_length(width, style(base, over))
+        return Strip(self.segments(line, width, over), width)
 
     async def click_line(self, line: Line, x: int) -> None:
         """Run the action of the span at that column, if it has one."""

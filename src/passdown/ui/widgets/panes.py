@@ -108,10 +108,12 @@ class Panes(Canvas, can_focus=True):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        cells = [self._cell(column[y] if y < len(column) else Slot("blank")) for column in self._plan.columns]
-        gap = self.paint([], 1)
-        strips = [strip for line, over in cells for strip in (self.paint(line, self._column_width - 1, over), gap)]
-        return Strip.join([*strips, self.paint([], self._width - len(cells) * self._column_width)])
+        segments = []
+        for column in self._plan.columns:
+            line, over = self._cell(column[y]) if y < len(column) else ([], "")
+            segments += [*self.segments(line, self._column_width - 1, over), *self.segments([], 1)]
+        rest = self._width - len(self._plan.columns) * self._column_width
+        return Strip(segments + self.segments([], rest), self._width)
 
     def action_move(self, direction: int) -> None:
         if pane := self._arranged_pane():
