@@ -66,7 +66,14 @@ def test_an_approved_plan_takes_its_place(session, kept):
     assert not kept()
 
 
-@pytest.mark.parametrize("row", ["12:00:01 INFO the worker retried the upload", "    at render (app.js:3:14) in tree"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "12:00:01 INFO the worker retried the upload",
+        "web-1  | Waiting for the database to accept connections",
+        "    at render (app.js:3:14) in tree",
+    ],
+)
 def test_a_pasted_log_has_none(session, kept, row):
     session.prompt("Why does this happen?\n" + f"{row}\n" * 40).reply("The queue is full.").prompt("Empty the queue")
     assert not kept()

@@ -14,6 +14,8 @@ _PASTED = lazy(
     # A log: "12:00:01 retried", "Feb  9 09:00", "[worker] retried", "INFO ready".
     r"|\[?\d{2,4}[-/:]\d\d[-/:]\d\d|[A-Z][a-z]{2} +\d{1,2} \d\d:|\[\w{1,20}\] "
     r"|(?:FAIL|FAILED|PASS|ERROR|WARN|INFO|DEBUG)\b|npm (?:ERR|WARN)"
+    # A wordy log: "web-1  | Waiting", "#12 4.21 Downloading", "I0304 10:00:01", "time=12 level=info".
+    r"|\S{1,60} +\| |#\d+ [\d\[]|[A-Z]\d{4} \d\d:|[\w.]{1,40}=\S*+ [\w.]{1,40}="
     # An error: "KeyError: 'vat'", "at render (app.js)", "tax.py:12: unused".
     r"|(?:[\w.]{0,40}(?:Error|Exception)|error|warning|fatal|panic|hint|remote|go):"
     r"|Traceback|File \"|at \S{1,200} \(|\S{1,200}:\d{1,6}:"
