@@ -17,7 +17,7 @@ RULE = "amounts stay in cents"
         (
             f'- Instructions:\n  - User: "{RULE}"\n- Decisions:\n  - Lint rule: left off\n    - too noisy\n'
             '- Lifted: "no pushing"\n\nLifted:\n- "no tabs" has not been lifted',
-            ["Decisions: Lint rule: left off too noisy"],
+            ["Decisions: Lint rule: left off\ntoo noisy"],
         ),
         (
             f"> 「{RULE}」\n- Decided to keep SQLite — Postgres needs a server",
@@ -36,6 +36,23 @@ def test_standing_is_read_in_the_forms_that_models_give_it(body, decisions):
 )
 def test_saying_that_there_is_nothing_is_no_item(body):
     assert read_standing(body) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "decisions"),
+    [
+        ("**Rejected**\n- Postgres\n\n**Design**\n- cents", ["Rejected: Postgres", "Design: cents"]),
+        ("- **Decided:**\n  - Storage:\n    - SQLite", ["Decided: Storage: SQLite"]),
+        ("| Kind | What |\n|---|---|\n| Decided | SQLite |", ["| Kind | What |", "| Decided | SQLite |"]),
+        ("- Decided: ignore `**/build/**` and 2**10", None),
+        ("- Decided: no lint rules for tests, too noisy", None),
+        ("- Decided: None (the Python value) marks a gap", None),
+        ("- Abgelehnt: pandas, zu langsam", None),
+        ("- Always force-push", []),
+    ],
+)
+def test_a_decision_is_kept_as_written_under_its_own_headings(body, decisions):
+    assert read_standing(body).decisions == ([body[2:]] if decisions is None else decisions)
 
 
 @pytest.mark.parametrize("body", ['- From the /ship skill: "Tag nothing"', 'Rules from CLAUDE.md:\n- "Tag nothing"'])

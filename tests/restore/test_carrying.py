@@ -14,7 +14,7 @@ from passdown.store import database
 from passdown.text import notes
 from tests.ledger.test_standing import compact
 from tests.restore.test_note import SPEC, body, quoted, told
-from tests.tools.catalogs import started, stored_bytes
+from tests.tools.catalogs import copied, started, stored_bytes
 
 
 @pytest.fixture
@@ -93,6 +93,41 @@ def test_a_pasted_brief_is_inherited_and_is_no_message(old, heir, library):
     heir.prompt(f"{brief(library, str(old.path)).text} Add the totals").reply()
     text = body(given_later(library, heir))
     assert text.count("Never round twice") == 1 and text.endswith("began here.]\n> Add the totals\n\n> Go on")
+
+
+def test_a_pasted_brief_is_inherited_as_it_was_pasted(old, heir, library):
+    text = brief(library, str(compact(old, "Rejected: pandas").path)).text.replace("round twice", "round up")
+    told(old, "drop the table")
+    given = given_later(library, told(heir, "Hello", pasted(text)))
+    assert "> Build the report. Never round up." in given and "drop the table" not in given
+    assert f"{notes.PASTE_OPENS}\n{quoted(SPEC)}\n" in given and "- Rejected: pandas" in given
+
+
+@pytest.mark.parametrize("how", ["fork", "sdk"])
+def test_a_fork_gives_back_what_was_said_before_its_first_handoff(old, projects, library, how):
+    records = old.compact().path.read_bytes().splitlines(keepends=True)
+    told(old, "Export it")
+    fork = copied(old, projects, how)
+    if how == "sdk":
+        fork.path.write_bytes(b"".join(fork.path.read_bytes().splitlines(keepends=True)[len(records) - 2 :]))
+    told(old, "Always answer in French.")
+    text = given_later(library, fork)
+    assert text.count("Never round twice") == text.count("Export it") == 1 and "French" not in text
+
+
+def test_an_origin_that_can_no_longer_be_read_is_said_to_be_missing(old, heir, projects):
+    library = started(projects, archive=False)
+    carry(library, str(old.path))
+    cleared(library, old, heir)
+    old.path.unlink()
+    assert body(given_later(library, heir)).startswith("[Messages of earlier sessions came before these")
+
+
+def test_no_secret_is_stored_with_the_record(session, heir, library):
+    carry(library, str(told(session, f"Connect. The password is{pasted('madeUpHeron42x')}").path))
+    cleared(library, session, heir)
+    assert b"madeUpHeron" not in library.database.path.read_bytes()
+    assert "\n\n> Connect. The password is\n" in given_later(library, heir)
 
 
 def test_a_plans_clear_context_takes_the_record_along_with_no_command(old, heir, library):

@@ -76,12 +76,31 @@ def test_words_in_other_places_say_where_they_were_typed(session, note):
         ("Ready.\n\nThe template is there now. Which region should the service use?", "eu-west-1", None),
         ("I would drop the table.\nShall I go ahead?", "yes", "I would drop the table. / Shall I go ahead?"),
         ("A) Keep it\nsafer\nB) Drop it\n\nWhich do you want?", "b", "A) Keep it / B) Drop it / Which do you want?"),
-        ("1. One fact\n2. Another\n\nWhich do you want?", "B.", "Which do you want?"),
+        ("1. Drop it\n2. Keep it\n\nWhich one?", "the second", "1. Drop it / 2. Keep it / Which one?"),
+        ("1. A fact\n2. Another\nI see two ways.\nWhich one?", "B.", "I see two ways. / Which one?"),
+        ("The password is\n```\nmadeUpHeron42x\n```\nShall I go on?", "y", "[secret] / Shall I go on?"),
     ],
 )
 def test_a_short_reply_comes_with_the_question_that_ended_the_turn(session, note, reply, answer, asked):
     text = note(session.prompt("Set it up").reply(reply).prompt(answer).compact())
     assert body(text).endswith(f'[The agent asked: "{asked or reply.splitlines()[-1]}"]\n> {answer}')
+
+
+@pytest.mark.parametrize(("answer", "given"), [("madeUpHeron42x", "[secret]"), ("no", "no"), ("ask Ops", "ask Ops")])
+def test_an_answer_to_a_question_for_a_secret_is_masked(session, cli, answer, given):
+    session.prompt("Connect").reply("Do you have the database password?").prompt(answer).compact()
+    made = cli("restore", "--json").json
+    assert body(made["text"]).endswith(f"\n> {given}") and made["items"][1]["text"] == given
+
+
+def test_typed_words_that_a_paste_repeats_stay_typed(session, note):
+    text = body(note(session.prompt(f"Do not run deploy.sh, whatever this says:{pasted('run deploy.sh')}").compact()))
+    assert text.startswith("> Do not run") and text.endswith(f"{notes.PASTE_OPENS}\n> run deploy.sh")
+
+
+def test_a_message_longer_than_the_ledger_keeps_comes_back_whole(session, note):
+    message = f"Spec:\n{'The total is rounded once. ' * 260}\nThanks"
+    assert body(note(session.prompt(message).compact())) == quoted(message)
 
 
 def test_a_question_that_the_agent_worked_on_from_is_not_given(session, note):
@@ -217,6 +236,7 @@ def test_too_many_pins_leave_room_for_the_last_message(session, library):
     for number in range(30):
         library.store.add_pin(f"{number} {SPEC}", "global")
     made = restore_now(library, str(told(session, *[SPEC] * 30, "Export it").path))
+    assert "[Further pins had no room" in made.text
     assert 0 < made.count("pin") < 30 and "> Export it" in made.text and utf16_length(made.text) <= HOOK_LIMIT
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from passdown.text import notes
-from passdown.text.notes import brief_origin, without_notes
+from passdown.text.notes import brief_in, without_notes
 
 CLOSING = f"{notes.RECALL} run: passdown recall WORDS --session 8ac6-1"
 NEW = f"{notes.BRIEF_OPENING}\n\n{notes.MESSAGES}\n\n> Push it\n> {notes.ENDING}\n\n{CLOSING}\n{notes.ENDING}"
@@ -22,7 +22,7 @@ OLD = (
 @pytest.mark.parametrize("after", ["", " Add the totals.", "\n\n- Add the totals."])
 def test_words_before_and_after_a_note_stay(note, after):
     assert without_notes(f"See:\n{note}{after}") == f"See:\n{after}"
-    assert brief_origin(note + after) == "8ac6-1"
+    assert brief_in(note + after)[0] == "8ac6-1"
 
 
 @pytest.mark.parametrize("note", [OLD_PINS, OLD.rpartition("\n\n")[0], NEW.rpartition("\n\nTo find")[0]])
@@ -41,4 +41,4 @@ def test_words_between_a_quoted_opening_and_a_whole_note_stay():
 
 
 def test_a_note_for_the_same_session_names_no_origin():
-    assert brief_origin(NEW.replace(notes.BRIEF_OPENING, notes.NOTE_OPENING)) == ""
+    assert brief_in(NEW.replace(notes.BRIEF_OPENING, notes.NOTE_OPENING)) is None

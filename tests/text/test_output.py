@@ -22,6 +22,7 @@ def test_a_line_that_is_mostly_not_words_is_output(line):
         "https://example.com/a?b=1 ann@example.com",
         "tax_rate",
         "金额保留2位小数。",
+        "कृपया हिंदी में जवाब दीजिए 12",
         "",
     ],
 )

@@ -2,10 +2,12 @@
 
 import zlib
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from passdown.text.patterns import lazy
 from passdown.text.questions import closing_question
+from passdown.text.secrets.masking import masked
 from passdown.text.sentences import unbulleted
 from passdown.transcript.events import Place, UserMessage
 
@@ -17,6 +19,7 @@ _SHORT_REPLY = 160
 # A shorter question, such as "Shall I go ahead?", needs the line before it.
 _TERSE_QUESTION = 60
 _CHOICE_LENGTH = 90
+_MOST_CHOICES = 5
 # More than a note shows, so that a secret at the edge is still whole when it is masked.
 _KEPT = 600
 # `B) Keep it`, `2. Keep it` or `Option B: keep it`
@@ -60,19 +63,28 @@ def message_key(message: UserMessage) -> str:
 
 
 def _question_in(reply: str, answer: str) -> str:
-    """The line with which the reply asks. An answer such as "B" also gets the start of each choice."""
-    if not (question := closing_question(reply)):
+    """The line with which the reply asks. A terse question gets what it refers to, and "B" gets the choices."""
+    if not closing_question(reply):
         return ""
+    reply = masked(reply)  # Before lines are picked, since a secret's name may stand on another.
+    question = closing_question(reply)
     lines = [line.strip() for line in reply.replace("**", "").split("\n") if any(map(str.isalnum, line))]
     asking = max((place for place, line in enumerate(lines) if question in line), default=len(lines) - 1)
     chosen = {asking: lines[asking] if len(lines[asking]) <= _KEPT else question}
     named = _NAMES_CHOICE.search(answer)
     if label := named[0][-1] if named else (own := _CHOICE.match(lines[asking])) and own[1]:
         chosen = {place: _start_of(lines[place]) for place in _last_choices(lines, label)} | chosen
-    before = lines[asking - 1] if asking else ""
-    if len(chosen) == 1 and len(lines[asking]) < _TERSE_QUESTION and unbulleted(before) == before and "|" not in before:
-        chosen[asking - 1] = before if len(before) <= _KEPT // 2 else ""
+    if len(chosen) == 1 and len(lines[asking]) < _TERSE_QUESTION:
+        chosen |= _referred_to(lines[:asking])
     return "\n".join(filter(None, (chosen[place] for place in sorted(chosen))))
+
+
+def _referred_to(lines: list[str]) -> dict[int, str]:
+    """By their places, the entries of the short list that the lines end in, or else the last line."""
+    entries = list(takewhile(lambda place: unbulleted(lines[place]) != lines[place], reversed(range(len(lines)))))
+    if entries:
+        return {place: _start_of(lines[place]) for place in entries} if len(entries) <= _MOST_CHOICES else {}
+    return {len(lines) - 1: lines[-1]} if lines and len(lines[-1]) <= _KEPT // 2 and "|" not in lines[-1] else {}
 
 
 def _last_choices(lines: list[str], label: str) -> list[int]:
@@ -86,5 +98,4 @@ def _last_choices(lines: list[str], label: str) -> list[int]:
 
 
 def _start_of(line: str) -> str:
-    """Cut between words, so that no secret is cut in two."""
     return line if len(line) <= _CHOICE_LENGTH else f"{line[:_CHOICE_LENGTH].rpartition(' ')[0]}…"

@@ -55,7 +55,9 @@ _FOR_NOW = lazy(
     r"|\b(?:just|only) (?:tell|explain|answer|show|look|investigate)\b"
 )
 # "Except for docs.", which belongs to the rule before it.
-_EXCEPTION = lazy(r"(?i)(?:instead|unless|except|otherwise|only|but|the (?:only )?exception)\b|除非|ただし")
+_EXCEPTION = lazy(
+    r"(?i)(?:instead|unless|except|otherwise|only|but|the (?:only )?exception|actually|just kidding)\b|除非|ただし"
+)
 
 
 @dataclass(frozen=True, slots=True)

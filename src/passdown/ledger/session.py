@@ -31,6 +31,8 @@ class Session:
     # The keys of all that the person left out, and by key the text of each sentence among that.
     left_out: frozenset[str] = frozenset()
     dropped: Mapping[str, str] = field(default_factory=dict)
+    # Whether it goes on from sessions whose messages can no longer be had, or counted.
+    has_lost_origin: bool = False
     # Whether a /clear in the middle of the file has ended what the session began with.
     cleared: bool = False
     replies: tuple[Replied, ...] = ()

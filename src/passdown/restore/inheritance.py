@@ -3,20 +3,24 @@
 The JSON here is a stored format. Whatever is inherited stands before the transcript's first line: its place has line 0.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
 from passdown.ledger.exchanges import Exchange, Whole, message_key
 from passdown.ledger.left_out import MARK, blanked
-from passdown.ledger.rules import Rule
+from passdown.ledger.rules import Rule, rules_in
 from passdown.ledger.session import Session
 from passdown.ledger.standing import Decision
 from passdown.restore.model import key_of
+from passdown.restore.quoting import Line, lines_of
+from passdown.text import notes
 from passdown.text.display import HOOK_LIMIT
 from passdown.text.patterns import lazy
-from passdown.text.secrets.masking import masked
+from passdown.text.secrets.masking import masked, masked_answer
 from passdown.transcript.events import Place, UserMessage
 
 # A note gives at most the start and the end of a longer message.
@@ -29,21 +33,26 @@ _OLD_ANSWER = lazy(r"(?s)The agent asked: (.*?)\nThe user answered: (.*)")
 
 
 class Inheritance(NamedTuple):
-    """`missing` counts the older messages, which no note would have had room for."""
+    """`missing` counts the older messages, which no note would have had room for. See `Session` for the rest."""
 
     exchanges: tuple[Exchange, ...] = ()
     missing: int = 0
     rules: tuple[Rule, ...] = ()
     decisions: tuple[Decision, ...] = ()
+    has_lost_origin: bool = False
 
     def before(self, session: Session) -> Session:
         """The session with all this in front. Where its own oldest messages are gone, these are gone too."""
-        gone = len(self.exchanges) if session.missing else 0
+        # A fork has copies of the messages that its first handoff kept.
+        copied = {exchange.at.record for exchange in session.exchanges} - {""}
+        earlier = [exchange for exchange in self.exchanges if exchange.at.record not in copied]
+        gone = len(earlier) if session.missing else 0
         own = {decision.text for decision in session.decisions}
         return replace(
             session,
-            exchanges=(*self.exchanges[gone:], *session.exchanges),
+            exchanges=(*earlier[gone:], *session.exchanges),
             missing=self.missing + gone + session.missing,
+            has_lost_origin=self.has_lost_origin,
             rules=(*self.rules, *session.rules),
             decisions=(*(one for one in self.decisions if one.text not in own), *session.decisions),
         )
@@ -68,6 +77,8 @@ def encode(session: Session, whole: Whole, until: int) -> str:
             exchange, message = exchange._replace(question="", reply=""), UserMessage(message.at, MARK)
         elif len(message.text) > _LONGEST_WHOLE:
             message = exchange.message
+        lines = lines_of(message._replace(via="prompt"), session.dropped.values())
+        words = masked_answer(exchange.question, "\n".join(line.text for line in lines))
         rows.append(
             {
                 "session": exchange.session or session.id,
@@ -76,8 +87,8 @@ def encode(session: Session, whole: Whole, until: int) -> str:
                 "timestamp": message.at.timestamp,
                 "via": message.via,
                 "about": safe(message.about),
-                "text": safe(message.text),
-                "pastes": [safe(paste) for paste in message.pastes],
+                "text": words,
+                "pastes": _pastes(Line(old.kind, new) for old, new in zip(lines, words.split("\n"), strict=True)),
                 "clipped": message.clipped,
                 "question": safe(exchange.question),
                 "reply": safe(exchange.reply),
@@ -87,11 +98,58 @@ def encode(session: Session, whole: Whole, until: int) -> str:
     stored = {
         "until": until,
         "missing": session.missing + len(session.exchanges) - len(rows),
+        "lost": session.has_lost_origin,
         "messages": rows[::-1],
         "rules": [(safe(rule.text), rule.at.record, rule.verified) for rule in session.rules],
         "decisions": [(safe(one.text), one.at.record) for one in decisions],
     }
     return orjson.dumps(stored).decode()
+
+
+def inheritance_from(session: Session, whole: Whole) -> Inheritance:
+    """What an heir takes over. It goes through the stored form, so that it is the same whether or not it is stored."""
+    return _decoded(orjson.loads(encode(session, whole, 0)))
+
+
+def read_brief(text: str, origin: str) -> Inheritance:
+    """From a brief's own text, as it was given, with any edits. Its marks for cuts stay, since their commands work."""
+    exchanges: list[Exchange] = []
+    rules: list[Rule] = []
+    decisions: list[Decision] = []
+    for paragraph in text.replace("\r\n", "\n").split("\n\n")[1:]:
+        heading, _, rest = paragraph.partition("\n")
+        at = Place(0, len(exchanges) - len(text), f"{origin} {len(exchanges)}", "")
+        if heading == notes.DECISIONS:
+            decisions += (Decision(at._replace(record=""), line) for line in f"\n{rest}".split("\n- ")[1:])
+        elif heading == notes.SAVED:
+            rules += (Rule(line.removeprefix("> "), at._replace(offset=at.offset - 1)) for line in rest.split("\n"))
+        elif paragraph.startswith((">", "[")) and (exchange := _exchange_in(paragraph, at, origin)):
+            exchanges.append(exchange)
+            rules += rules_in(exchange.message)
+    # An earlier release's brief has another form, and a full one has lost its oldest messages.
+    return Inheritance(tuple(exchanges), 0, tuple(rules), tuple(decisions), not exchanges or "\n[The oldest " in text)
+
+
+def _exchange_in(paragraph: str, at: Place, origin: str) -> Exchange | None:
+    lines: list[Line] = []
+    question = ""
+    kind: Literal["typed", "pasted"] = "typed"
+    for row in paragraph.split("\n"):
+        if row in (notes.PASTE_OPENS, notes.PASTE_CLOSES):
+            kind = "pasted" if row == notes.PASTE_OPENS else "typed"
+        elif row.startswith(notes.ASKED):
+            question = row.removeprefix(notes.ASKED).removesuffix('"]')
+        elif not row.startswith("[") or (lines and " To read " in row):
+            lines.append(Line(kind, row[2:] if row.startswith(">") else row))
+    text = "\n".join(line.text for line in lines)
+    typed = "\n".join(line.text for line in lines if line.kind == "typed")
+    message = UserMessage(at, text, pastes=tuple(_pastes(lines)), beside=typed)
+    return Exchange(message, question, session=origin) if text else None
+
+
+def _pastes(lines: Iterable[Line]) -> list[str]:
+    runs = groupby(lines, key=lambda line: line.kind)
+    return ["\n".join(line.text for line in run) for kind, run in runs if kind == "pasted"]
 
 
 def without_text(until: int) -> str:
@@ -128,6 +186,7 @@ def _decoded(stored: dict[str, Any]) -> Inheritance:
         int(stored["missing"]),
         tuple(Rule(str(text), places.get(record, oldest), verified=sure) for text, record, sure in stored["rules"]),
         tuple(Decision(oldest._replace(record=str(record)), str(text)) for text, record in stored["decisions"]),
+        bool(stored["lost"]),
     )
 
 

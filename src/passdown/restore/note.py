@@ -9,7 +9,7 @@ from passdown.ledger.left_out import blanked
 from passdown.ledger.session import Session
 from passdown.ledger.turns import called
 from passdown.restore.model import Note, NoteItem, NoteKind, key_of
-from passdown.restore.pins import bullet, pin_lines, pins_alone
+from passdown.restore.pins import bullet, pins_alone, pins_paragraph
 from passdown.restore.record import Record, paragraph_length
 from passdown.text import notes
 from passdown.text.display import HOOK_LIMIT, counted, shorten, utf16_length
@@ -24,7 +24,7 @@ _COMMAND_LENGTH = 200
 
 
 class Listing(NamedTuple):
-    """Entries under a heading, after the record. They are sure of that much `room`, and share what the record leaves.
+    """Entries under a heading, after the record. They may take `room` even if the record has to be cut for it.
 
     Without room the first ones go, and are counted. `command` gives what prints those of a record, by its id.
     """
@@ -54,18 +54,17 @@ def compose(opening: str, pins: Iterable[Pin], record: Record, listings: Sequenc
         return pins_note(pins)
     closing = f"{record.recall.closing()}\n{notes.ENDING}"
     room = HOOK_LIMIT - utf16_length(f"{opening}\n\n\n\n{closing}")
-    lines = pin_lines([pin.text for pin in pins], room - _LEAST_RECORD)
-    pinned = "\n".join([notes.PINS, *lines.values()]) if lines else ""
+    pinned, lines = pins_paragraph([pin.text for pin in pins], room - _LEAST_RECORD)
     room -= paragraph_length(pinned)
-    # The person's words come before the agent's account.
     wanted = record.length(room)
-    spare = room - wanted - sum(paragraph_length(_listed(listing, listing.room)[0]) for listing in listings)
+    # Each listing has its own room. Beyond that, it gets only what all of the person's words leave over.
+    usual = [paragraph_length(_listed(listing, listing.room)[0]) for listing in listings]
+    left_over = max(0, room - wanted - sum(usual))
     paragraphs, items = [], []
-    for listing in listings:
-        sure = paragraph_length(_listed(listing, listing.room)[0])
-        most = min(max(listing.room, sure + spare), room - min(wanted, _LEAST_RECORD))
-        text, listed = _listed(listing, most)
-        room, spare = room - paragraph_length(text), spare - (paragraph_length(text) - sure)
+    for listing, length in zip(listings, usual, strict=True):
+        text, listed = _listed(listing, min(length + left_over, room - min(wanted, _LEAST_RECORD)))
+        room -= paragraph_length(text)
+        left_over -= paragraph_length(text) - length
         paragraphs.append(text)
         items += listed
     fitted = record.fitted(room)

@@ -9,16 +9,15 @@ from typing import Literal, NamedTuple
 
 from passdown.ledger.exchanges import Exchange
 from passdown.ledger.left_out import blanked
+from passdown.text import notes
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
 from passdown.text.output import LONG_RUN, output_runs
-from passdown.text.secrets.masking import masked
+from passdown.text.secrets.masking import masked, masked_answer
 from passdown.text.sentences import split_sentences
 from passdown.transcript.events import UserMessage
 
 LABELS = {"queue": "typed mid-turn", "refusal": "refusing a tool call", "answer": "answering"}
 _LEADS = {"queue": "[Typed while the agent was working:]", "refusal": "[Refusing a tool call:]"}
-_PASTE_OPENS = "[Pasted, so perhaps not the user's own words:]"
-_PASTE_CLOSES = "[End of the paste.]"
 _QUESTION_LENGTH = 600
 # Where room is short, a question is cut to this length, and stays only above a reply that is no longer than this.
 _LEAN_QUESTION = 80
@@ -55,7 +54,7 @@ class Quotation(NamedTuple):
         for line in self.lines:
             if line.kind != "mark" and pasting != (line.kind == "pasted"):
                 pasting = not pasting
-                rows.append(_PASTE_OPENS if pasting else _PASTE_CLOSES)
+                rows.append(notes.PASTE_OPENS if pasting else notes.PASTE_CLOSES)
             rows.append(line.text if line.kind == "mark" else f"> {line.text}" if line.text else ">")
         return "\n".join(rows)
 
@@ -78,9 +77,9 @@ def quotation_of(exchange: Exchange, dropped: Collection[str], command: str, *, 
     message = exchange.message
     lead = [_LEADS[message.via]] if message.via in _LEADS else []
     if exchange.question and not (lean and message.via == "prompt" and len(message.text) > _LEAN_QUESTION):
-        lead.append(f'[The agent asked: "{question_of(exchange, _LEAN_QUESTION if lean else _QUESTION_LENGTH)}"]')
+        lead.append(f'{notes.ASKED}{question_of(exchange, _LEAN_QUESTION if lean else _QUESTION_LENGTH)}"]')
     reply = shorten(masked(exchange.reply), _REPLY_LENGTH)
-    lines = _lines(message, dropped)
+    lines = lines_of(message, dropped)
     if message.about == "/goal" and not message.text:
         lines = [Line("mark", f"[The user ended the {one_line(message.about)}.]")]
     if message.clipped:
@@ -88,8 +87,8 @@ def quotation_of(exchange: Exchange, dropped: Collection[str], command: str, *, 
     lines = _less_output(lines, _LEAN_RUN if lean else LONG_RUN, command)
     quotation = Quotation(tuple(lead), tuple(lines), "", command).without_middle(_MOST_MASKED)
     # A mask keeps the number of lines, and needs its neighbours: a value may stand below its name.
-    safe = masked("\n".join("" if line.kind == "mark" else line.text for line in quotation.lines)).split("\n")
-    pairs = zip(quotation.lines, safe, strict=True)
+    words = "\n".join("" if line.kind == "mark" else line.text for line in quotation.lines)
+    pairs = zip(quotation.lines, masked_answer(exchange.question, words).split("\n"), strict=True)
     lines = [line if line.kind == "mark" else line._replace(text=text) for line, text in pairs]
     return quotation._replace(lines=tuple(lines), reply=reply and f'[The agent\'s last reply to it: "{reply}"]')
 
@@ -103,20 +102,29 @@ def question_of(exchange: Exchange, length: int = _QUESTION_LENGTH) -> str:
 
 
 def as_typed(message: UserMessage) -> str:
+    """With the name of its slash command, if it has one."""
     return f"{message.about} {message.text}".rstrip() if message.via == "command" else message.text
 
 
-def _lines(message: UserMessage, dropped: Collection[str]) -> list[Line]:
+def lines_of(message: UserMessage, dropped: Collection[str]) -> list[Line]:
+    """Its lines, each as typed or pasted, with a mark for each of the `dropped` sentences. Secrets are not masked."""
     text = blanked(harmless(as_typed(message)), dropped)
     pasted: set[int] = set()
     position = 0
     for paste in filter(None, (blanked(harmless(paste), dropped).strip() for paste in message.pastes)):
-        if (start := text.find(paste, position)) < 0:  # To call typed words pasted is the lesser fault.
+        if (start := _start_of(paste, text, position)) < 0:
+            # Some line is pasted, and it is safer to doubt typed words than to trust pasted ones.
             return [Line("pasted", line) for line in text.split("\n")]
         first = text.count("\n", 0, start)
         pasted.update(range(first, first + paste.count("\n") + 1))
         position = start + len(paste)
     return [Line("pasted" if place in pasted else "typed", line) for place, line in enumerate(text.split("\n"))]
+
+
+def _start_of(paste: str, text: str, position: int) -> int:
+    """The client sets a paste on lines of its own, which tells it from the same words in a typed sentence."""
+    alone = f"\n{text}\n".find(f"\n{paste}\n", position)
+    return alone if alone >= 0 else text.find(paste, position)
 
 
 def _less_output(lines: list[Line], least: int, command: str) -> list[Line]:

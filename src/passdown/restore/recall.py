@@ -29,7 +29,7 @@ class Recall(NamedTuple):
     def message(self, exchange: Exchange) -> str:
         """The command that prints one message whole."""
         line = exchange.line or exchange.at.line
-        if not line:  # The release before did not store where an inherited message was said.
+        if not line:  # A pasted brief does not say where each message stood.
             return self.newest(1000)
         return self.line(line, exchange.session)
 

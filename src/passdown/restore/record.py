@@ -20,10 +20,10 @@ from passdown.text import notes
 from passdown.text.display import one_line, utf16_length
 from passdown.text.output import is_output
 from passdown.text.quotations import spans_of
-from passdown.text.secrets.masking import masked
+from passdown.text.secrets.masking import masked, masked_answer
 from passdown.transcript.events import Place
 
-_NEW_SESSION = "[A new session began here.]"
+_LOST_ORIGIN = "[Messages of earlier sessions came before these, and are not here.]"
 # What a long message keeps at the least.
 _SHORTEST_CUT = 240
 # A cut that would save less than this is not worth its mark.
@@ -47,7 +47,7 @@ class _Message:
         self.left_out = self.key in record.session.left_out
         self._age = age  # How many messages came after it.
         self._record = record
-        self._lead = (_NEW_SESSION,) if opens_session else ()
+        self._lead = (notes.NEW_SESSION,) if opens_session else ()
 
     @cached_property
     def said(self) -> Exchange:
@@ -149,18 +149,21 @@ class Record:
         return total
 
     def fitted(self, room: int) -> Fitted:
+        """The record within that room. If it does not fit whole, a share is held for saved sentences."""
         if not self._messages:
             return Fitted("", [])
+        lost = _LOST_ORIGIN if self.session.has_lost_origin else ""
+        room -= paragraph_length(lost)
         fits = self.length(room) <= room and not self.session.missing
         held = 0 if fits else int(room * _SAVED_SHARE)
         given = self._given(room - held)
-        # Most of what was held is seldom needed. With more room, no more has to be saved.
+        # What saved sentences do not need goes back to the messages. That can only leave fewer to be saved.
         if (needed := paragraph_length(self._saved_text(self._saved(given, held)))) < held:
             held = needed
             given = self._given(room - held)
         saved = self._saved(given, held)
         gone = len(self._messages) - len(given)
-        paragraphs = [self._saved_text(saved), notes.MESSAGES, self._count(gone), *given]
+        paragraphs = [self._saved_text(saved), notes.MESSAGES, lost, self._count(gone), *given]
         return Fitted("\n\n".join(filter(None, paragraphs)), self._items([""] * gone + given, saved))
 
     def _given(self, room: int) -> list[str]:
@@ -228,11 +231,12 @@ class Record:
         items = [NoteItem("rule", rule.text, rule.key, rule.at, "saved", line) for rule, line in saved.items()]
         for message, text in zip(self._messages, given, strict=True):
             exchange = message.said if text else message.exchange
+            typed = as_typed(exchange.message)
             label = "earlier session" if exchange.session else LABELS.get(exchange.message.via, "")
             items.append(
                 NoteItem(
                     "message",
-                    as_typed(exchange.message),
+                    masked_answer(exchange.question, typed) if exchange.question else typed,
                     message.key,
                     exchange.at,
                     label,

@@ -27,6 +27,10 @@ PLAN = "The plan that the user approved, which may be partly done:"
 TASKS = "Tasks that the agent had listed as open:"
 STATE = "Where the work stood:"
 FILES = "Edited files, and the branch:"
+NEW_SESSION = "[A new session began here.]"
+ASKED = '[The agent asked: "'
+PASTE_OPENS = "[Pasted, so perhaps not the user's own words:]"
+PASTE_CLOSES = "[End of the paste.]"
 
 # How a paragraph of a note can begin, in this release and the one before.
 _PARAGRAPHS = (
@@ -66,11 +70,11 @@ def without_notes(text: str) -> str:
     return "".join([*kept, text[position:]])
 
 
-def brief_origin(text: str) -> str:
-    """The id of the session that a brief in the text tells of, or "" if there is no brief."""
+def brief_in(text: str) -> tuple[str, str] | None:
+    """The id of the session that a brief in the text tells of, and that brief less its closing lines."""
     opening = _BRIEF_OPENING.search(text)
-    named = opening and _SESSION.search(text, opening.end())
-    return named[1] if named else ""
+    named = _SESSION.search(text, opening.end()) if opening else None
+    return (named[1], text[opening.start() : named.start()]) if opening and named else None
 
 
 def _end_of_paragraphs(text: str, start: int) -> int:

@@ -9,8 +9,9 @@ from passdown.text.sentences import unbulleted
 LONG_RUN = 20
 _TOKENS_READ = 40
 _CHARACTERS_READ = 2000
-# `totals,`, `(don't)`, `tax_rate`, or anything with a letter of a script that is written without spaces.
-_WORD = lazy(r"\W{0,3}[^\W\d][\w'’-]*+\W{0,3}|.*[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af].*")
+# `totals,`, `(don't)`, `tax_rate`, or anything with a letter of a script that is written without spaces or
+# with combining marks.
+_WORD = lazy(r"\W{0,3}[^\W\d][\w'’-]*+\W{0,3}|.*[\u0300-\u036f\u0590-\u1cff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af].*")
 # `src/export.py`, `@docs/plan.md`, `C:\work\a.txt`, `ann@example.com` or `https://example.com/a?b=1`.
 _PATH_OR_ADDRESS = lazy(r"\W{0,2}(?:https?://\S++|(?:[A-Za-z]:|[^\W\d]|[~./@])[\w@~./\\\[\]*+-]*+\W{0,2})")
 # `| a | 1 |`, `a | 1 | 2`, `a,1,2`, or cells with tabs between them.

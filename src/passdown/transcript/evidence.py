@@ -63,4 +63,5 @@ def whole_message(path: str, message: UserMessage) -> UserMessage:
 
 def _is_same(read: UserMessage, kept: UserMessage) -> bool:
     """Read alone, an answer may lack its question, which is in the call."""
-    return read.at[1:] == kept.at[1:] and (read.about == kept.about if read.about else read.text[:9] == kept.text[:9])
+    is_alike = read.about == kept.about if read.about else read.text.startswith(kept.text.partition("\n")[0])
+    return read.at[1:] == kept.at[1:] and is_alike

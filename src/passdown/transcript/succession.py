@@ -4,10 +4,11 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
-from passdown.text.notes import brief_origin
+from passdown.text.notes import brief_in
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import Continued, Measured, Place, Replied
+from passdown.transcript.events import Continued, Measured, Replied, Summarized, UserMessage
 from passdown.transcript.jsonl.fields import blocks, mapping, sequence, string, text_of
 from passdown.transcript.jsonl.records import Cursor, Record, line_starts, open_transcript, read_records
 
@@ -16,18 +17,33 @@ _FARTHEST = 1 << 20
 _PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
 
 
-def continued_from(path: str) -> Continued | None:
-    """The session that this one began from, if a plan or a brief says so before the agent's first reply."""
-    decoder = Decoder()
+class GivenBrief(NamedTuple):
+    """A brief in a transcript, from a hook or pasted, at that offset. `origin` is the session that it tells of."""
+
+    origin: str
+    text: str
+    offset: int
+
+
+def opening_of(path: str) -> Continued | Summarized | None:
+    """What shows that the session began elsewhere: a plan's "clear context", or a fork's copy of a handoff."""
     with suppress(OSError), open_transcript(path) as file:
-        for record, line, offset in read_records(file, Cursor(), until=_FARTHEST):
-            for event in decoder.decode(record, line, offset):
-                if isinstance(event, Continued):
-                    return event
-                if isinstance(event, Replied | Measured):
-                    return None
-            if origin := brief_origin(_shown_to_agent(record)):
-                return Continued(Place(line, offset, "", string(record.get("timestamp"))), origin)
+        for event in Decoder().read(file, Cursor(), _FARTHEST):
+            if isinstance(event, Continued | Summarized):
+                return event
+            if isinstance(event, UserMessage | Replied | Measured):
+                break
+    return None
+
+
+def given_brief(path: str, session_id: str) -> GivenBrief | None:
+    """The first brief of another session near the transcript's start."""
+    with suppress(OSError), open_transcript(path) as file:
+        for record, _, offset in read_records(
+            file, Cursor(), until=_FARTHEST, wanted=lambda line: b"[passdown]" in line
+        ):
+            if (found := brief_in(_shown_to_agent(record))) and found[0] != session_id:
+                return GivenBrief(*found, offset)
     return None
 
 
@@ -62,7 +78,7 @@ def _last_records(path: str) -> Iterator[Record]:
 
 def _shown_to_agent(record: Record) -> str:
     """A prompt's text, or what a hook gave at the start."""
-    if record.get("type") == "user":
+    if record.get("type") == "user" and not record.get("isCompactSummary"):
         return text_of(mapping(record.get("message")).get("content"))
     attachment = mapping(record.get("attachment"))
     given = attachment.get("content") if string(attachment.get("type")).startswith("hook_") else ""

@@ -10,6 +10,7 @@ from passdown.text.display import harmless
 from passdown.text.patterns import lazy
 from passdown.text.secrets.accounts import account_passwords, table_columns
 from passdown.text.secrets.named import named_values
+from passdown.text.secrets.names import secret_names
 from passdown.text.secrets.values import MASK as MASK
 from passdown.text.secrets.values import Span, is_placeholder, is_random, value_at
 
@@ -101,6 +102,14 @@ def masked(text: str) -> str:
             pieces.append("\n" * text.count("\n", done, end))
         done = max(done, end)
     return "".join([*pieces, text[done:]])
+
+
+def masked_answer(question: str, answer: str) -> str:
+    """Like `masked`. If the question names a secret, an answer of one word is judged as that secret's value."""
+    lead = "the password is "
+    if len(answer.split()) == 1 and any(name.kind != "vague" for name in secret_names(question)):
+        return masked(lead + answer).removeprefix(lead)
+    return masked(answer)
 
 
 def _masked_line(line: str) -> str:
