@@ -286,6 +286,7 @@ def test_headless_sessions_come_after_the_persons_own(projects, cli, said):
     [
         "{padding} and the otter token ghp_{secret}",
         "The password is {secret}",
+        "Deploy the otter with postgres://administrator:{secret}{secret}@db",
         "\x1b[1mDB_PASSWORD\x1b[m={secret} fails on the otter server",
     ],
 )

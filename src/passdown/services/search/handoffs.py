@@ -77,9 +77,9 @@ class Search:
             body, section = text, None
             if not (found := pattern.search(text)):
                 return Excerpt(match.session.title)
-        start = max(0, found.start() - _BEFORE)
-        snippet = one_line(body[start : found.end() + _AFTER].replace("**", ""))
-        return Excerpt(f"{'…' if start else ''}{snippet}", section)
+        start, end = max(0, found.start() - _BEFORE), found.end() + _AFTER
+        snippet = one_line(body[start:end].replace("**", ""))
+        return Excerpt(f"{'…' if start else ''}{snippet}{'…' if body[end:].strip() else ''}", section)
 
     def _text(self, handoff: Handoff) -> str:
         try:
