@@ -51,7 +51,7 @@ def _scope(library: Library, session_id: str, given: Mapping[str, Any], warn: Wa
     if is_path(other):
         raise PassdownError("session must be a session's id")
     if not other and _argument(given, "project", bool):
-        return project_scope(library, library.scanner.scan(), own.project, warn)
+        return project_scope(library, library.scanner.scan(glance=True), own.project, warn)
     named = path if session_id.startswith(other) else library.find_transcript(other) or other
     scope = within_project(library, session_scope(library, named, warn), own.project, warn)
     if not (scope.paths or scope.deleted):
