@@ -154,6 +154,11 @@ def test_a_transcript_too_long_to_read_in_time_still_leaves_the_pins(session, li
     assert ("ran out of time reading" in line, line.endswith("passdown restore --copy")) == (True, True)
 
 
+def test_stuck_in_archiving_it_has_given_everything(session):
+    assert RULE in with_fault("archiving.archive", STUCK, event(session, "SessionStart"))
+    assert "ran out of time archiving" in failure()
+
+
 def test_a_bug_before_any_reading_still_leaves_the_pins(session, library):
     library.store.add_pin(PIN, "global")
     assert PIN in with_fault("job.Library", "None", event(session, "SessionStart"))

@@ -10,7 +10,8 @@ def main() -> None:
     # Commands make many objects and few cycles, so the collector would only rescan them, and again at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    # The hook must exit 0 whatever its arguments are, so it never meets the argument parser.
+    # The hook must exit 0 whatever its arguments are, so it never meets the argument parser. It has a
+    # start-up budget too, so each side imports only its own.
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv[2:]:
         from passdown.hooks.run.entry import run
 

@@ -52,7 +52,10 @@ def work(
         except OSError as error:
             best = best.with_troubles(f"it could not start a process: {error.strerror}")
         deliver(best)
-        return next(received, best.with_troubles(_CRASHED)) if best.final else best
+        try:
+            return next(received, best.with_troubles(_CRASHED)) if best.final else best
+        except OutOfTimeError:
+            return best.with_troubles("it answered, but ran out of time archiving. A later call will do that")
 
 
 def _answers(given: HookInput, relay: Relay, previous: Served, cancelled: Callable[[], bool]) -> Iterator[Answer]:
