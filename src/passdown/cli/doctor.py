@@ -15,7 +15,7 @@ def doctor(context: click.Context, projects: tuple[str, ...], as_json: bool) -> 
 
     It reads every transcript, and leaves the clipboard alone. It exits 1 if it finds a problem, and 0 for warnings.
     """
-    # These load most of passdown, and `passdown --help` loads this module within a start-up budget.
+    # These load most of passdown, and `passdown --help`, which loads this module, has to start quickly.
     from passdown.hooks.checks import check_hooks, check_log
     from passdown.services.doctor.run import diagnoses
     from passdown.ui.keymap import keymap

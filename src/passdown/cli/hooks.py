@@ -109,7 +109,7 @@ def _apply(plan: Plan, done: str) -> None:
 @json_option
 def status(project: Path | None, as_json: bool) -> None:
     """Say whether the hooks are on, and what would stop them."""
-    # The trial loads most of passdown, and `passdown --help` loads this module within a start-up budget.
+    # The trial loads most of passdown, and `passdown --help`, which loads this module, has to start quickly.
     from passdown.hooks.checks import surroundings, tried_status
 
     found = tried_status(os.path.abspath(project) if project else working_dir())
