@@ -172,11 +172,11 @@ def test_a_secret_is_masked_before_a_long_request_is_cut(session, line, padding)
     assert KEY[:6] not in line()
 
 
-def test_a_rule_that_a_wrapped_line_cuts_short_is_not_ticked(session, texts):
+def test_a_rule_that_is_wrapped_over_two_lines_is_whole(session, texts):
     session.prompt("Never edit the files under vendor, which belong to the\nimport job, except for its README")
     session.prompt("never push to main\nalways use cents")
-    assert texts("rule", ticked=False) == ["Never edit the files under vendor, which belong to the"]
-    assert texts("rule") == ["never push to main", "always use cents"]
+    wrapped = "Never edit the files under vendor, which belong to the import job, except for its README"
+    assert set(texts("rule")) == {wrapped, "never push to main", "always use cents"}
 
 
 def test_a_command_that_is_only_switched_is_no_request(session, line):

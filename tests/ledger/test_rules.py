@@ -69,6 +69,13 @@ def test_only_the_sentence_that_rules_is_quoted_with_its_exception():
     ]
 
 
+def test_a_rule_that_is_wrapped_over_two_lines_is_whole():
+    assert heard("Never push to main\n  unless I say so\nalways use tabs") == [
+        ("Never push to main unless I say so", True),
+        ("always use tabs", True),
+    ]
+
+
 def test_an_option_that_the_person_only_picked_is_no_rule():
     assert heard("Always use semicolons", "answer") == []
 

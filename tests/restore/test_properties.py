@@ -10,7 +10,7 @@ from passdown.demo.writer import Writer, summary
 from passdown.ledger.ledger import Ledger
 from passdown.restore.note import restore_note
 from passdown.restore.recall import Recall
-from passdown.restore.record import Record
+from passdown.restore.record import MessageRecord
 from passdown.services import sessions
 from passdown.services.library import Library
 from passdown.services.restore import restore, restore_now
@@ -38,7 +38,7 @@ def test_messages_come_back_in_order_and_unbroken_or_are_counted(drawn, with_rep
     for number, text in enumerate(messages):
         ledger.take([UserMessage(Place(2 * number + 1, 0, "", ""), text)])
         ledger.take([Replied(Place(2 * number + 2, 0, "", ""), "It is there. Shall I go on?")])
-    record = Record(ledger.now(), lambda message: message, Recall(["passdown"], "s"), replies=with_replies)
+    record = MessageRecord(ledger.now(), lambda message: message, Recall(["passdown"], "s"), replies=with_replies)
     made = restore_note(record, [])
     above, _, text = made.text.partition(f"\n\n{notes.MESSAGES}\n\n")
     counted = re.match(r"\[The oldest (\d+) message", text)

@@ -82,7 +82,7 @@ async def test_the_composer_drops_a_rule_too(navigator, told, cli):
         await screen.press("c")
         await screen.move_to(f"rule {RULE}")
         await screen.press("D")
-        await screen.shows("Dropped for good")
+        await screen.shows("Left out, until")
         assert RULE not in cli("draft").out
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from passdown.focus.model import Candidate, Item, ItemKind, Part, name_at
-from passdown.ledger.rules import Rule, rules_in
 from passdown.ledger.session import Session
 from passdown.ledger.turns import between, in_context
 from passdown.progress.goal import GOAL_COMMAND, PLAN, goal_of
@@ -15,7 +14,6 @@ from passdown.progress.requests import Request, called_off, intent_of, open_requ
 from passdown.text.display import shorten
 from passdown.text.excerpts import GAP, excerpt, opening, own_words, quotable, shortened
 from passdown.text.words import holds_words, terms
-from passdown.transcript.events import UserMessage
 
 LAST_WORDS = "Claude's last words"
 LONG_MESSAGE = "long message"
@@ -127,16 +125,8 @@ def _rules(session: Session) -> Iterator[Candidate]:
     """A rule is ticked only while the summary's author can see whether the person has changed it since."""
     for rule in sorted(session.rules, key=lambda rule: (not rule.clear, -rule.at.line)):
         source = "in Standing, so worth a pin" if rule.verified else "you said"
-        ticked = rule.clear and in_context(session, rule.at) and not _runs_on(session, rule)
+        ticked = rule.clear and in_context(session, rule.at)
         yield Candidate(Item("rule", rule.shown, source, rule.at, ticked), "rule")
-
-
-def _runs_on(session: Session, rule: Rule) -> bool:
-    """Whether its sentence goes on in the next line of a wrapped text, so that the rule is only a part of it."""
-    said = between(session.messages, rule.at.line - 1, rule.at.line + 1)
-    rest = said[0].text.partition(rule.text)[2] if said else ""
-    following = rest.strip().partition("\n")[0]
-    return rule.text[-1].isalnum() and following[:1].islower() and not rules_in(UserMessage(rule.at, following))
 
 
 def _problems(session: Session) -> Iterator[Candidate]:

@@ -12,7 +12,7 @@ from passdown.ledger.rules import Rule
 from passdown.ledger.standing import CheckedStanding, Decision
 from passdown.ledger.tasks import Task
 from passdown.ledger.work import Work
-from passdown.shell.actions import Action
+from passdown.shell.actions import ShellAction
 from passdown.shell.checks import Check
 from passdown.transcript.events import (
     END,
@@ -83,7 +83,7 @@ class History:
     plans: deque[Planned]
     task_lists: deque[TaskList]
     # In one row, so that no edit outlasts the command that removed or committed it.
-    work: deque[Edited | Run[Action] | Located]
+    work: deque[Edited | Run[ShellAction] | Located]
     runs: deque[Run[Check]]
     commits: deque[Run[str]]
     calls: deque[Called]

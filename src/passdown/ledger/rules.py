@@ -19,6 +19,7 @@ from passdown.transcript.events import Place, UserMessage
 
 LONGEST_RULE = 400
 _MOST_IN_A_MESSAGE = 12
+_SENTENCE_ENDS = ("", ".", "!", "?", ":")
 # After "never" or "don't" these make a remark, as in "never mind" and "always fails".
 _NO_REMARK = r"(?!(?:mind|worry|know|think|seen?|had|have|been|was|we|you|i|it|the|an?|\w+[^e]ed|\w+[^su]s)\b)\w"
 # Each is tried on one folded sentence.
@@ -99,9 +100,21 @@ def rules_in(message: UserMessage) -> list[Rule]:
     """The message's plainly worded rules. An answer has none, since it may be an option that the agent worded."""
     if message.via == "answer" or not _has_cue_word(message.typed):
         return []
-    lines = (line for line in own_lines(message) if _has_cue_word(line) and not is_output(line))
+    lines = (line for line in _unwrapped(own_lines(message)) if _has_cue_word(line) and not is_output(line))
     rules = [rule for line in lines for rule in _rules_of(unbulleted(line).strip(), message.at)]
     return rules[:_MOST_IN_A_MESSAGE]
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A sentence that runs on in the next line is joined, or its rule would lack its end."""
+    joined: list[list[str]] = []
+    for line in map(str.strip, lines):
+        runs_on = joined and joined[-1][-1][-1:] not in _SENTENCE_ENDS and line[:1].islower()
+        if runs_on and not _LASTING.match(line):
+            joined[-1].append(line)
+        else:
+            joined.append([line])
+    return [" ".join(parts) for parts in joined]
 
 
 def _has_cue_word(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from passdown.shell.actions import Action
+from passdown.shell.actions import ShellAction
 from passdown.shell.paths import absolute, inside, is_throwaway, is_under, linked_worktree, matches
 from passdown.transcript.events import Edited, Located, Place
 
@@ -71,7 +71,7 @@ class Work:
         self._last_place = self._worktree_of(absolute("", event.cwd)) or self._cwd
         self._branches[self._last_place] = event.branch
 
-    def act(self, action: Action, at: Place) -> None:
+    def act(self, action: ShellAction, at: Place) -> None:
         worktree = self._worktree_of(action.folder)
         if action.folder and is_under(action.folder, self._cwd):
             worktree = self._cwd  # The session began below the top of its worktree.
@@ -106,7 +106,7 @@ class Work:
             case "branch":
                 self._branches[worktree] = action.name
 
-    def _commit(self, worktree: str, action: Action) -> None:
+    def _commit(self, worktree: str, action: ShellAction) -> None:
         """Where nothing shows what was staged, the commit may hold any file."""
         for path, file in self._open_files(worktree, action.paths):
             if file.staged or action.paths or worktree not in self._staging:
@@ -116,7 +116,7 @@ class Work:
         if action.folder and not is_throwaway(self._cwd, action.folder):
             self._last_place = action.folder
 
-    def _move(self, action: Action) -> None:
+    def _move(self, action: ShellAction) -> None:
         for pattern in action.paths:
             for path in self._matching([pattern]):
                 names, depth = path.split("/"), pattern.count("/")

@@ -10,7 +10,7 @@ from passdown.progress.open_work import listed_tasks
 from passdown.restore.model import Note, NoteItem
 from passdown.restore.note import Listing, compose, decisions, entry, failure_items
 from passdown.restore.recall import Recall
-from passdown.restore.record import Record
+from passdown.restore.record import MessageRecord
 from passdown.text import notes
 from passdown.text.display import shorten
 from passdown.text.fences import both_ends
@@ -29,7 +29,7 @@ _SHORT_LISTING = 900
 _NOT_SAID = "[a quotation that is in no message of the user's]"
 
 
-def brief_of(record: Record, pins: Iterable[Pin], calls: Sequence[Turn]) -> Note:
+def brief_of(record: MessageRecord, pins: Iterable[Pin], calls: Sequence[Turn]) -> Note:
     """`calls` are the tool calls of a turn that has not ended."""
     session = record.session
     state = [*_last_words(session, record.recall), *_calls(session, calls), *_jobs(session), *failure_items(session)]
@@ -43,12 +43,12 @@ def brief_of(record: Record, pins: Iterable[Pin], calls: Sequence[Turn]) -> Note
     return compose(notes.BRIEF_OPENING, pins, record.with_replies(), listings)
 
 
-def record_before_plan(record: Record, pins: Iterable[Pin]) -> Note:
+def record_before_plan(record: MessageRecord, pins: Iterable[Pin]) -> Note:
     """For the session that a plan's "clear context" begins. The plan says where the work stands, so this does not."""
     return compose(notes.BRIEF_OPENING, pins, record.with_replies(), [decisions(record)])
 
 
-def _plan(record: Record) -> Iterator[NoteItem]:
+def _plan(record: MessageRecord) -> Iterator[NoteItem]:
     if plan := record.session.plan:
         text = _without_middle(plan.text, _PLAN_LENGTH, record.recall.line(plan.at.line))
         yield entry(record.session, "goal", text, "approved plan", plan.at)

@@ -16,7 +16,7 @@ from passdown.ledger.rules import Rule, rules_in
 from passdown.ledger.session import Session
 from passdown.ledger.standing import Decision
 from passdown.restore.model import key_of
-from passdown.restore.quoting import Line, lines_of
+from passdown.restore.quoting import QuotedLine, lines_of
 from passdown.text import notes
 from passdown.text.display import HOOK_LIMIT
 from passdown.text.patterns import lazy
@@ -88,7 +88,7 @@ def encode(session: Session, whole: Whole, until: int) -> str:
                 "via": message.via,
                 "about": safe(message.about),
                 "text": words,
-                "pastes": _pastes(Line(old.kind, new) for old, new in zip(lines, words.split("\n"), strict=True)),
+                "pastes": _pastes(QuotedLine(old.kind, new) for old, new in zip(lines, words.split("\n"), strict=True)),
                 "clipped": message.clipped,
                 "question": safe(exchange.question),
                 "reply": safe(exchange.reply),
@@ -131,7 +131,7 @@ def read_brief(text: str, origin: str) -> Inheritance:
 
 
 def _exchange_in(paragraph: str, at: Place, origin: str) -> Exchange | None:
-    lines: list[Line] = []
+    lines: list[QuotedLine] = []
     question = ""
     kind: Literal["typed", "pasted"] = "typed"
     for row in paragraph.split("\n"):
@@ -140,14 +140,14 @@ def _exchange_in(paragraph: str, at: Place, origin: str) -> Exchange | None:
         elif row.startswith(notes.ASKED):
             question = row.removeprefix(notes.ASKED).removesuffix('"]')
         elif not row.startswith("[") or (lines and " To read " in row):
-            lines.append(Line(kind, row[2:] if row.startswith(">") else row))
+            lines.append(QuotedLine(kind, row[2:] if row.startswith(">") else row))
     text = "\n".join(line.text for line in lines)
     typed = "\n".join(line.text for line in lines if line.kind == "typed")
     message = UserMessage(at, text, pastes=tuple(_pastes(lines)), beside=typed)
     return Exchange(message, question, session=origin) if text else None
 
 
-def _pastes(lines: Iterable[Line]) -> list[str]:
+def _pastes(lines: Iterable[QuotedLine]) -> list[str]:
     runs = groupby(lines, key=lambda line: line.kind)
     return ["\n".join(line.text for line in run) for kind, run in runs if kind == "pasted"]
 

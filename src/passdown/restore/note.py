@@ -10,7 +10,7 @@ from passdown.ledger.session import Session
 from passdown.ledger.turns import called
 from passdown.restore.model import Note, NoteItem, NoteKind, key_of
 from passdown.restore.pins import bullet, pins_alone, pins_paragraph
-from passdown.restore.record import Record, paragraph_length
+from passdown.restore.record import MessageRecord, paragraph_length
 from passdown.text import notes
 from passdown.text.display import HOOK_LIMIT, counted, shorten, utf16_length
 from passdown.text.secrets.masking import masked
@@ -35,7 +35,7 @@ class Listing(NamedTuple):
     command: Callable[[str], str] | None = None
 
 
-def restore_note(record: Record, pins: Iterable[Pin]) -> Note:
+def restore_note(record: MessageRecord, pins: Iterable[Pin]) -> Note:
     """What goes back after a compaction. It takes nothing from the summary."""
     state = Listing(notes.STATE, [*failure_items(record.session), *_unanswered(record.session)], _STATE_ROOM)
     return compose(notes.NOTE_OPENING, pins, record, [decisions(record), state])
@@ -47,7 +47,7 @@ def pins_note(pins: Iterable[Pin]) -> Note:
     return Note(text, tuple(_pin_items(pins, lines)))
 
 
-def compose(opening: str, pins: Iterable[Pin], record: Record, listings: Sequence[Listing]) -> Note:
+def compose(opening: str, pins: Iterable[Pin], record: MessageRecord, listings: Sequence[Listing]) -> Note:
     """The text is at most `HOOK_LIMIT` long. With nothing but pins to give, it is the note of the pins alone."""
     pins = list(pins)
     if not record.session.exchanges and not any(listing.items for listing in listings):
@@ -80,7 +80,7 @@ def entry(session: Session, kind: NoteKind, text: str, label: str, at: Place | N
     return NoteItem(kind, text, key, at, label, "" if left_out else given, left_out=left_out)
 
 
-def decisions(record: Record) -> Listing:
+def decisions(record: MessageRecord) -> Listing:
     session = record.session
     items = [entry(session, "decision", one.text, "the agent's account", one.at) for one in session.decisions]
     return Listing(notes.DECISIONS, items, _DECISIONS_ROOM, record.recall.decisions)

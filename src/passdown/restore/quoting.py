@@ -32,7 +32,7 @@ _MOST_MASKED = 60_000
 _FRAME = 3
 
 
-class Line(NamedTuple):
+class QuotedLine(NamedTuple):
     """A `mark` is passdown's own."""
 
     kind: Literal["typed", "pasted", "mark"]
@@ -43,7 +43,7 @@ class Quotation(NamedTuple):
     """`lead` stands above the lines and `reply` may stand below. `command` prints the message whole."""
 
     lead: tuple[str, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[QuotedLine, ...]
     reply: str = ""
     command: str = ""
 
@@ -68,7 +68,7 @@ class Quotation(NamedTuple):
             return self
         start = _first(self.lines, length * 2 // 3)
         end = _first(self.lines[::-1], length // 3, backwards=True)[::-1]
-        mark = Line("mark", f"[Middle cut for room. To read it: {self.command}]")
+        mark = QuotedLine("mark", f"[Middle cut for room. To read it: {self.command}]")
         return self._replace(lines=(*start, mark, *end))
 
 
@@ -81,9 +81,9 @@ def quotation_of(exchange: Exchange, dropped: Collection[str], command: str, *, 
     reply = shorten(masked(exchange.reply), _REPLY_LENGTH)
     lines = lines_of(message, dropped)
     if message.about == "/goal" and not message.text:
-        lines = [Line("mark", f"[The user ended the {one_line(message.about)}.]")]
+        lines = [QuotedLine("mark", f"[The user ended the {one_line(message.about)}.]")]
     if message.clipped:
-        lines.append(Line("mark", f"[The middle of that message is missing. To read it: {command}]"))
+        lines.append(QuotedLine("mark", f"[The middle of that message is missing. To read it: {command}]"))
     lines = _less_output(lines, _LEAN_RUN if lean else LONG_RUN, command)
     quotation = Quotation(tuple(lead), tuple(lines), "", command).without_middle(_MOST_MASKED)
     # A mask keeps the number of lines, and needs its neighbours: a value may stand below its name.
@@ -106,7 +106,7 @@ def as_typed(message: UserMessage) -> str:
     return f"{message.about} {message.text}".rstrip() if message.via == "command" else message.text
 
 
-def lines_of(message: UserMessage, dropped: Collection[str]) -> list[Line]:
+def lines_of(message: UserMessage, dropped: Collection[str]) -> list[QuotedLine]:
     """Its lines, each as typed or pasted, with a mark for each of the `dropped` sentences. Secrets are not masked."""
     text = blanked(harmless(as_typed(message)), dropped)
     pasted: set[int] = set()
@@ -114,11 +114,11 @@ def lines_of(message: UserMessage, dropped: Collection[str]) -> list[Line]:
     for paste in filter(None, (blanked(harmless(paste), dropped).strip() for paste in message.pastes)):
         if (start := _start_of(paste, text, position)) < 0:
             # Some line is pasted, and it is safer to doubt typed words than to trust pasted ones.
-            return [Line("pasted", line) for line in text.split("\n")]
+            return [QuotedLine("pasted", line) for line in text.split("\n")]
         first = text.count("\n", 0, start)
         pasted.update(range(first, first + paste.count("\n") + 1))
         position = start + len(paste)
-    return [Line("pasted" if place in pasted else "typed", line) for place, line in enumerate(text.split("\n"))]
+    return [QuotedLine("pasted" if place in pasted else "typed", line) for place, line in enumerate(text.split("\n"))]
 
 
 def _start_of(paste: str, text: str, position: int) -> int:
@@ -127,16 +127,16 @@ def _start_of(paste: str, text: str, position: int) -> int:
     return alone if alone >= 0 else text.find(paste, position)
 
 
-def _less_output(lines: list[Line], least: int, command: str) -> list[Line]:
+def _less_output(lines: list[QuotedLine], least: int, command: str) -> list[QuotedLine]:
     """Each run of output gives way to its first line and a count, where that is shorter."""
     for run in reversed(output_runs([line.text for line in lines], least)):
         mark = f"[And {counted(len(run) - 1, 'more line')} like that. To read them: {command}]"
         if sum(len(line.text) + _FRAME for line in lines[run.start + 1 : run.stop]) > len(mark):
-            lines[run.start + 1 : run.stop] = [Line("mark", mark)]
+            lines[run.start + 1 : run.stop] = [QuotedLine("mark", mark)]
     return lines
 
 
-def _first(lines: Sequence[Line], room: int, *, backwards: bool = False) -> list[Line]:
+def _first(lines: Sequence[QuotedLine], room: int, *, backwards: bool = False) -> list[QuotedLine]:
     """The lines that fit, and a part of the next if that leaves much room unused."""
     taken = []
     left = room

@@ -14,7 +14,7 @@ from passdown.ledger.left_out import MARK
 from passdown.ledger.rules import Rule
 from passdown.ledger.session import Session
 from passdown.restore.model import NoteItem
-from passdown.restore.quoting import LABELS, Line, Quotation, as_typed, question_of, quotation_of
+from passdown.restore.quoting import LABELS, Quotation, QuotedLine, as_typed, question_of, quotation_of
 from passdown.restore.recall import Recall
 from passdown.text import notes
 from passdown.text.display import one_line, utf16_length
@@ -38,10 +38,10 @@ _NEWEST = 8
 _GAP = 2
 
 
-class _Message:
+class _RecordedMessage:
     """An exchange on its way into the note. It is read whole, masked and measured only if it comes into question."""
 
-    def __init__(self, exchange: Exchange, record: "Record", *, opens_session: bool, age: int) -> None:
+    def __init__(self, exchange: Exchange, record: "MessageRecord", *, opens_session: bool, age: int) -> None:
         self.exchange = exchange
         self.key = message_key(exchange.message)
         self.left_out = self.key in record.session.left_out
@@ -100,7 +100,7 @@ class _Message:
 
     def _quoted(self, *, lean: bool) -> Quotation:
         if self.left_out:
-            return Quotation(self._lead, (Line("mark", MARK),))
+            return Quotation(self._lead, (QuotedLine("mark", MARK),))
         command = self._record.recall.message(self.exchange)
         found = quotation_of(self.said, self._record.session.dropped.values(), command, lean=lean)
         return found._replace(lead=(*self._lead, *found.lead))
@@ -117,7 +117,7 @@ class Fitted(NamedTuple):
     items: list[NoteItem]
 
 
-class Record:
+class MessageRecord:
     """A session's messages. `whole` reads a clipped one from the transcript."""
 
     def __init__(self, session: Session, whole: Whole, recall: Recall, *, replies: bool = False) -> None:
@@ -127,7 +127,7 @@ class Record:
         self.replies = replies
         exchanges = session.exchanges
         self._messages = [
-            _Message(
+            _RecordedMessage(
                 exchange,
                 self,
                 opens_session=place > 0 and exchange.session != exchanges[place - 1].session,
@@ -136,9 +136,9 @@ class Record:
             for place, exchange in enumerate(exchanges)
         ]
 
-    def with_replies(self) -> "Record":
+    def with_replies(self) -> "MessageRecord":
         """The same with the start of the agent's last reply after each message, for a reader who has no summary."""
-        return Record(self.session, self.whole, self.recall, replies=True)
+        return MessageRecord(self.session, self.whole, self.recall, replies=True)
 
     def length(self, most: int) -> int:
         """The room that all of it would take, or a little over `most` if that is less."""
@@ -186,9 +186,9 @@ class Record:
                 texts[message], spare = message.full, spare - more
         return [texts[message] for message in reversed(kept)]
 
-    def _newest_within(self, room: int) -> list[_Message]:
+    def _newest_within(self, room: int) -> list[_RecordedMessage]:
         """Newest first, each at its least. The last message is always among them."""
-        kept: list[_Message] = []
+        kept: list[_RecordedMessage] = []
         for message in reversed(self._messages):
             if (room := room - paragraph_length(message.least)) < 0 and kept:
                 break

@@ -17,7 +17,7 @@ from passdown.ledger.session import Session
 from passdown.restore import note
 from passdown.restore.model import Note, NoteItem
 from passdown.restore.recall import Recall
-from passdown.restore.record import Record
+from passdown.restore.record import MessageRecord
 from passdown.services.inheritance import with_inheritance
 from passdown.services.library import Library
 from passdown.store.database import StoreError
@@ -52,12 +52,12 @@ def pins_note(library: Library, session_id: str, cwd: str) -> Note:
     return replace(note.pins_note(pins), troubles=troubles)
 
 
-def made(library: Library, path: str, session: Session, make: Callable[[Record, list[Pin]], Note]) -> Note:
+def made(library: Library, path: str, session: Session, make: Callable[[MessageRecord, list[Pin]], Note]) -> Note:
     """A note or a brief of the session, with its pins and with what went wrong on the way."""
     pins, troubles = _pins(library, session.id, session.cwd)
     if skipped := skipped_lines(session.damaged, session.oversized):
         troubles += (f"Skipped {skipped} in {tilde(path)}, so words may be missing",)
-    record = Record(session, partial(whole_message, path), _recall(library, path))
+    record = MessageRecord(session, partial(whole_message, path), _recall(library, path))
     return replace(make(record, pins), troubles=troubles)
 
 

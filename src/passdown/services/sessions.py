@@ -62,7 +62,7 @@ class _Reading:
         return whole_message(self.reader.path, message)
 
 
-class _Slot:
+class _SharedReading:
     """A reading, for one thread at a time."""
 
     def __init__(self) -> None:
@@ -85,8 +85,8 @@ class Sessions:
 
     def __init__(self, store: Store, index: Index, may_store: Callable[[str, Iterable[Summarized]], bool]) -> None:
         self._store, self._index, self._may_store = store, index, may_store
-        self._recent: dict[str, _Slot] = {}
-        self._browsed = _Slot()
+        self._recent: dict[str, _SharedReading] = {}
+        self._browsed = _SharedReading()
         self._lock, self._saving = threading.Lock(), threading.Lock()
 
     def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
@@ -152,12 +152,12 @@ class Sessions:
     @contextmanager
     def _current(self, path: str, cancelled: Callable[[], bool]) -> Iterator[_Reading]:
         with self._lock:
-            slot = self._recent.pop(path, _Slot())
-            self._recent[path] = slot
+            shared = self._recent.pop(path, _SharedReading())
+            self._recent[path] = shared
             if len(self._recent) > _IN_MEMORY:
                 del self._recent[next(iter(self._recent))]
-        with slot.held(cancelled):
-            reading = slot.reading = slot.reading or self._recalled(path) or _Reading(path, Retention())
+        with shared.held(cancelled):
+            reading = shared.reading = shared.reading or self._recalled(path) or _Reading(path, Retention())
             try:
                 yield reading
             finally:  # Also when cancelled: the next call then goes on from here, however large the file.

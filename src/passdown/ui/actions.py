@@ -95,13 +95,13 @@ class Actions:
             state.say(outcome.notice, "warn" if outcome.state == "dropped" else "")
 
     def drop(self, entry: SessionEntry, key: object) -> None:
-        """Unpin a pin, or drop a rule for good."""
+        """Unpin a pin, or leave a rule out of the line and the notes."""
         overview = self._state.overview(entry)
         item = overview and overview.item(key)
         if item and item.pin:
             self.unpin(item.pin)
         elif overview and item and (rule := overview.rule_of(item)):
-            said = f"Dropped for good: {shorten(item.text, 80)}"
+            said = f"Left out, until you bring it back in You said: {shorten(item.text, 80)}"
             self._state.write(
                 partial(self._state.library.store.leave_out, entry.id, rule.key), partial(self._state.say, said)
             )

@@ -90,7 +90,7 @@ PAGES: Mapping[str, _Table] = {
         "new_pin": Action("n", "new pin", "Pin your own words", "pin_words"),
         "reset": Action("r", "reset", "Reset ticks, heading and edit"),
         "copy_clear": Action("x", "/clear", "Copy /clear"),
-        "drop_item": _added("D", "drop", "Drop the rule under the cursor for good"),
+        "drop_item": _added("D", "drop", "Leave the rule out of the line and the notes"),
         **_BRIEF,
         **_COPY_ITEM,
     },
