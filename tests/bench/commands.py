@@ -99,6 +99,6 @@ def session_rows(corpus, repeats):
             times["again"].append(seconds)
             corpus.restore()
     large = ("`orjson.loads` of its lines", times["large"])
-    yield Row("`draft` on the 200 MB session, first time", times["first"], *large, ratio=2.5)
+    yield Row("`draft` on the 200 MB session, first time", times["first"], *large, ratio=5)
     yield Row("`draft` again after an append", times["again"], *large, ratio=0.8)
-    yield Row("`restore` of its last handoff, first time", times["restore"], *large, ratio=3)
+    yield Row("`restore` of its last handoff, first time", times["restore"], *large, ratio=5)

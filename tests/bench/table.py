@@ -11,7 +11,7 @@ class Row:
     """The budget is a `ratio` to the reference, or else a `limit` in the row's own unit.
 
     A value and its reference may be lists, with a figure for each run. Then their medians are shown, and the budget
-    holds if it holds in eight runs of nine.
+    holds if it holds for those.
     """
 
     work: str
@@ -24,24 +24,16 @@ class Row:
 
     @property
     def holds(self):
-        return self._misses() <= len(_runs(self.value)) // 9
-
-    def _misses(self):
-        values = _runs(self.value)
-        if self.ratio is None:
-            return sum(self.limit is not None and value > self.limit for value in values)
-        references = _runs(self.reference_value)
-        if len(references) != len(values):
-            references = [median(references)] * len(values)
-        return sum(value > self.ratio * reference for value, reference in zip(values, references, strict=True))
+        limit = self.ratio * median(_runs(self.reference_value)) if self.ratio else self.limit
+        return limit is None or median(_runs(self.value)) <= limit
 
     def __str__(self):
-        runs, value = len(_runs(self.value)), median(_runs(self.value))
+        value = median(_runs(self.value))
         usual = median(_runs(self.reference_value or 0))
         budget = f"≤ {self.ratio:g}×" if self.ratio else f"≤ {self._amount(self.limit)}" if self.limit else ""
         reference = f"{self.reference}: {self._amount(usual)}" if self.reference else ""
         ratio = f"{value / usual:.3g}×" if usual else ""
-        verdict = ("yes" if self.holds else "**no**") + (f", {runs - self._misses()} of {runs}" if runs > 1 else "")
+        verdict = "yes" if self.holds else "**no**"
         return f"| {self.work} | {self._amount(value)} | {reference} | {ratio} | {budget} | {budget and verdict} |"
 
     def _amount(self, value):

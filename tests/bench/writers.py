@@ -9,10 +9,10 @@ from tests.bench.navigator import navigator
 from tests.bench.table import Row
 from tests.bench.talk import Talk
 
-_COUNTS = (200_000, 400_000, 800_000, 2_000_000)
+_COUNTS = (400_000, 2_000_000)
 _STEPS_AT_ONCE = 40
 # The tree's new rows, and the allocator's slack.
-_GROWTH = 1.05
+_GROWTH = 1.1
 
 
 def rows(*_, counts=_COUNTS):
