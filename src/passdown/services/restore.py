@@ -38,9 +38,9 @@ def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = 
     return made(library, handoff.path, with_inheritance(library, handoff.path, segment.session), note.restore_note)
 
 
-def restore_now(library: Library, path: str) -> Note:
+def restore_now(library: Library, path: str, cancelled: Callable[[], bool] = bool) -> Note:
     """The note that would go back if the session compacted now. With `restore = false` it holds only the pins."""
-    session = library.sessions.before_compaction(path)
+    session = library.sessions.before_compaction(path, cancelled)
     if not library.config.restore:
         return pins_note(library, session.id, session.cwd)
     return made(library, path, with_inheritance(library, path, session), note.restore_note)

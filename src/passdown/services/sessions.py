@@ -104,10 +104,10 @@ class Sessions:
             reading.advance(offset, bool)
             return self._finished(reading.ledger.now(), reading)
 
-    def before_compaction(self, path: str) -> Session:
+    def before_compaction(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
         """What a summary written now would replace: the session less the messages that still wait in the queue."""
-        with _explained(path), self._current(path, bool) as reading:
-            reading.advance(END, bool)
+        with _explained(path), self._current(path, cancelled) as reading:
+            reading.advance(END, cancelled)
             return self._finished(reading.ledger.before_compaction(reading.decoder.queued), reading)
 
     def save(self, path: str) -> None:

@@ -20,8 +20,7 @@ def note_answers(job: Job) -> Iterator[Answer]:
     yield pins._replace(remedy="To paste your messages yourself, run: passdown restore --copy")
     path = job.transcript()
     job.relay.expect_handoff(path)
-    job.library.sessions.load(path, job.cancelled)
-    yield _answer(restore_now(job.library, path), "gave back")
+    yield _answer(restore_now(job.library, path, job.cancelled), "gave back")
 
 
 def brief_answers(job: Job) -> Iterator[Answer]:
