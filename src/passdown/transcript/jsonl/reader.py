@@ -8,7 +8,8 @@ from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.jsonl.records import Cursor, open_transcript
 
-_SAMPLES, _SAMPLE_SIZE = 8, 2048
+_SAMPLES = 8
+_SAMPLE_SIZE = 2048
 
 
 class Signature(NamedTuple):

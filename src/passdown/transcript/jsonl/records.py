@@ -88,6 +88,7 @@ def read_records(
             if type(record) is dict:
                 yield record, number, offset
                 continue
+        # Few files need it, and the json module would add to every command's start-up.
         from passdown.transcript.jsonl.salvage import salvage
 
         found, consumed, damaged = salvage(line, ended=ended)

@@ -1,13 +1,14 @@
 """Whole records out of a line that is not simply one JSON object."""
 
 import json
-import re
 from typing import Any
 
+from passdown.text.patterns import lazy
+
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_PADDING = re.compile(r"(?:[ \t\r\n\x00]+|\xef\xbb\xbf)*+")
-_OPENING = re.compile(r'\{[ \t]{0,9}"\w{1,40}"[ \t]{0,9}:')
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_PADDING = lazy(r"(?:[ \t\r\n\x00]+|\xef\xbb\xbf)*+")  # Blank space, NULs, a byte order mark.
+_OPENING = lazy(r'\{[ \t]{0,9}"\w{1,40}"[ \t]{0,9}:')  # {"type":
+_SURROGATE = lazy(r"[\ud800-\udfff]")  # Half of an emoji, such as U+D83D.
 # Each failed attempt can cost the line's length.
 _ATTEMPTS = 64
 

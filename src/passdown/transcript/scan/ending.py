@@ -14,7 +14,8 @@ from passdown.transcript.jsonl.fields import string
 from passdown.transcript.jsonl.records import Cursor, Record, line_starts, read_records
 from passdown.transcript.scan.skim import TITLES, Markers, skim
 
-_FARTHEST, _LONGEST_LINE = 16 << 20, 1 << 20
+_FARTHEST = 16 << 20
+_LONGEST_LINE = 1 << 20
 MOST_RECORDS = 400
 # Behind the last message, only a reply, a compaction or a change of model has more to tell.
 _TELLING = Markers((b'"usage"', b"ompact"), (b"Set model to",))

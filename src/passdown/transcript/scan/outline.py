@@ -30,9 +30,12 @@ from passdown.transcript.scan.skim import TITLES, Markers, skim, uuids_in
 _MARKERS = Markers((b"ompact",), (*TITLES.in_short_lines, b'"relocated"'))
 _UNFLAGGED_MARKERS = _MARKERS._replace(anywhere=(*_MARKERS.anywhere, LEAD_IN.encode()))
 # The first prompt is looked for among this many messages, and the next ones in this many lines after it.
-_HEAD_MESSAGES, _HEAD_LINES = 1000, 60
-_OPENINGS, _OPENING_LENGTH = 5, 600
-_OLD_STYLE, _MOST_CLAIMS = 1, 64
+_HEAD_MESSAGES = 1000
+_HEAD_LINES = 60
+_OPENINGS = 5
+_OPENING_LENGTH = 600
+_OLD_STYLE = 1
+_MOST_CLAIMS = 64
 
 Opening = UserMessage | Planned
 
