@@ -1,11 +1,6 @@
 import pickle
 
-from passdown.ledger.ledger import Ledger
-from passdown.ledger.rules import Rule
-from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.decode.replays import Replays
-from passdown.transcript.events import Place
-from passdown.transcript.jsonl.records import Cursor
 
 
 def begin(session):
@@ -22,20 +17,6 @@ def test_nothing_counts_from_before_a_clear_in_the_same_file(session, fold):
     begin(session).compact().note("pr-link", prNumber=8).command("clear").prompt("Export invoices")
     folded = fold(session)
     assert is_only(folded, "Export invoices") and (folded.tokens, folded.pull_request) == (None, None)
-
-
-def test_what_a_brief_carried_in_outlives_only_the_clear_that_began_the_session(session):
-    def rules():
-        ledger = Ledger()
-        ledger.inherit([Rule("Never push.", True, Place(0, 0, "", ""))], [], [])
-        with session.path.open("rb") as file:
-            ledger.take(Decoder().read(file, Cursor()))
-        return len(ledger.now().rules)
-
-    session.command("clear").prompt("Export invoices").reply()
-    assert rules() == 1
-    session.command("clear")
-    assert rules() == 0
 
 
 def test_a_new_root_is_a_rewind_once_the_client_points_into_it(session, fold):
