@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from passdown.demo.writer import Writer
 from passdown.focus.render import ASK
 from passdown.hooks.run import log
 from tests.tools.hooks import call_hook, event
@@ -113,6 +114,20 @@ def test_a_locked_store(session, library, lock):
     assert "lock" in failure()
 
 
+def test_a_full_disk_still_gives_the_carried_brief_and_says_what_failed(session, cli, projects, monkeypatch):
+    def on_a_full_disk(given):
+        with python("import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n" + code) as hook:
+            return hook.communicate(given)[0].decode()
+
+    code = "import sys\nsys.argv += ['hook', '--json']\nrun()"
+    monkeypatch.setenv("CLAUDE_PID", "4242")
+    cli("brief", session.path, "--carry")
+    on_a_full_disk(event(session, "SessionEnd"))
+    output = json.loads(on_a_full_disk(event(Writer(projects), "SessionStart", source="clear")))
+    assert RULE in output["hookSpecificOutput"]["additionalContext"]
+    assert "could not be stored" in output["systemMessage"]
+
+
 def test_nowhere_to_write(session, home):
     for name in (".cache", ".local"):
         (home / name).write_text("a file in the way")
@@ -168,7 +183,7 @@ def test_a_bug_before_any_reading_still_leaves_the_pins(session, library):
 def test_a_child_that_dies_is_a_crash_and_the_person_is_told(session):
     dying = "lambda *_: os.kill(os.getpid(), 9)"
     (line,) = json.loads(with_fault("note.restore_now", dying, event(session, "SessionStart"), "--json")).values()
-    assert line.startswith("passdown gave the agent nothing: its process crashed")
+    assert line.startswith("passdown gave the agent nothing. Its process crashed")
     assert ("crashed" in failure(), "time" in failure()) == (True, False)
 
 

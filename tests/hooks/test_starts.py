@@ -74,7 +74,7 @@ class TestWithPins:
         assert scopes(hook()) == [*PINS]
         text, line = start()
         assert scopes(text) == [*PINS]
-        assert line.startswith("passdown gave the agent your 3 pins, but there is no transcript at ~/")
+        assert line.startswith("passdown gave the agent your 3 pins. There is no transcript at ~/")
 
     def test_a_store_that_cannot_be_read_gets_a_line_with_the_way_out(self, start, library):
         library.database.path.write_bytes(b"junk" * 100)

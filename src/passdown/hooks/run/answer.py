@@ -29,8 +29,8 @@ class Answer(NamedTuple):
         """For the person. It is empty when nothing went to the agent and nothing went wrong."""
         if not self.troubles:
             return f"passdown {self.deed}" if self.text else ""
-        outcome = f"{self.deed}, but" if self.text else "gave the agent nothing:"
-        return f"passdown {outcome} {shorten(self.troubles[0], 300)}. {self.remedy}"
+        deed, trouble = self.deed if self.text else "gave the agent nothing", shorten(self.troubles[0], 300)
+        return f"passdown {deed}. {trouble[:1].upper()}{trouble[1:]}. {self.remedy}"
 
 
 def pins_without_room(count: int) -> tuple[str, ...]:
