@@ -3,8 +3,10 @@
 import asyncio
 import re
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from textual.events import Key
+from textual.keys import _character_to_key, key_to_character
 from textual.widgets import Input, TextArea
 
 from passdown.ui.app import PassdownApp
@@ -13,6 +15,8 @@ from passdown.ui.app import PassdownApp
 class Seen:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self._painted = asyncio.Event()
+        self.app.post_display_hook = self._painted.set
 
     @property
     def rows(self):
@@ -56,10 +60,13 @@ class Seen:
         while not condition():
             assert self.app.is_running, self.app.crash
             assert time.monotonic() < deadline, f"waited in vain for {what}:\n{self.text}"
-            await asyncio.sleep(0.01)
+            # Reading the screen costs as much as painting it, so this looks again when there is a new frame.
+            self._painted.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._painted.wait(), 0.05)
 
     async def shows(self, *texts):
-        await self.until(lambda: all(text in self.prose for text in texts), texts)
+        await self.until(lambda: all(map(self.prose.__contains__, texts)), texts)
 
     async def lacks(self, text):
         await self.until(lambda: text not in self.prose, f"{text!r} to go")
@@ -71,8 +78,16 @@ class Seen:
         await self.until(lambda: title in (self.focused or ""), f"the focus on {title!r}")
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.until(lambda: self.app.typeahead.idle)
+        """Each key has taken effect when this returns. Textual's own pilot would also sleep after each."""
+        for key in keys:
+            name = _character_to_key(key) if len(key) == 1 else key
+            handled = asyncio.Event()
+            self.app.post_message(Key(name, key if len(key) == 1 else key_to_character(name)))
+            if self.app.call_later(handled.set):
+                await handled.wait()
+            while not self.app.typeahead.idle:
+                await asyncio.sleep(0.001)
+        await self.pilot.pause(0)
 
     async def move_to(self, text):
         """Take the cursor from the top down to that row."""

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from passdown.config import Config
@@ -6,8 +8,21 @@ from passdown.services.library import Library
 from tests.tools.pilot import piloted
 
 
+@pytest.fixture(autouse=True)
+def rare_collections():
+    """Painting makes many small objects, and each collection would walk all that pytest has loaded."""
+    before = gc.get_threshold()
+    gc.set_threshold(50_000, 10, 10)
+    yield
+    gc.set_threshold(*before)
+
+
 @pytest.fixture
-def navigator(projects):
+def navigator(projects, monkeypatch):
+    """Its pauses are short, so that a test does not sit them out."""
+    monkeypatch.setattr("passdown.services.live.monitor._POLL_SECONDS", 0.1)
+    monkeypatch.setattr("passdown.catalog.watcher._STEP_MS", 10)
+    monkeypatch.setattr("passdown.ui.pages.browser._AUDIT_SECONDS", 0.05)
     return lambda size=(60, 40), **settings: piloted(Library(Config(**settings), [projects]), size)
 
 
