@@ -1,6 +1,5 @@
 """Writing a transcript the way Claude Code does. The demo, the tests and the benchmark make theirs with it."""
 
-import re
 import time
 import uuid
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from typing import Any, Self
 
 import orjson
 
+from passdown.text.patterns import lazy
 from passdown.text.times import iso
 from passdown.transcript.decode.decoder import LEAD_IN
 
@@ -23,6 +23,8 @@ HEADINGS = {
     "current": "Current Work",
     "next": "Optional Next Step",
 }
+# Each "/" of "/home/dev/invoices", whose transcripts lie in "-home-dev-invoices".
+_NOT_ALPHANUMERIC = lazy(r"[^A-Za-z0-9]")
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
 
@@ -61,7 +63,7 @@ class Writer:
         pace: float = 0.001,
     ) -> None:
         self.id = session_id or str(uuid.uuid4())
-        self.path = projects / re.sub(r"[^A-Za-z0-9]", "-", cwd) / f"{self.id}.jsonl"
+        self.path = projects / _NOT_ALPHANUMERIC.sub("-", cwd) / f"{self.id}.jsonl"
         self.cwd, self.branch, self.version, self.model = cwd, branch, version, model
         self.clock, self.pace = clock or time.time(), pace
         self.tokens, self.sidechain = 20_000, False

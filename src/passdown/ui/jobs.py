@@ -11,8 +11,8 @@ _Result = TypeVar("_Result")
 _Job = tuple[Callable[[], Any], Callable[[Any], object], Callable[[str], object], bool]
 
 
-def _nothing(*_: object) -> None:
-    pass
+def ignore(*_: object) -> None:
+    """For an outcome or a failure that nobody needs to hear of."""
 
 
 class JobQueue:
@@ -32,7 +32,7 @@ class JobQueue:
     def submit(
         self,
         work: Callable[[], _Result],
-        then: Callable[[_Result], object] = _nothing,
+        then: Callable[[_Result], object] = ignore,
         *,
         key: Hashable = None,
         failed: Callable[[str], object] | None = None,
@@ -57,7 +57,7 @@ class JobQueue:
             try:
                 outcome: Callable[[], object] = partial(then, work())
             except Cancelled:
-                outcome = _nothing
+                outcome = ignore
             except PassdownError as error:
                 outcome = partial(failed, str(error))
             except Exception as error:

@@ -13,7 +13,7 @@ from passdown.services.live.monitor import Snapshot
 from passdown.ui import keys
 from passdown.ui.draw.project import SessionKey
 from passdown.ui.pages.page import Page
-from passdown.ui.preview import Preview
+from passdown.ui.preview.row import Preview
 from passdown.ui.state import AppState
 from passdown.ui.widgets.pager import Lines
 from passdown.ui.widgets.panes import Panes
@@ -36,6 +36,8 @@ _ABSENT = {
 
 
 class Browser(Page):
+    """The focus is either in the tree or in the panes. Zooming gives that one the whole page."""
+
     BOXED = True
     AUTO_FOCUS = "#tree"
 

@@ -30,7 +30,7 @@ class Navigator(RecordBrowser):
         if self.session_in_pane():
             return "open", "read_on", "transcript", "resume", "back", "help"
         handoff = self.state.handoff
-        note = ("note",) * self.preview.lacks_note(handoff)
+        note = ("note",) * bool(handoff and not handoff.restored)
         if self.chosen:
             return "pin_text", "drop_rule", "back", "open", "copy", "raw", "copy_text", "pins", "help"
         if not self.in_tree:
@@ -40,8 +40,8 @@ class Navigator(RecordBrowser):
                 "copy",
                 "read_on",
                 "you_said",
-                *note,
                 "audit",
+                *note,
                 "diff",
                 "transcript",
                 "search",

@@ -27,6 +27,8 @@ class Chosen(NamedTuple):
 
 
 class RecordBrowser(Browser):
+    """The browser, with the keys that act on an item of You said."""
+
     @property
     def in_you_said(self) -> bool:
         return not self.in_tree and self.panes.content is not None and self.panes.content.tab == YOU_SAID

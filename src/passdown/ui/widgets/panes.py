@@ -17,10 +17,13 @@ from passdown.ui.widgets.pager import Canvas
 from passdown.ui.widgets.pane_layout import Layout, Outline, Slot, column_count, lay_out
 from passdown.ui.widgets.viewport import WHEEL_LINES, CursorViewport
 
+# A pane that shows fewer rows of a longer text is only a glimpse of it.
 _READABLE_ROWS = 7
 
 
 class Pane(CursorViewport):
+    """One section's text, and the place that the person has reached in it."""
+
     GUTTER = 3
 
     def __init__(self, content: PaneContent) -> None:
@@ -55,6 +58,8 @@ class Panes(Canvas, can_focus=True):
 
     @dataclass
     class Clicked(Message):
+        """The person clicked the pane at that position."""
+
         index: int
 
     def __init__(self) -> None:

@@ -16,8 +16,9 @@ from passdown.host.paths import tilde
 from passdown.ui.draw.panes import PaneContent, message_pane
 from passdown.ui.draw.project import project_heading
 from passdown.ui.draw.spans import Block, fit
-from passdown.ui.project_preview import ProjectPreview
-from passdown.ui.records import Records
+from passdown.ui.jobs import ignore
+from passdown.ui.preview.project import ProjectPreview
+from passdown.ui.preview.record import Records
 from passdown.ui.state import AppState
 from passdown.ui.widgets.session_tree import Row
 
@@ -80,7 +81,7 @@ class Preview:
         for number, row in enumerate(rows):
             if row.handoff and (wanted := self._wanted(row.handoff)) not in self._ready:
                 keep = partial(self._ready.set, wanted)
-                self._state.queues.ahead.submit(partial(self._prepare, wanted), keep, key=number + 1, failed=str)
+                self._state.queues.ahead.submit(partial(self._prepare, wanted), keep, key=number + 1, failed=ignore)
 
     def study(self, handoff: Handoff) -> None:
         """Work out its record and its audit, unless the person moves on to another first."""
@@ -96,12 +97,7 @@ class Preview:
             self.records.read_handoff(handoff, moved_on)
         if handoff not in self._audits:
             work = partial(self._state.audits.of, handoff, moved_on)
-            self._state.queues.audit.submit(work, done, key="preview", failed=str)
-
-    def lacks_note(self, handoff: Handoff | None) -> bool:
-        """Whether its audit has found losses that did not go back."""
-        audit = handoff and self._audits.get(handoff)
-        return bool(audit and audit.lost > audit.given_back)
+            self._state.queues.audit.submit(work, done, key="preview", failed=ignore)
 
     def _wanted(self, handoff: Handoff) -> _Wanted:
         return _Wanted(handoff, self.raw, self.pattern, self._audits.get(handoff))

@@ -1,0 +1,1 @@
+"""What the panes show for each kind of row in the tree, prepared off the UI thread."""
