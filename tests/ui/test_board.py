@@ -77,7 +77,7 @@ async def test_an_empty_board_says_so_and_acts_on_nothing(navigator, exporter, c
 
 async def test_the_selected_session_is_the_target_if_it_is_running(navigator, projects, exporter, landing):
     Writer(projects, "/home/dev/website", clock=landing.clock - 60).title("Old work").prompt("Translate the site")
-    async with navigator() as screen:
+    async with navigator((60, 50)) as screen:
         await screen.press("f")
         await screen.move_to("Landing page")
         await screen.shows("Focus for Landing page")

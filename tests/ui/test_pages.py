@@ -71,7 +71,7 @@ async def test_search_filters_as_you_type_and_opens_the_section_at_the_match(nav
         await screen.until(lambda: not screen.matches)
         await screen.press("slash")
         await screen.type("qy")
-        await screen.shows("Nothing holds all of those words")
+        await screen.shows("Nothing matches")
 
 
 async def test_statistics_overall_and_for_the_project(navigator, exporter, projects):

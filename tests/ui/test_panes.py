@@ -109,7 +109,7 @@ async def test_one_key_reads_a_handoff_from_top_to_bottom(navigator, session, ke
             await screen.press(key)
             seen += screen.prose
         assert all(text in seen for text in (*tasks, "Do the first.", "The last line")) and "Messages" in screen.focused
-        await screen.press(*"k" * 8)
+        await screen.press("8", "k")
         await screen.focuses("Pending")
         await screen.shows("Task number 11")
 

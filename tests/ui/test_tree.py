@@ -38,7 +38,7 @@ async def test_keys_move_and_fold(navigator, projects, exporter):
             await screen.selects(row)
         await screen.press("pageup")
         await screen.selects("invoices")
-        await screen.shows("/home/dev/invoices", "Sessions · 1")
+        await screen.shows("/home/dev/invoices", "Sessions by day · 1")
 
 
 async def test_a_new_handoff_appears_and_is_announced_without_moving_the_cursor(navigator, exporter):
@@ -82,7 +82,7 @@ async def test_sessions_and_projects_come_move_and_go(navigator, projects, expor
 async def test_a_missing_directory_is_explained_and_picked_up_again_and_again(navigator, projects):
     async with navigator(archive=False) as screen:
         await screen.shows("~/.claude/projects does not exist", "passdown demo")
-        for key in "ycsadtrfpYv[":
+        for key in "ycsadtrfuxYv[":
             screen.app.state.say("")
             await screen.press(key)
             await screen.until(lambda: screen.app.state.notice, f"a reason why {key} cannot act")

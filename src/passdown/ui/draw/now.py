@@ -1,20 +1,18 @@
 """What goes in the panes for a session as it stands now."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
 from passdown.catalog.model import SessionEntry
 from passdown.focus.advice import Advice
 from passdown.focus.model import Item
 from passdown.services.overview import Overview
 from passdown.text.display import counted, shorten
+from passdown.text.excerpts import quotable, shortened
 from passdown.text.times import age, seconds
 from passdown.transcript.events import Place
 from passdown.ui.draw.markdown import inline
 from passdown.ui.draw.panes import PaneContent, most_that_fits
 from passdown.ui.draw.spans import Block, Line, Span, note, paragraph
 
-_LABELS = {"heading": "Next", "goal": "Goal", "latest": "You", "state": "Claude"}
+_LAST_WORDS = 280
 _MOST_FILES = 6
 
 
@@ -24,26 +22,15 @@ def age_of(at: Place | None) -> str:
 
 def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     """Open and Recent. You said goes between them."""
-    items, tasks = overview.drafted.draft.items, overview.open_items
-    story = [item for kind in _LABELS for item in items if item.kind == kind and _is_recent(item)]
-    if not any(item.kind in ("goal", "latest") for item in story):
-        story += [replace(item, kind="latest") for item in items if item.kind == "goal"]
-    # The agent's open question is also the end of its last words.
-    story = [a for a in story if not any(a.at == b.at and a.text in b.text and a.text != b.text for b in story)]
-    story.sort(key=lambda item: item.at.line if item.at and item.kind in ("latest", "state") else 0)
-    files = [item for item in items if item.kind == "file"][:_MOST_FILES]
-    open_blocks = list(map(task_block, tasks))
-    if overview.advice.clear:
-        open_blocks = [advice_block(overview.advice, brief_key)]
-    recent_blocks = [paragraph(*inline(item.text), first=[(f"{_LABELS[item.kind]:7}", "muted")]) for item in story]
-    if files:
-        paths = [span for item in files for span in ((", ", "muted"), (item.text, "code"))][1:]
-        recent_blocks.append(paragraph(*paths, first=[("Edited ", "muted")]))
-    open_text, recent_text = _listed(item.text for item in tasks), _listed(item.text for item in (*story, *files))
+    tasks, recent = overview.open_items, _recent(overview)
+    open_blocks = [advice_block(overview.advice, brief_key)] if overview.advice.clear else list(map(_task, tasks))
     open_blocks = open_blocks or [note("No task is known to be open.")]
+    open_text = "\n".join(f"- {item.text}" for item in tasks)
     contents = [PaneContent("1", "Open", "Open", open_blocks, open_text, len(tasks), leading=True)]
-    if recent_blocks:
-        contents.append(PaneContent("3", "Recent", "Recent", recent_blocks, recent_text, leading=True))
+    if recent:
+        blocks = [paragraph(*inline(text), first=[(f"{label:7}", "muted")]) for label, text in recent]
+        text = "\n".join(f"{label}: {text}" for label, text in recent)
+        contents.append(PaneContent("3", "Recent", "Recent", blocks, text, leading=True))
     return contents
 
 
@@ -70,17 +57,21 @@ def advice_block(advice: Advice, brief_key: str) -> Block:
     )
 
 
-def task_block(item: Item) -> Block:
+def _task(item: Item) -> Block:
     if item.kind == "problem":
         failed = f" failed · {age_of(item.at)}".rstrip(" ·")
         return paragraph((item.text, "code"), (failed, "muted"), first=[("✗ ", "bad")])
     return paragraph(*inline(item.text), first=[("• ", "accent")])
 
 
-def _is_recent(item: Item) -> bool:
-    """The heading has the branch. A goal or a long message that is not sure is for the composer to offer."""
-    return item.source != "git" and (item.ticked or (item.kind != "goal" and item.source != "long message"))
-
-
-def _listed(texts: Iterable[str]) -> str:
-    return "\n".join(f"- {text}" for text in texts)
+def _recent(overview: Overview) -> list[tuple[str, str]]:
+    """Each row's label and text: the heading, the goal, the last words of each side, and the files last edited."""
+    session, items = overview.drafted.session, overview.drafted.draft.items
+    last = [(message.at, "You", message.text) for message in session.messages[-1:]]
+    last += [(reply.at, "Claude", reply.text) for reply in session.replies[-1:]]
+    places = {at for at, _, _ in last}
+    rows = [("Next", item.text) for item in items if item.kind == "heading"]
+    rows += [("Goal", item.text) for item in items if item.kind == "goal" and item.ticked and item.at not in places]
+    rows += [(who, shortened(quotable(text), _LAST_WORDS)) for _, who, text in sorted(last)]
+    rows.append(("Edited", ", ".join(f"`{edit.path}`" for edit in session.files[::-1][:_MOST_FILES])))
+    return [row for row in rows if row[1]]

@@ -28,7 +28,7 @@ from passdown.ui.draw.spans import (
 if TYPE_CHECKING:
     from passdown.restore.model import Note, NoteItem
 
-_SIGNS = {"pin": ("◆ ", "keyword"), "decision": ("◦ ", "muted"), "state": ("✗ ", "bad")}
+_SIGNS = {"pin": ("◆ ", "keyword"), "decision": ("◦ ", "muted"), "state": ("! ", "warn bold")}
 _MESSAGE_SIGN = ("› ", "accent bold")
 # What the handoff has of a message's wording.
 _KEPT = {"whole": ("✓ ", "good"), "part": ("~ ", "warn"), "none": ("○ ", "warn")}

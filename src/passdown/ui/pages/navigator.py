@@ -15,6 +15,18 @@ from passdown.ui.pages.page import Copyable
 from passdown.ui.pages.you_said import RecordBrowser
 from passdown.ui.state import AppState
 
+# The keys for the last row, by where the cursor is. The most needed come first.
+_HINTS = {
+    "nothing": ("palette", "quit"),
+    "project": ("read_on", "search", "board", "copy", "stats", "quit"),
+    "project pane": ("open", "read_on", "transcript", "resume", "back"),
+    "running": ("copy", "send", "you_said", "board", "compose", "search", "brief", "pins", "transcript", "quit"),
+    "ended": ("copy", "you_said", "search", "resume", "board", "brief", "pins", "transcript", "stats", "quit"),
+    "handoff": ("copy", "read_on", "you_said", "audit", "note", "diff", "transcript", "search", "board", "quit"),
+    "panes": ("read_on", "back", "copy", "you_said", "next_pane", "zoom", "copy_text", "raw"),
+    "you said": ("pin_text", "drop_rule", "back", "open", "copy", "raw", "copy_text", "pins"),
+}
+
 
 class Navigator(RecordBrowser):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -27,45 +39,16 @@ class Navigator(RecordBrowser):
         self._show_board = show_board
 
     def hint_ids(self) -> tuple[str, ...]:
-        if self.session_in_pane():
-            return "open", "read_on", "transcript", "resume", "back", "help"
-        handoff = self.state.handoff
-        note = ("note",) * bool(handoff and not handoff.restored)
-        if self.chosen:
-            return "pin_text", "drop_rule", "back", "open", "copy", "raw", "copy_text", "pins", "help"
+        row, target = self.sessions.row, self.state.target
         if not self.in_tree:
-            return "read_on", "back", "copy", "you_said", *note, "next_pane", "zoom", "copy_text", "raw", "help"
-        if handoff:
-            return (
-                "copy",
-                "read_on",
-                "you_said",
-                "audit",
-                *note,
-                "diff",
-                "transcript",
-                "search",
-                "board",
-                "quit",
-                "help",
-            )
-        if self.sessions.row and self.sessions.row.kind == "project":
-            return "read_on", "search", "board", "copy", "stats", "quit", "help"
-        if self.state.target and self.state.target.id in self.state.snapshot.running:
-            return (
-                "copy",
-                "send",
-                "you_said",
-                "board",
-                "compose",
-                "search",
-                "brief",
-                "pins",
-                "transcript",
-                "quit",
-                "help",
-            )
-        return "copy", "you_said", "search", "resume", "board", "brief", "pins", "transcript", "stats", "quit", "help"
+            place = "project pane" if self.session_in_pane() else "you said" if self.chosen else "panes"
+        elif row is None or row.kind == "project":
+            place = "project" if row else "nothing"
+        elif row.handoff:
+            place = "handoff"
+        else:
+            place = "running" if target and target.id in self.state.snapshot.running else "ended"
+        return (*_HINTS[place], "help")
 
     def subject(self) -> SessionEntry | None:
         row = self.sessions.row  # A key can come before the redraw that follows a move.
