@@ -120,7 +120,7 @@ def test_an_origin_that_can_no_longer_be_read_is_said_to_be_missing(old, heir, p
     carry(library, str(old.path))
     cleared(library, old, heir)
     old.path.unlink()
-    assert body(given_later(library, heir)).startswith("[Messages of earlier sessions came before these")
+    assert body(given_later(library, heir)).startswith("[Some messages of earlier sessions")
 
 
 def test_no_secret_is_stored_with_the_record(session, heir, library):
@@ -167,10 +167,11 @@ def test_what_the_release_before_carried_and_inherited_still_arrives(old, heir, 
     ]
     library.database.write("INSERT INTO inherited VALUES (?, 'gone', '/gone', 'x', ?)", heir.id, json.dumps(rows))
     text = given_later(library, heir)
+    assert f"{notes.SAVED}\n> Never push to main.\n" in text
     assert body(text).split("\n\n")[:3] == [
+        "[Some messages of earlier sessions are not here.]",
         "> Do:\n[Pasted, so perhaps not the user's own words:]\n> this",
         '[The agent asked: "Which separator?"]\n> Semicolons',
-        "> Never push to main.",
     ]
     assert f"{notes.DECISIONS}\n- Rejected: pandas" in text
     library.database.write("INSERT INTO carried VALUES (?, '/p', 'Stored words', '[]', ?)", old.id, time.time())

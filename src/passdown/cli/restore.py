@@ -75,7 +75,7 @@ def carry_obstacle(library: Library, path: str) -> str:
     if "desktop" in app_of(path):
         return "the desktop app does not tell hooks of a /clear"
     carries = hook_status(library.sessions.load(path).cwd).carries
-    return "" if carries else "the hooks are not on (passdown hooks install)"
+    return "" if carries else "no hook is on for /clear (passdown hooks install)"
 
 
 def _print(note: Note, facts: dict[str, Any], empty: str, copying: bool, as_json: bool) -> None:

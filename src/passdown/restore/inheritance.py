@@ -191,16 +191,17 @@ def _decoded(stored: dict[str, Any]) -> Inheritance:
 
 
 def _from_release_before(rows: list[Any], origin: str) -> Inheritance:
-    """That one stored chosen rules, long messages and decisions, as (kind, text, sure, timestamp)."""
+    """That one stored only chosen rules, long messages and decisions, as (kind, text, sure, timestamp)."""
     exchanges, rules, decisions = [], [], []
     for number, (kind, text, _, timestamp) in enumerate(sorted(rows, key=lambda row: str(row[3] or "")), -len(rows)):
         at, text = Place(0, number, f"{origin} {number}", str(timestamp or "")), str(text)
         if kind == "decision":
             decisions.append(Decision(at._replace(record=""), text))
+        elif kind == "rule":
+            rules.append(Rule(text, at, verified=True))
         elif answer := _OLD_ANSWER.fullmatch(text):
             exchanges.append(Exchange(UserMessage(at, answer[2], "answer", answer[1]), answer[1], session=origin))
         else:
             message = UserMessage(at, _OLD_PASTE.sub(r"\1", text), pastes=tuple(_OLD_PASTE.findall(text)))
             exchanges.append(Exchange(message, session=origin))
-            rules += [Rule(text, at)] if kind == "rule" else []
-    return Inheritance(tuple(exchanges), 0, tuple(rules), tuple(decisions))
+    return Inheritance(tuple(exchanges), 0, tuple(rules), tuple(decisions), has_lost_origin=True)

@@ -23,7 +23,7 @@ from passdown.text.quotations import spans_of
 from passdown.text.secrets.masking import masked, masked_answer
 from passdown.transcript.events import Place
 
-_LOST_ORIGIN = "[Messages of earlier sessions came before these, and are not here.]"
+_LOST_ORIGIN = "[Some messages of earlier sessions are not here.]"
 # What a long message keeps at the least.
 _SHORTEST_CUT = 240
 # A cut that would save less than this is not worth its mark.
@@ -154,7 +154,7 @@ class MessageRecord:
             return Fitted("", [])
         lost = _LOST_ORIGIN if self.session.has_lost_origin else ""
         room -= paragraph_length(lost)
-        fits = self.length(room) <= room and not self.session.missing
+        fits = self.length(room) <= room and not (self.session.missing or lost)
         held = 0 if fits else int(room * _SAVED_SHARE)
         given = self._given(room - held)
         # What saved sentences do not need goes back to the messages. That can only leave fewer to be saved.
