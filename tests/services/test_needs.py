@@ -45,6 +45,12 @@ def test_of_parallel_calls_the_first_without_a_result_is_the_one(session, need):
     assert need()[1] == "Bash: touch b"
 
 
+def test_a_call_with_a_very_long_result_is_not_taken_for_the_waiting_one(session, need):
+    calls(session, ("Read", {"file_path": "/w/shot.png"}), ("Bash", {"command": "git push"}))
+    session.prompt([{"type": "tool_result", "tool_use_id": "call-0", "content": "A" * (2 << 20)}])
+    assert need()[1] == "Bash: git push"
+
+
 def test_a_call_is_not_asked_about_behind_a_menu_at_work_or_from_an_earlier_turn(session, need):
     calls(session, ("Bash", {"command": "sleep 99"}))
     assert need(waiting_for="dialog open") == ("dialog open", None)

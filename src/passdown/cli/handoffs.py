@@ -79,7 +79,7 @@ def query_of(words: tuple[str, ...]) -> str:
 def _row(handoff: Handoff, names: dict[str, str]) -> str:
     stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
     marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
-    marks += " (no sections)" if handoff.headless else ""
+    marks += " (no sections)" if handoff.has_no_sections else ""
     where = one_line(f"{names.get(handoff.project, handoff.project)} › {handoff.title}{marks}")
     return f"{one_line(handoff.id[:8])}  {stamp:16}  {handoff.kind:13}  {where}"
 

@@ -37,7 +37,7 @@ class Handoff(NamedTuple):
     source: str = ""
 
     @property
-    def headless(self) -> bool:
+    def has_no_sections(self) -> bool:
         """Whether it has none of the usual sections, as when an error notice was stored for a summary."""
         return all(key == "other" for key, _ in self.sections)
 

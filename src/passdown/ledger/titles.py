@@ -7,11 +7,9 @@ from passdown.text.display import shorten
 from passdown.text.patterns import lazy
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.text.words import terms, words_of
-from passdown.transcript.events import Planned, UserMessage
+from passdown.transcript.events import OWN_TITLE, Planned, UserMessage
 
 _LENGTH = 80
-# The rank of a title that the person gave.
-_OWN = 3
 # "[Image #1]", "<b>", "**" and a heading's "#".
 _NOISE = lazy(r"\[(?:Image|Pasted text)[^\]]{0,200}\]|<[^<>\n]{1,40}>|\*\*|`|^[#>\s]+")
 # A session's id, JSON, or one of the client's own sentences, such as "API Error: 500".
@@ -62,7 +60,7 @@ def title_of(titles: Mapping[int, str], openings: Sequence[UserMessage | Planned
         (rank, _masked(text).strip()) for rank, text in ranked if text.strip() and not _NOT_A_TITLE.match(text.strip())
     ]
     for rank, text in recorded:
-        if rank >= _OWN or _subject(text):
+        if rank >= OWN_TITLE or _subject(text):
             return shorten(text, _LENGTH)
     prompts = [(text, tells) for text, tells in map(_opening_title, map(_masked_opening, openings)) if text]
     # A greeting or a bare command opens many sessions.

@@ -9,7 +9,6 @@ PASTE_LIMIT = 800
 # Likewise. Past 10,000 the client gives the agent a preview of a hook's output instead.
 HOOK_LIMIT = 9_500
 
-# A colour such as ESC[1;32m, the ESC(B that resets it, or a link or a title.
 # A terminal's control sequence, such as the colour `ESC[31m`, or its command, such as the title `ESC]0;title BEL`.
 _ESCAPES = lazy(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b(?:[()][0AB]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 # Every line break but a plain newline, such as CR LF.

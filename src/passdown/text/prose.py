@@ -25,8 +25,6 @@ _PASTED = lazy(
 )
 # "(don't),", "read/write", "`tax_rate`", "12%"
 _WORD = lazy(r"[(\"'“¿¡*_]*[^\W\d_]+(?:['’/-][^\W\d_]+)*[)\"'”*_.,;:!?…]*|`.*|.*`\W*|[-–—]|\d+\W?")
-# "<request>" or "</request>" around a line.
-_TAG = lazy(r"^<[a-z_]{4,30}>|</[a-z_]{4,30}>$")
 _LONGEST_WORD = 400
 _WORDS_READ = 40
 _LONGEST_LINE = 2000
@@ -38,7 +36,6 @@ def prose_lines(text: str) -> Iterator[str]:
         if isinstance(whole, Fence):
             yield from ("", "")
         elif line := whole[:_LONGEST_LINE].strip():
-            line = _TAG.sub("", line) if line[0] == "<" else line
             bullet, line = unbulleted(line) != line, unbulleted(line)
             # A run of spaces is where a terminal's lines were pasted into a sentence.
             line, pasted, _ = line.partition("   ")

@@ -9,6 +9,11 @@ from typing import Literal, NamedTuple
 # Stands for the end of the file, as a line or as an offset.
 END = 1 << 62
 
+# The ranks of a title. The highest wins.
+SUMMARY_TITLE = 1  # An old client's `summary` record, which is often about another session.
+MODEL_TITLE = 2
+OWN_TITLE = 3
+
 Trigger = Literal["auto", "manual"]
 Via = Literal["prompt", "queue", "refusal", "answer", "command"]
 Change = Literal["write", "create", "remove"]
@@ -76,7 +81,7 @@ class Located(NamedTuple):
 class Titled(NamedTuple):
     at: Place
     text: str
-    rank: int  # The highest wins: the person's own, then the model's, then an old-style summary.
+    rank: int
 
 
 class Linked(NamedTuple):

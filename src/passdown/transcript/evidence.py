@@ -8,7 +8,7 @@ from passdown.transcript.decode.authorship import is_from_peer, source_of
 from passdown.transcript.decode.context import context_start
 from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Delegated, Planned, UserMessage, Withdrawn
-from passdown.transcript.jsonl.fields import mapping, text_of
+from passdown.transcript.jsonl.fields import content_of, text_of
 from passdown.transcript.jsonl.reader import is_subagent
 from passdown.transcript.jsonl.records import Cursor, open_transcript, read_records
 
@@ -42,7 +42,7 @@ def user_side(file: BinaryIO, start: int, end: int, *, subagent: bool = False) -
             elif isinstance(event, Planned):
                 yield event.text
         if record.get("type") in ("user", "system") and not any(isinstance(e, Withdrawn | UserMessage) for e in events):
-            text = text_of(record.get("content") or mapping(record.get("message")).get("content"))
+            text = text_of(record.get("content") or content_of(record))
             by_job = any(isinstance(event, Delegated) for event in events)
             if text and not is_from_peer(text) and (by_job or source_of(record) != "other"):
                 yield text

@@ -1,6 +1,5 @@
 """How one session follows another: what the start of the later transcript says, and the end of the earlier."""
 
-import io
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,13 +7,13 @@ from typing import NamedTuple
 
 from passdown.text.notes import brief_in
 from passdown.transcript.decode.decoder import Decoder
+from passdown.transcript.decode.tools import kind_of
 from passdown.transcript.events import Continued, Measured, Replied, Summarized, UserMessage
-from passdown.transcript.jsonl.fields import blocks, mapping, sequence, string, text_of
-from passdown.transcript.jsonl.records import Cursor, Record, line_starts, open_transcript, read_records
+from passdown.transcript.jsonl.fields import blocks, content_of, mapping, sequence, string, text_of
+from passdown.transcript.jsonl.records import Cursor, Record, open_transcript, read_records, records_backwards
 
-# How much of a file's start or end is read.
-_FARTHEST = 1 << 20
-_PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
+# How much of a file's start is read.
+_HEAD = 1 << 20
 
 
 class GivenBrief(NamedTuple):
@@ -28,7 +27,7 @@ class GivenBrief(NamedTuple):
 def opening_of(path: str) -> Continued | Summarized | None:
     """What shows that the session began elsewhere: a plan's "clear context", or a fork's copy of a handoff."""
     with suppress(OSError), open_transcript(path) as file:
-        for event in Decoder().read(file, Cursor(), _FARTHEST):
+        for event in Decoder().read(file, Cursor(), _HEAD):
             if isinstance(event, Continued | Summarized):
                 return event
             if isinstance(event, UserMessage | Replied | Measured):
@@ -39,9 +38,7 @@ def opening_of(path: str) -> Continued | Summarized | None:
 def given_brief(path: str, session_id: str) -> GivenBrief | None:
     """The first brief of another session near the transcript's start."""
     with suppress(OSError), open_transcript(path) as file:
-        for record, _, offset in read_records(
-            file, Cursor(), until=_FARTHEST, wanted=lambda line: b"[passdown]" in line
-        ):
+        for record, _, offset in read_records(file, Cursor(), until=_HEAD, wanted=lambda line: b"[passdown]" in line):
             if (found := brief_in(_shown_to_agent(record))) and found[0] != session_id:
                 return GivenBrief(*found, offset)
     return None
@@ -54,9 +51,9 @@ def plan_dialog_closed(path: str) -> str | None:
     """
     closed = ""
     for record in _last_records(path):
-        content = blocks(mapping(record.get("message")).get("content"))
+        content = blocks(content_of(record))
         if record.get("type") == "assistant" and not record.get("isSidechain"):
-            return closed if any(block.get("name") in _PLAN_TOOLS for block in content) else None
+            return closed if any(kind_of(string(block.get("name"))) == "plan" for block in content) else None
         if any(block.get("type") == "tool_result" for block in content):
             closed = string(record.get("timestamp"))
     return None
@@ -70,16 +67,13 @@ def app_of(path: str) -> str:
 def _last_records(path: str) -> Iterator[Record]:
     """Last first."""
     with suppress(OSError), open_transcript(path) as file:
-        end = os.fstat(file.fileno()).st_size
-        for start in line_starts(file, end, max(0, end - _FARTHEST)):
-            line, end = os.pread(file.fileno(), end - start, start), start
-            yield from (record for record, _, _ in read_records(io.BytesIO(line), Cursor()))
+        yield from (record for record, _ in records_backwards(file, os.fstat(file.fileno()).st_size))
 
 
 def _shown_to_agent(record: Record) -> str:
     """A prompt's text, or what a hook gave at the start."""
     if record.get("type") == "user" and not record.get("isCompactSummary"):
-        return text_of(mapping(record.get("message")).get("content"))
+        return text_of(content_of(record))
     attachment = mapping(record.get("attachment"))
     given = attachment.get("content") if string(attachment.get("type")).startswith("hook_") else ""
     return string(given) or "\n".join(map(string, sequence(given)))

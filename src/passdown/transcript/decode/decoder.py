@@ -10,6 +10,9 @@ from passdown.transcript.decode.replays import Replays
 from passdown.transcript.decode.rewinds import NewRoot, Rewinds, names_leaves, preserved_uuids
 from passdown.transcript.decode.tools import Tools
 from passdown.transcript.events import (
+    MODEL_TITLE,
+    OWN_TITLE,
+    SUMMARY_TITLE,
     Abandoned,
     Called,
     Delegated,
@@ -25,12 +28,16 @@ from passdown.transcript.events import (
     Trigger,
     UserMessage,
 )
-from passdown.transcript.jsonl.fields import blocks, count, mapping, sequence, string, text_of
+from passdown.transcript.jsonl.fields import blocks, content_of, count, mapping, sequence, string, text_of
 from passdown.transcript.jsonl.records import Cursor, Record, read_records
 
 LEAD_IN = "This session is being continued from a previous conversation"
 # Each kind of title's key and rank.
-_TITLES = {"custom-title": ("customTitle", 3), "ai-title": ("aiTitle", 2), "summary": ("summary", 1)}
+_TITLES = {
+    "custom-title": ("customTitle", OWN_TITLE),
+    "ai-title": ("aiTitle", MODEL_TITLE),
+    "summary": ("summary", SUMMARY_TITLE),
+}
 _TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 _EMPTY: Record = {}
 # It builds an event in half the time of calling the class, whose constructor is a Python function.
@@ -225,7 +232,7 @@ class Decoder:
         direction = string(mapping(record.get("summarizeMetadata")).get("direction"))
         summary = Summarized(
             at,
-            text_of(mapping(record.get("message")).get("content")),
+            text_of(content_of(record)),
             string(record.get("version")),
             trigger,
             count(metadata.get("preTokens")),
@@ -244,7 +251,7 @@ def is_summary(record: Record) -> bool:
         return True
     if flags_summaries(record.get("version")):
         return False
-    return text_of(mapping(record.get("message")).get("content")).startswith(LEAD_IN)
+    return text_of(content_of(record)).startswith(LEAD_IN)
 
 
 def flags_summaries(version: object) -> bool:

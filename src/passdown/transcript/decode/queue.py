@@ -14,7 +14,7 @@ _DISTINCT_LENGTH = 20
 
 
 @dataclass(slots=True, eq=False)
-class _Entry:
+class _Queued:
     line: int
     start: str
     length: int
@@ -35,7 +35,7 @@ class Queue:
     """The entries that have not become a record yet. Methods return the lines of those that no longer count."""
 
     def __init__(self) -> None:
-        self._entries: list[_Entry] = []
+        self._entries: list[_Queued] = []
         self._removals = 0
         self._dequeued = False
         # Whether `answered` has anything to do.
@@ -47,7 +47,7 @@ class Queue:
         return tuple(entry.line for entry in self._entries if entry.spoken and not entry.delivered)
 
     def add(self, text: str, line: int, *, spoken: bool) -> None:
-        self._entries = [*self._entries[-_MOST_ENTRIES:], _Entry(line, text[:_COMPARED_LENGTH], len(text), spoken)]
+        self._entries = [*self._entries[-_MOST_ENTRIES:], _Queued(line, text[:_COMPARED_LENGTH], len(text), spoken)]
         self.awaits_reply |= spoken
 
     def dequeue(self) -> None:
@@ -92,20 +92,20 @@ class Queue:
         self.awaits_reply = bool(self.waiting)
 
     @property
-    def _present(self) -> list[_Entry]:
+    def _present(self) -> list[_Queued]:
         return [entry for entry in self._entries if not entry.gone]
 
-    def _next_in_line(self, *, by_person: bool) -> list[_Entry]:
+    def _next_in_line(self, *, by_person: bool) -> list[_Queued]:
         """The entry that was dequeued, when its text changed on the way. A schedule's is mostly a slash command."""
         waiting = [entry for entry in self._present if not entry.removed]
         if by_person:
             return waiting[-1:]
         return ([entry for entry in waiting if not entry.spoken or entry.start.startswith("/")] or waiting)[-1:]
 
-    def _same(self, text: str, entries: list[_Entry]) -> list[_Entry]:
+    def _same(self, text: str, entries: list[_Queued]) -> list[_Queued]:
         return [entry for entry in entries if entry.length == len(text) and text.startswith(entry.start)][-1:]
 
-    def _drop(self, entries: list[_Entry]) -> list[int]:
+    def _drop(self, entries: list[_Queued]) -> list[int]:
         for entry in entries:
             self._entries.remove(entry)
         return [entry.line for entry in entries if entry.spoken]

@@ -55,7 +55,7 @@ _MOST_CHANGES = 200
 
 
 @dataclass(slots=True)
-class _OpenCall:
+class _CallInput:
     """What is kept of a call until its result comes. `subject` is its command, path, plan or task's subject."""
 
     kind: str
@@ -68,14 +68,14 @@ class _OpenCall:
     questions: tuple[str, ...] = ()
 
 
-_OTHER_CALL = _OpenCall("")
+_OTHER_CALL = _CallInput("")
 
 
 class Tools:
     """The calls that still wait for a result, and the commands that still run in the background."""
 
     def __init__(self) -> None:
-        self._calls: dict[str, _OpenCall] = {}
+        self._calls: dict[str, _CallInput] = {}
         self._background_commands: dict[str, str] = {}
 
     def called(self, block: Record, cwd: str) -> str:
@@ -107,7 +107,7 @@ class Tools:
             return self._collected(call.task, output, details, at)
         return _succeeded(call, record, output, at)
 
-    def _ran(self, call: _OpenCall, output: str, details: Record, at: Place) -> list[Event]:
+    def _ran(self, call: _CallInput, output: str, details: Record, at: Place) -> list[Event]:
         command = call.subject
         if job := started_job(details, output):
             self._background_commands[job] = command
@@ -140,34 +140,34 @@ def kind_of(name: str) -> str:
     return _KINDS.get(name) or ("ask" if _ASKING_TOOL.match(name) else "")
 
 
-def _open_call(kind: str, given: Record, cwd: str) -> _OpenCall:
+def _open_call(kind: str, given: Record, cwd: str) -> _CallInput:
     match kind:
         case "shell" | "delegate" | "launch":
-            return _OpenCall(kind, string(given.get("command")), string(given.get("description")), cwd)
+            return _CallInput(kind, string(given.get("command")), string(given.get("description")), cwd)
         case "edit":
-            return _OpenCall(kind, string(given.get("file_path") or given.get("notebook_path") or given.get("path")))
+            return _CallInput(kind, string(given.get("file_path") or given.get("notebook_path") or given.get("path")))
         case "commit":
-            return _OpenCall("shell", "git commit", cwd=string(given.get("repo_path")) or cwd)
+            return _CallInput("shell", "git commit", cwd=string(given.get("repo_path")) or cwd)
         case "move" if "repo" not in given:  # A file tool that takes a repository works on a server.
             paths = [string(given[key]) for key in ("source", "destination", "path", "file_path") if key in given]
-            return _OpenCall("shell", shlex.join(["mv" if paths[1:] else "rm", *paths]), cwd=cwd)
+            return _CallInput("shell", shlex.join(["mv" if paths[1:] else "rm", *paths]), cwd=cwd)
         case "ask" | "may ask":
             asked = map(mapping, sequence(given.get("questions")) or [given])
-            return _OpenCall(kind, questions=tuple(string(one.get("question") or one.get("prompt")) for one in asked))
+            return _CallInput(kind, questions=tuple(string(one.get("question") or one.get("prompt")) for one in asked))
         case "todos" if isinstance(given.get("todos"), list):
             todos = ((string(todo.get("content")), string(todo.get("status"))) for todo in map(mapping, given["todos"]))
-            return _OpenCall(kind, todos=tuple(todo for todo in todos if todo[0]))
+            return _CallInput(kind, todos=tuple(todo for todo in todos if todo[0]))
         case "create" | "update":
             task, status = _task_id(given.get("taskId")), string(given.get("status"))
-            return _OpenCall(kind, string(given.get("subject")), task=task, status=status)
+            return _CallInput(kind, string(given.get("subject")), task=task, status=status)
         case "collect" | "stop":
-            return _OpenCall(kind, task=next((string(given[key]) for key in _JOB_KEYS if key in given), ""))
+            return _CallInput(kind, task=next((string(given[key]) for key in _JOB_KEYS if key in given), ""))
         case "plan":
-            return _OpenCall(kind, string(given.get("plan")))
+            return _CallInput(kind, string(given.get("plan")))
     return _OTHER_CALL
 
 
-def _failed(call: _OpenCall, record: Record, output: str, at: Place) -> list[Event]:
+def _failed(call: _CallInput, record: Record, output: str, at: Place) -> list[Event]:
     # A command's own output follows its exit code, so it cannot pass for a refusal.
     refused = output.startswith(REFUSALS)
     events: list[Event] = []
@@ -180,7 +180,7 @@ def _failed(call: _OpenCall, record: Record, output: str, at: Place) -> list[Eve
     return [*events, *refusal_in(record, output, at)] if refused else events
 
 
-def _succeeded(call: _OpenCall, record: Record, output: str, at: Place) -> list[Event]:
+def _succeeded(call: _CallInput, record: Record, output: str, at: Place) -> list[Event]:
     details = mapping(record.get("toolUseResult"))
     match call.kind:
         case "ask" | "may ask":
@@ -206,7 +206,7 @@ def _succeeded(call: _OpenCall, record: Record, output: str, at: Place) -> list[
     return []
 
 
-def _answers(call: _OpenCall, details: Record, output: str, at: Place) -> list[UserMessage]:
+def _answers(call: _CallInput, details: Record, output: str, at: Place) -> list[UserMessage]:
     """A tool with another name asks the person only if it takes questions and its result is worded as an answer."""
     if call.kind == "may ask" and not output.startswith(ANSWERED):
         return []

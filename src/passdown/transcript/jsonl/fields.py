@@ -22,6 +22,11 @@ def count(value: object) -> int | None:
     return value if type(value) is int and 0 <= value < 1 << 40 else None
 
 
+def content_of(record: dict[str, Any]) -> object:
+    """The content of the record's message."""
+    return mapping(record.get("message")).get("content")
+
+
 def blocks(content: object) -> list[dict[str, Any]]:
     """A message's content, which is a string or a list of blocks."""
     if type(content) is list:

@@ -1,6 +1,7 @@
 """Bytes to records: a resumable reader that gets every whole record out of a damaged file."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Callable, Iterator
@@ -16,6 +17,9 @@ Record = dict[str, Any]
 LINE_LIMIT = 64 << 20
 # Longer lines are measured before they are read, and kept from orjson, which asks for 12 times their size.
 _ORDINARY_LINE = 1 << 20
+# Reading backwards stops after this many bytes or records.
+_FARTHEST_BACK = 16 << 20
+_MOST_RECORDS_BACK = 400
 
 
 @dataclass(slots=True)
@@ -100,6 +104,21 @@ def read_records(
             number, cursor.line, previous = number + returns, cursor.line + returns, start
             yield record, number, offset + start
         if not ended:
+            return
+
+
+def records_backwards(
+    file: BinaryIO, size: int, wanted: Callable[[bytes], bool] | None = None
+) -> Iterator[tuple[Record, int]]:
+    """The records near the end, last first, each with its offset. Lines that `wanted` turns down are not parsed."""
+    end, taken = size, 0
+    for start in line_starts(file, size, max(0, size - _FARTHEST_BACK)):
+        line, end = os.pread(file.fileno(), end - start, start), start
+        if line and (wanted is None or wanted(line)):
+            for record, _, offset in reversed(list(read_records(io.BytesIO(line), Cursor()))):
+                yield record, start + offset
+                taken += 1
+        if taken >= _MOST_RECORDS_BACK:
             return
 
 

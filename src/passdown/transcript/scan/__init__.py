@@ -1,1 +1,1 @@
-"""What a listing needs from a transcript, found without parsing most of it."""
+"""Quick readings of a transcript that parse few of its lines: its outline, and how it ends."""

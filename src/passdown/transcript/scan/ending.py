@@ -1,27 +1,24 @@
-"""The state at a transcript's end, read backwards as far as the last reply."""
+"""A session's latest facts, such as its model and context size, read backwards as far as the last reply."""
 
-import io
-import os
-from collections.abc import Iterator
-from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.decode.authorship import from_script
 from passdown.transcript.decode.context import summary_event
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import CommandEnded, Located, Measured, Summarized, Titled
+from passdown.transcript.events import SUMMARY_TITLE, CommandEnded, Located, Measured, Summarized, Titled
 from passdown.transcript.jsonl.fields import string
-from passdown.transcript.jsonl.records import Cursor, Record, line_starts, read_records
+from passdown.transcript.jsonl.records import Cursor, records_backwards
 from passdown.transcript.scan.skim import TITLES, Markers, skim
 
-_FARTHEST = 16 << 20
+# A longer line is a tool's result, which is slow to parse and holds none of these facts.
 _LONGEST_LINE = 1 << 20
-MOST_RECORDS = 400
-# Behind the last message, only a reply, a compaction or a change of model has more to tell.
-_TELLING = Markers((b'"usage"', b"ompact"), (b"Set model to",))
+# The lines that may hold a reply, a compaction ("ompact" has either case of its first letter) or a change of model.
+_FACT_MARKERS = Markers(anywhere=(b'"usage"', b"ompact"), in_short_lines=(b"Set model to",))
 
 
 class Ending(NamedTuple):
+    """`timestamp` is the last message's and `replied` the last reply's. It is `headless` if a script sent them."""
+
     timestamp: str = ""
     branch: str = ""
     model: str = ""
@@ -35,12 +32,18 @@ class Ending(NamedTuple):
 
 
 def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
-    """Each fact is that of the last record that has it."""
+    """Takes each fact from the last record that has it."""
     timestamp, next_model, headless = "", "", True
     where: Located | None = None
     reply: Measured | None = None
     summary: Summarized | None = None
-    for start, record in islice(records_backwards(file, size), MOST_RECORDS):
+    passed_user_record = False
+
+    def is_wanted(line: bytes) -> bool:
+        return len(line) <= _LONGEST_LINE and (not passed_user_record or _FACT_MARKERS.are_in(line))
+
+    for record, start in records_backwards(file, size, is_wanted):
+        passed_user_record = passed_user_record or record.get("type") == "user"
         if record.get("type") in ("user", "assistant"):
             timestamp = timestamp or string(record.get("timestamp"))
             headless = headless and from_script(record)
@@ -65,22 +68,10 @@ def read_ending(file: BinaryIO, size: int, *, subagent: bool) -> Ending:
 
 
 def late_titles(file: BinaryIO, start: int, size: int) -> dict[int, str]:
-    """By rank, those written after `start`. The client repeats a title so that it stays near the end."""
+    """The titles written after `start`, by rank. The client repeats a title so that it stays near the end."""
     cursor, titles = Cursor(start), {}
     for _ in skim(file, cursor, size, TITLES):
         for event in Decoder().read(file, cursor, until=cursor.offset + 1):
-            if isinstance(event, Titled) and event.rank > 1:  # An old-style one is mostly another session's.
+            if isinstance(event, Titled) and event.rank > SUMMARY_TITLE:
                 titles[event.rank] = event.text
     return titles
-
-
-def records_backwards(file: BinaryIO, size: int, *, skimming: bool = True) -> Iterator[tuple[int, Record]]:
-    """The records with their offsets, last first. When `skimming`, before the last user record only telling ones."""
-    end, dated = size, False
-    for start in line_starts(file, size, max(0, size - _FARTHEST)):
-        line = os.pread(file.fileno(), end - start, start) if 0 < end - start <= _LONGEST_LINE else b""
-        if line and (not dated or _TELLING.mark(line)):
-            for record, _, offset in reversed(list(read_records(io.BytesIO(line), Cursor()))):
-                dated = skimming and (dated or record.get("type") == "user")
-                yield start + offset, record
-        end = start

@@ -1,31 +1,28 @@
-"""How a transcript's last turn stands: the agent's last words, calls that have no result, or what stopped it."""
+"""The state of the last turn: the agent's last words, the calls that have no result, or the error that stopped it."""
 
-from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from passdown.transcript.conversation import subject_of
 from passdown.transcript.decode.decoder import Decoder
 from passdown.transcript.events import Planned, Summarized, UserMessage
 from passdown.transcript.jsonl.fields import blocks, mapping, sequence, string, text_of
-from passdown.transcript.jsonl.records import Record
-from passdown.transcript.scan.ending import MOST_RECORDS, records_backwards
+from passdown.transcript.jsonl.records import Record, records_backwards
 
 _CAUSES = {"rate_limit": "usage limit", "billing_error": "usage limit", "authentication_failed": "login needed"}
 # Older clients name no cause, or `unknown`, and only their wording tells.
 _WORDINGS = {"/login": "login needed", "limit reached": "usage limit", "hit your limit": "usage limit"}
-_PLAN = "ExitPlanMode"
-_QUESTION = "AskUserQuestion"
+_CALL_KINDS = {"ExitPlanMode": "plan", "AskUserQuestion": "question", "Agent": "subagent", "Task": "subagent"}
 
 
 class OpenCall(NamedTuple):
-    """A tool call that has no result. `text` is its command, path, plan or questions, not yet masked."""
+    """A tool call that has no result. `text` is its command, path, plan or questions, not yet masked.
+
+    `kind` is `plan`, `question`, `subagent` or `tool`.
+    """
 
     tool: str
+    kind: str
     text: str
-
-    @property
-    def kind(self) -> str:
-        return {_PLAN: "plan", _QUESTION: "question", "Agent": "subagent", "Task": "subagent"}.get(self.tool, "tool")
 
 
 class LastTurn(NamedTuple):
@@ -44,7 +41,7 @@ def read_last_turn(file: BinaryIO, size: int, *, subagent: bool = False) -> Last
     """Empty when the person or a compaction came last. A command to the client, such as `/login`, changes nothing."""
     answered: set[str] = set()
     calls: list[OpenCall] = []
-    for offset, record in islice(records_backwards(file, size, skimming=False), MOST_RECORDS):
+    for record, offset in records_backwards(file, size):
         if record.get("type") not in ("user", "assistant") or (record.get("isSidechain") and not subagent):
             continue
         message = mapping(record.get("message"))
@@ -58,7 +55,7 @@ def read_last_turn(file: BinaryIO, size: int, *, subagent: bool = False) -> Last
                 break
         elif used := [block for block in content if block.get("type") == "tool_use"]:
             calls[:0] = [_open_call(block) for block in used if string(block.get("id")) not in answered]
-        elif calls or answered:  # Words before the calls: nothing earlier can still be open.
+        elif calls or answered:  # These are the words before the calls, so nothing earlier can still be open.
             break
         elif record.get("isApiErrorMessage"):
             return LastTurn(text, _cause(record, text))
@@ -79,14 +76,13 @@ def _cause(record: Record, text: str) -> str:
 
 def _open_call(block: Record) -> OpenCall:
     tool, given = string(block.get("name")), mapping(block.get("input"))
-    if tool == _PLAN:
-        return OpenCall(tool, string(given.get("plan")))
-    if tool == _QUESTION:
-        return OpenCall(tool, "\n".join(_question(mapping(asked)) for asked in sequence(given.get("questions"))))
-    return OpenCall(tool.rpartition("__")[2], subject_of(given))
+    kind = _CALL_KINDS.get(tool, "tool")
+    questions = "\n".join(_question(mapping(asked)) for asked in sequence(given.get("questions")))
+    text = string(given.get("plan")) if kind == "plan" else questions or subject_of(given)
+    return OpenCall(tool.rpartition("__")[2], kind, text)
 
 
 def _question(asked: Record) -> str:
-    """`Which delimiter? (Comma / Tab)`"""
+    """The question with its options, as in `Which delimiter? (Comma / Tab)`."""
     options = " / ".join(string(mapping(option).get("label")) for option in sequence(asked.get("options")))
     return string(asked.get("question")) + (f" ({options})" if options else "")

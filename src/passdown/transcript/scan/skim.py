@@ -1,4 +1,4 @@
-"""Passing over the lines that a listing has no use for, a block at a time."""
+"""Finds the lines that hold certain bytes by searching whole blocks, so that the other lines are never parsed."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -16,17 +16,18 @@ class Markers(NamedTuple):
     anywhere: tuple[bytes, ...]
     in_short_lines: tuple[bytes, ...]
 
-    def mark(self, line: bytes) -> bool:
+    def are_in(self, line: bytes) -> bool:
         return _holds(line, self.anywhere) or (len(line) < _SHORT_LINE and _holds(line, self.in_short_lines))
 
 
-TITLES = Markers((), (b'-title"', b'"summary"'))
+# `"type":"custom-title"`, `"type":"ai-title"` and `"type":"summary"`.
+TITLES = Markers(anywhere=(), in_short_lines=(b'-title"', b'"summary"'))
 
 
 def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterator[None]:
-    """Move the cursor to each marked line in turn. There the caller reads on, for as many lines as it likes.
+    """Moves the cursor to each line that holds a marker, and yields. The caller may then read on from there.
 
-    A line that has no end within a block is left to the caller too.
+    It also stops at a line that is longer than a block, or not yet ended, since that one was not searched.
     """
     latest: dict[bytes, bytes] = {}
     while cursor.offset < until:
@@ -39,7 +40,7 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
             if cursor.offset == start:
                 return
             continue
-        for offset in _marked(block, end, markers, latest):
+        for offset in _marked_lines(block, end, markers, latest):
             if start + offset >= cursor.offset:
                 cursor.line += count(block, b"\n", cursor.offset - start, offset)
                 cursor.offset = start + offset
@@ -52,7 +53,7 @@ def skim(file: BinaryIO, cursor: Cursor, until: int, markers: Markers) -> Iterat
 
 
 def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set[str]:
-    """Those of the uuids that a record between the offsets has for its own."""
+    """Which of the wanted uuids is the `uuid` field of a record between the offsets."""
     needles, found = {uuid.encode(): uuid for uuid in wanted}, set()
     for offset in range(start, end, BLOCK):
         block = os.pread(file.fileno(), BLOCK + _SHORT_LINE, offset)
@@ -64,13 +65,17 @@ def uuids_in(file: BinaryIO, start: int, end: int, wanted: Iterable[str]) -> set
     return found
 
 
-def _marked(block: bytes, end: int, markers: Markers, latest: dict[bytes, bytes]) -> list[int]:
-    """Where each marked line starts. `latest` has the last short line that each marker was found in."""
+def _marked_lines(block: bytes, end: int, markers: Markers, latest: dict[bytes, bytes]) -> list[int]:
+    """Where each line that holds a marker starts, less the short lines that only repeat the one before.
+
+    `latest` has the last short line that each marker was found in, and is kept up to date.
+    """
     starts = set()
     for marker in markers.anywhere:
         start = end
         while start and (hit := rfind(block, marker, 0, start)) >= 0:
-            starts.add(start := block.rfind(b"\n", 0, hit) + 1)
+            start = block.rfind(b"\n", 0, hit) + 1
+            starts.add(start)
     for marker in markers.in_short_lines:
         # The client repeats these records, and only the last copy counts.
         start, found = end, dict[bytes, int]()

@@ -171,7 +171,7 @@ class SessionTree(Picker):
         left: Line = [
             (f"Handoff {row.number} ", ""),
             (handoff.kind, "muted"),
-            (" · no sections" * handoff.headless, "bad"),
+            (" · no sections" * handoff.has_no_sections, "bad"),
             (marks, "muted"),
         ]
         return left, [(when(handoff.time, brief=True), "muted")]
