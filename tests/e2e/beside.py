@@ -16,11 +16,13 @@ BEFORE = (
         "The exporter writes one row per line item, and its totals are a cent off on 31 invoices.",
         120_000,
     ),
+    ("leave drafts out, they have no number yet", "Drafts stay out.", 130_000),
     (
         "Never change the stored amounts. Round only when writing the file.",
-        "Rounding now happens in the writer, and the totals match the PDF.",
+        "Rounding now happens in the writer. Should the PDF use the same function?",
         190_000,
     ),
+    ("yes, share it with the PDF code", "They share it now, and all totals match.", 195_000),
     (
         "Never email anyone from staging, it has real customer addresses.",
         "Understood. The export sends no mail.",
@@ -52,12 +54,14 @@ AFTER = (
 
 def test_a_handoff_shows_beside_the_session_that_made_it(claude):
     claude.passdown("hooks", "install")
+    # Without focus events, the client shows a hint about them.
+    claude.tmux("start-server", ";", "set", "-g", "exit-empty", "off", ";", "set", "-g", "focus-events", "on")
     claude.start()
     claude.tmux("set", "-g", "status", "off")
     claude.tmux("set", "-ga", "terminal-overrides", ",*:Tc")
     claude.model.handoffs.append(handoff_text(3, standing=True))
     with PrivateTmux(claude.tmux.environment) as outer:
-        outer.start("env", "-u", "TMUX", "tmux", "-u", "-S", claude.tmux.socket, "attach", size=(140, 40))
+        outer.start("env", "-u", "TMUX", "tmux", "-u", "-S", claude.tmux.socket, "attach", size=(144, 46))
         outer.shows("invoices")
         pane = claude.tmux.split("-d", "-l", 64, "-c", claude.project, PASSDOWN)
         for prompt, reply, context in (*BEFORE, *AFTER):
@@ -67,5 +71,5 @@ def test_a_handoff_shows_beside_the_session_that_made_it(claude):
             claude.until(lambda reply=reply: reply[:15] in claude.screen and claude.running.status == "idle")
         claude.tmux.shows("Handoff 1 auto", pane)
         claude.tmux.press("j", pane=pane)
-        claude.tmux.shows("given back", pane)
+        claude.tmux.shows("messages given back", pane)
         save(outer, "beside-claude-code")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from rich.cells import cell_len
-from textual.events import MouseScrollDown
+from textual.events import AppBlur, MouseScrollDown
 
 from passdown.demo.writer import HEADINGS, summary
 from passdown.transcript.decode.decoder import LEAD_IN
@@ -79,6 +79,16 @@ async def test_at_80_by_24_twelve_rows_hold_text_and_every_section_is_one_key_aw
             panes = screen.app.navigator.panes.region
             rows = screen.rows[panes.y : panes.bottom]
             assert sum(row[0] in "│ " and not re.match(r" +\S [A-Z]\w+ ", row.replace("•", "")) for row in rows) >= 12
+
+
+async def test_a_pane_stays_unfolded_while_the_person_is_in_another_tmux_pane(navigator, ordinary):
+    async with navigator() as screen:
+        await open_handoff(screen)
+        await screen.press("3")
+        screen.app.post_message(AppBlur())
+        await screen.pilot.pause()
+        await screen.shows("File 0 turns")
+        assert screen.focused == "Files"
 
 
 async def test_a_section_that_says_nothing_takes_one_row(navigator, exporter):

@@ -80,6 +80,8 @@ def _search(session: Writer) -> None:
         next="Add keyboard movement to the results.",
     )
     session.reply("I'm adding keyboard movement to the results.", tokens=141_000)
+    asked = {"command": "npm install --save-dev @testing-library/user-event"}
+    session.reply([{"type": "tool_use", "id": "toolu_waiting", "name": "Bash", "input": asked}])
 
 
 def _translation(session: Writer) -> None:

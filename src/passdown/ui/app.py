@@ -84,6 +84,8 @@ class PassdownApp(DiscreetApp):
         self.stop_threads()
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AppBlur):
+            return  # Textual would drop the focus, and the pane being read would fold as the person turns to Claude.
         too_late = isinstance(event, events.InputEvent) and not self.screen_stack  # Typed while quitting.
         if not (too_late or self.typeahead.holds(event)):
             if self.state.notice and isinstance(event, events.Key) and not event.is_forwarded:

@@ -27,7 +27,7 @@ _FIRST_SLICE = 0.01
 _SLICE = 0.1
 # After a snapshot, the thread rests this many times as long as making it took, and at most `_POLL_SECONDS`.
 # Busy sessions would otherwise keep it running, and a key would have to share the interpreter with it.
-_REST_FACTOR = 12
+_REST_FACTOR = 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,10 +111,10 @@ def handoff_heading(
         (1, (shorten(entry.title, max(12, width // 3)) if named else "", "warn")),
         (4, (handoff.kind, "")),
         (1, ("archived" if handoff.archived else "", "warn")),
-        (2, (when(handoff.time), "")),
+        (3, (when(handoff.time), "")),
         (5, (token_change(handoff), "")),
         (6, (handoff.version and f"v{handoff.version}", "muted")),
-        (3, (given_back, "good")),
+        (2, (given_back, "good")),
         (0, (verdict, f"{role} bold @audit")),
     ]
     return [most_that_fits(parts, width)]

@@ -42,7 +42,7 @@ class Browser(Page):
     AUTO_FOCUS = "#tree"
 
     def __init__(self, state: AppState) -> None:
-        self.sessions, self.panes, self._heading = SessionTree(), Panes(), Lines(id="heading")
+        self.sessions, self.panes, self._heading = SessionTree(self.tree_moved), Panes(), Lines(id="heading")
         self._detail = Container(self._heading, self.panes, id="detail")
         self.preview = Preview(state)
         self._snapshot: Snapshot | None = None
@@ -113,7 +113,7 @@ class Browser(Page):
         self.preview.pattern, self.preview.raw = pattern, False
         self._zoom(False, tree=True)
 
-    def on_picker_moved(self) -> None:
+    def tree_moved(self) -> None:
         self._touched = True
         self.redraw()
 
@@ -269,6 +269,6 @@ class Browser(Page):
         index = (stops.index(row.handoff) if row.handoff in stops else len(stops) - 1) + direction
         if 0 <= index < len(stops):
             self.sessions.reveal(row.session, stops[index])
-            self.on_picker_moved()
+            self.tree_moved()
         else:
             self.state.say("This is the session's first handoff" if direction < 0 else "There is nothing newer")

@@ -51,7 +51,7 @@ class Navigator(RecordBrowser):
         return (*_HINTS[place], "help")
 
     def subject(self) -> SessionEntry | None:
-        row = self.sessions.row  # A key can come before the redraw that follows a move.
+        row = self.sessions.row
         self.state.select(self.session_in_pane() or (row and row.session), row and row.handoff)
         return super().subject()
 
@@ -73,7 +73,7 @@ class Navigator(RecordBrowser):
         elif (handoff := self.handoff()) and (row := self.sessions.row):
             self.preview.raw = not self.preview.raw or row.handoff is None
             self.sessions.reveal(self.state.snapshot.catalog.sessions.get(handoff.path, row.session), handoff)
-            self.on_picker_moved()
+            self.tree_moved()
 
     def action_follow(self) -> None:
         if entry := self.subject():

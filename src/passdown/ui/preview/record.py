@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from passdown.catalog.model import SessionEntry
+from passdown.errors import Cancelled
 from passdown.handoff.model import Handoff
 from passdown.services.library import Library
 from passdown.ui.draw.panes import YOU_SAID, PaneContent
@@ -97,6 +98,9 @@ def _of_handoff(library: Library, handoff: Handoff, cancelled: Callable[[], bool
     from passdown.audit.summary import Summary
     from passdown.services.restore import restore
 
-    made, summary = restore(library, handoff, cancelled), Summary(library.text(handoff))
+    made = restore(library, handoff, cancelled)
+    if cancelled():
+        raise Cancelled
+    summary = Summary(library.text(handoff))
     messages = (item for item in made.items if item.kind == "message" and item.included)
     return Said(made, {key_of(item): kept_of(summary, item.text) for item in messages}, handoff.restored or "")

@@ -4,7 +4,7 @@ Textual's Tree measures every open row at each change, which a thousand live ses
 """
 
 import time
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -47,8 +47,9 @@ def session_key(entry: SessionEntry) -> str:
 
 
 class SessionTree(Picker):
-    def __init__(self) -> None:
+    def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__(id="tree", title="Sessions")
+        self._moved = moved
         self.rows: list[Row] = []
         self._snug = False
         self.open_tasks: Mapping[str, int] = {}
@@ -59,6 +60,10 @@ class SessionTree(Picker):
     @property
     def row(self) -> Row | None:
         return None if self.cursor is None else self.rows[self.cursor]
+
+    def cursor_moved(self) -> None:
+        """At once and not by a message, so that the cursor and the panes change in the same frame."""
+        self._moved()
 
     def take(self, snapshot: Snapshot) -> None:
         self._snapshot, self._statuses = snapshot, {row.entry.id: row for row in snapshot.board}
