@@ -79,7 +79,7 @@ async def open_every_handoff(library, size):
             navigator.open_at(catalog.sessions[handoff.path], handoff)
             screen.app.redraw()
             await screen.until(lambda handoff=handoff: navigator.panes.subject == (handoff.id, False))
-            assert "Pending" in {section.tab for section in navigator.panes.sections}
+            assert "Pending" in {section.tab for section in navigator.panes.contents}
             await screen.shows(navigator.panes.content.title)
         print(f"{len(catalog.handoffs)} handoffs opened at {size[0]}x{size[1]}")
 

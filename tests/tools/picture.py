@@ -1,6 +1,6 @@
 """A terminal's screen, as `tmux capture-pane -e` prints it, drawn as a picture.
 
-Needs the DejaVu fonts, and Noto Sans CJK for CJK text.
+Needs the DejaVu fonts, Noto Sans CJK for CJK text, and Symbola for Claude Code's signs.
 """
 
 from contextlib import suppress

@@ -28,8 +28,9 @@ VIEWS = {
     "handoff-narrow": (NARROW, ["j"], "given back"),
     "you-said-narrow": (NARROW, ["j", "u", *"jjjjjjj"], "The handoff quotes"),
     "now-narrow": (NARROW, [], "messages to give back"),
-    "board-wide": ((160, 24), ["b", "j"], "need you"),
+    "board-wide": ((160, 24), ["b", "j", "j"], "npm install"),
     "project-wide": ((160, 36), ["g"], "Fix login"),
+    "composer-narrow": (NARROW, ["c", "j"], "[x]"),
     "pins-narrow": ((60, 20), ["P"], "Use uv"),
 }
 

@@ -133,7 +133,7 @@ async def test_a_saved_sentence_that_is_left_out_comes_back_from_its_message(nav
         await screen.press("x")
         await screen.selects("a sentence left out")
         assert RULE not in note_of(told).text
-        await screen.shows("The note has no room for these")
+        await screen.shows("The note has no room for these", "without room")
         await screen.press("x")
         await screen.lacks("a sentence left out")
         assert RULE in note_of(told).text

@@ -77,6 +77,7 @@ def said_pane(said: Said, key: str, facts: str, remarks: Sequence[str]) -> PaneC
     blocks += [BLANK, note(" ".join(remarks))] if items else []
     if without_room := [item for item in said.note.items if not (item.given or item.left_out)]:
         blocks += [BLANK, paragraph(("The note has no room for these:", "warn")), *_blocks(without_room, said)]
+        facts = " · ".join(filter(None, (facts, f"{len(without_room):,} without room")))
     return PaneContent(key, YOU_SAID, YOU_SAID, blocks, said.note.text, facts=facts)
 
 
@@ -132,6 +133,7 @@ def _facts(item: NoteItem, restored: str) -> list[Span]:
     label = item.label if item.kind != "message" or item.session or not item.included else ""
     return [
         ("left out" if item.left_out else "a sentence left out" if item.dropped else "", "warn bold"),
+        ("" if item.given or item.left_out else "no room", "warn"),
         ("likely rule" if item.rules and item.included else "", "warn"),
         (label, "muted"),
         ("not given then" if restored and item.kind != "message" and item.given not in restored else "", "warn"),
