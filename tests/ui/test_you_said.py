@@ -131,7 +131,8 @@ async def test_a_saved_sentence_that_is_left_out_comes_back_from_its_message(nav
         await screen.press("u")
         await screen.selects(f"{RULE} saved")
         await screen.press("x")
-        await screen.selects("a sentence left out")
+        await screen.selects(RULE)
+        await screen.shows("a sentence left out")
         assert RULE not in note_of(told).text
         await screen.shows("The note has no room for these", "without room")
         await screen.press("x")

@@ -32,6 +32,13 @@ class Pane(CursorViewport):
         self.match: int | None = None
         self.show(content.blocks or [BLANK])
 
+    def replace(self, content: PaneContent) -> None:
+        """Its place is kept. If the item under the cursor has grown, the rest of it comes into view."""
+        self.content = content
+        self.show(content.blocks or [BLANK], keep_place=True)
+        if self.cursor is not None and (self.cursor, 0) in self.view and self.view[-1][0] == self.cursor:
+            self.select(self.cursor)
+
     def line_count(self, limit: int) -> int:
         """Its lines, counted no further than the limit."""
         count = 0
@@ -92,8 +99,7 @@ class Panes(Canvas, can_focus=True):
         self._panes = [kept.pop(c.name) if c.name in kept else Pane(c) for c in contents]
         for pane, content in zip(self._panes, contents, strict=True):
             if pane.content is not content:
-                pane.content = content
-                pane.show(content.blocks or [BLANK], keep_place=True)
+                pane.replace(content)
         self.subject, self.contents, self._planned_for = subject, contents, None
         self.go_to(next((n for n, content in enumerate(contents) if content.tab == tab), 0))
 
