@@ -56,15 +56,21 @@ _MOST_CANDIDATES = 400
 _LONGEST_TITLE = 300
 
 
+class _Style(NamedTuple):
+    indent: int
+    hashes: int
+    bold: bool
+
+
 class Heading(NamedTuple):
-    """`style` is its indentation, its number of `#`, and whether it is bold."""
+    """A line that could be a heading. `key` is set if its title is a section's usual name."""
 
     start: int
     body_start: int
     number: int | None
     title: str
     key: str | None
-    style: tuple[int, int, bool]
+    style: _Style
     bare: bool  # Nothing but the title is on its line.
     spaced: bool  # A blank line comes before it.
 
@@ -86,7 +92,7 @@ def usual_chain(text: str, start: int, end: int) -> list[Heading]:
     if [(heading.number, heading.key) for heading in found] != usual or text.find("<standing>", start) >= 0:
         return []
     after = _headings(_AT_MARGIN, text[found[-1].body_start : end], 0)
-    further = any(heading.style[1] or (heading.number or 0) > len(found) for heading in after)
+    further = any(heading.style.hashes or (heading.number or 0) > len(found) for heading in after)
     return [] if further or len({heading.style for heading in found}) > 1 else found
 
 
@@ -102,7 +108,7 @@ def _headings(pattern: re.Pattern[str], lines: str, shift: int) -> list[Heading]
         if number or hashes or (key and not depth and (not tail or key == STANDING)):
             start = line.start()
             body_start = shift + line.end() - len(rest) + len(written) - len(tail)
-            style = (depth, len(hashes.strip()), bolded)
+            style = _Style(depth, len(hashes.strip()), bolded)
             spaced = start < 2 or lines.endswith(("\n", "\n\r", ":"), 0, start)
             place = int(number) if number else None
             found.append(Heading(shift + start + 1, body_start, place, name, key, style, not tail, spaced))
@@ -119,7 +125,7 @@ def _title(line: str) -> tuple[str, str | None, bool, int] | None:
     return name, known.lastgroup if known else None, bool(title["bold"]), title.end()
 
 
-def named(headings: list[Heading]) -> int:
+def count_named(headings: list[Heading]) -> int:
     """How many of the nine usual sections these headings name."""
     return len({heading.key for heading in headings} - {None, STANDING})
 
@@ -132,7 +138,7 @@ def _with_standing(chain: list[Heading], found: list[Heading]) -> list[Heading]:
         if heading.key == STANDING:
             # Between other headings, "Standing instructions:" is more often a label inside a section.
             inside = bool(chain) and chain[0].start < heading.start < chain[-1].start
-            alike = inside and heading.style == chain[0].style and heading.style[1]
+            alike = inside and heading.style == chain[0].style and heading.style.hashes
             plain = heading.title.strip("\"“”'`").lower() == STANDING and heading.spaced
             if not inside or alike or plain or (heading.number or 0) > len(KEYS):
                 return sorted([*chain, heading])
@@ -148,24 +154,24 @@ def best_chain(found: list[Heading]) -> list[Heading]:
 def _best_run(found: list[Heading]) -> list[Heading]:
     numbered = _numbered_chain([heading for heading in found if heading.number is not None])
     plain = _unnumbered_chain([heading for heading in found if heading.number is None])
-    if named(plain) > named(numbered):
+    if count_named(plain) > count_named(numbered):
         return plain
-    if named(numbered):
+    if count_named(numbered):
         # Under `## 7. Name` headings, a `## Name` after the last of them is a further section.
         last = numbered[-1]
         return numbered + [
-            h for h in found if h.start > last.start and not h.number and 0 < h.style[1] == last.style[1]
+            h for h in found if h.start > last.start and not h.number and 0 < h.style.hashes == last.style.hashes
         ]
     # With no known name, a plain numbered list must not pass for headings.
-    apart = all(h.spaced or h.bare for h in numbered[1:]) and sum(h.bare or h.style[2] for h in numbered) >= 3
-    return numbered if apart and any(h.spaced or h.style[1] for h in numbered[1:]) else []
+    apart = all(h.spaced or h.bare for h in numbered[1:]) and sum(h.bare or h.style.bold for h in numbered) >= 3
+    return numbered if apart and any(h.spaced or h.style.hashes for h in numbered[1:]) else []
 
 
 def keys_of(chain: list[Heading]) -> list[str]:
     """Each heading's section. One with no known name is a translation, a rewording or a further section."""
     keys = [h.key or (STANDING if _REWORDED[STANDING].search(h.title) else None) for h in chain]
     nine = [index for index, key in enumerate(keys) if key != STANDING][: len(KEYS)]
-    if len(nine) == len(KEYS) and named(chain) < 5:
+    if len(nine) == len(KEYS) and count_named(chain) < 5:
         # Standing may have taken a number among them.
         counted = chain[nine[0] : nine[-1] + 1]
         numberings = ([chain[index].number for index in nine], [heading.number for heading in counted])
@@ -213,13 +219,14 @@ def _numbered_chain(found: list[Heading]) -> list[Heading]:
             if heading.key == STANDING and step != 1:
                 continue
             if heading.key:
+                alike = last.style.indent == heading.style.indent and last.style.hashes == heading.style.hashes
                 if step < 0 or (step == 0 and not last.key) or any(h.key == heading.key for h in chain):
                     continue
-                gain = worth - (0 if last.style[:2] == heading.style[:2] else 4) - (0 if step == 1 else 2)
+                gain = worth - (0 if alike else 4) - (0 if step == 1 else 2)
             elif step != 1 or last.style != heading.style or (listed and earlier != index - 1):
                 continue
             else:
-                gain = worth - (0 if heading.style[1] or heading.spaced else 1.2) - (2 if _is_prose(heading) else 0)
+                gain = worth - (0 if heading.style.hashes or heading.spaced else 1.2) - (2 if _is_prose(heading) else 0)
             # On a tie the earlier one stands: what follows a heading may quote it.
             if score + gain > best[0]:
                 best = (score + gain, [*chain, heading])
@@ -228,7 +235,7 @@ def _numbered_chain(found: list[Heading]) -> list[Heading]:
 
 
 def _is_prose(heading: Heading) -> bool:
-    return not heading.style[1] and (heading.title.endswith(tuple('.。?!"”')) or len(heading.title) > 70)
+    return not heading.style.hashes and (heading.title.endswith(tuple('.。?!"”')) or len(heading.title) > 70)
 
 
 def _unnumbered_chain(found: list[Heading]) -> list[Heading]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from passdown.handoff.headings import KEYS, STANDING, Heading, best_chain, candidates, keys_of, named, usual_chain
+from passdown.handoff.headings import KEYS, STANDING, Heading, best_chain, candidates, count_named, keys_of, usual_chain
 from passdown.text.fences import fences
 from passdown.text.patterns import lazy
 
@@ -87,7 +87,7 @@ def _weighed(text: str, start: int, end: int) -> tuple[Section, ...]:
     if len(chain) < 2:
         # The client trims the first line of a summary that the model indented throughout.
         indented = chain_of(candidates(text, start, end, indented=True))
-        chain = indented if named(indented) > 2 else chain
+        chain = indented if count_named(indented) > 2 else chain
     first = chain[0].start if chain else end
     passed = [marker_end for _, marker_end in markers if marker_end <= first]
     if chain and (passed or analysed):
@@ -141,15 +141,16 @@ def _summary_chain(found: list[Heading], markers: list[tuple[int, int]], analyse
     chain = best_chain(found[len(before) :])
     if not analysed and any(heading.key == STANDING for heading in before):
         return best_chain(found)
-    if named(before) and (not analysed or named(before) > named(chain)):
+    named_before, named_after = count_named(before), count_named(chain)
+    if named_before and (not analysed or named_before > named_after):
         whole = best_chain(found)
-        if named(whole) > named(chain) + 1 or (not analysed and named(whole) >= max(2, named(chain))):
+        if count_named(whole) > named_after + 1 or (not analysed and count_named(whole) >= max(2, named_after)):
             return whole
     return chain
 
 
 def _merit(chain: list[Heading]) -> tuple[int, int]:
-    return named(chain), min(len(chain), len(KEYS))
+    return count_named(chain), min(len(chain), len(KEYS))
 
 
 def _body(text: str) -> str:

@@ -80,8 +80,11 @@ def estimate(
         window = min(max(window or own_window, _LEAST_WINDOW), own_window)
         by_percent = int((window - _REPLY) * (percent or 100) / 100)
         return Gauge(tokens, max(1, min(window - reserve, by_percent)), _SETTINGS)
-    points = (_SMALL_WINDOW - reserve, _DEFAULT_LARGE_WINDOW - _RESERVE, _MILLION - _RESERVE)
-    usual = points[2 if large and used > points[1] * _OVERSHOOT else large]
+    small_point, large_point = _SMALL_WINDOW - reserve, _DEFAULT_LARGE_WINDOW - _RESERVE
+    points = (small_point, large_point, _MILLION - _RESERVE)
+    usual = large_point if large else small_point
+    if large and used > large_point * _OVERSHOOT:
+        usual = _MILLION - _RESERVE
     if million is not None:
         return Gauge(tokens, usual, _SETTINGS)
     recent = sorted(islice((size for size in observed if size >= _LEAST_PLAUSIBLE), 5))

@@ -1,19 +1,10 @@
 """What a handoff replaced: the session as it stood just before it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
 
 from passdown.ledger.session import Session
+from passdown.ledger.turns import in_context
 from passdown.transcript.events import Edited, Place, Summarized, UserMessage
-
-
-class Placed(Protocol):
-    @property
-    def at(self) -> Place: ...
-
-
-_P = TypeVar("_P", bound=Placed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +27,11 @@ class Segment:
 
     @property
     def messages(self) -> tuple[UserMessage, ...]:
-        return self._in_context(self.session.messages)
+        return tuple(said for said in self.session.messages if in_context(self.session, said.at))
 
     @property
     def edits(self) -> tuple[Edited, ...]:
-        return self._in_context(self.session.edits)
+        return tuple(edit for edit in self.session.edits if in_context(self.session, edit.at))
 
     @property
     def delegations(self) -> tuple[Place, ...]:
@@ -50,11 +41,3 @@ class Segment:
     def start(self) -> int:
         """The offset from which the summary's author could see the conversation."""
         return min([self.before.at.offset, *(said.at.offset for said in self.messages[:1])]) if self.before else 0
-
-    def _in_context(self, values: Iterable[_P]) -> tuple[_P, ...]:
-        """What the handoff before kept verbatim, or never saw, is this one's to carry."""
-        if self.before is None:
-            return tuple(values)
-        start, kept = self.before.at.line, set(self.before.preserved)
-        queued = self.before.queued
-        return tuple(v for v in values if v.at.line > start or v.at.record in kept or v.at.line in queued)

@@ -31,15 +31,13 @@ def after(tasks: tuple[Task, ...], event: TodosWritten | TaskChanged) -> tuple[T
         return (*(task for task in tasks if task.id), *todos)
     if not event.id:
         return tasks
-    event = event._replace(subject=event.subject[:_LONGEST_TASK])
-    if event.created or event.status == "deleted":
-        others = tuple(task for task in tasks if task.id != event.id)
-        return (
-            (*others[-_MOST_TASKS:], Task(event.id, event.subject, event.status, event.at)) if event.created else others
-        )
+    subject = event.subject[:_LONGEST_TASK]
+    others = tuple(task for task in tasks if task.id != event.id)
+    if event.created:
+        return (*others[-_MOST_TASKS:], Task(event.id, subject, event.status, event.at))
+    if event.status == "deleted":
+        return others
     return tuple(
-        Task(task.id, event.subject or task.text, event.status or task.status, event.at)
-        if task.id == event.id
-        else task
+        Task(task.id, subject or task.text, event.status or task.status, event.at) if task.id == event.id else task
         for task in tasks
     )

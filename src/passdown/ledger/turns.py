@@ -3,16 +3,21 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from passdown.ledger.segment import Placed
 from passdown.ledger.session import Session
 from passdown.text.patterns import lazy
 from passdown.text.questions import closing_question
 from passdown.text.sentences import split_sentences, unbulleted
 from passdown.transcript.events import END, Place, Replied
 
-_P = TypeVar("_P", bound=Placed)
+
+class _Placed(Protocol):
+    @property
+    def at(self) -> Place: ...
+
+
+_P = TypeVar("_P", bound=_Placed)
 # The agent is about to go on: "Now let me run the tests.", but not "I'll push it when you say so."
 _ANNOUNCES = lazy(
     r"(?:(?:now|next|first|then|so|ok(?:ay)?),? )*(?:let me(?! know)|let's|i'll|i will|i'm going to|i need to"
@@ -65,5 +70,5 @@ def last_passed(session: Session, kind: str) -> int:
     return max((c.at.line for c in session.checks if c.kind == kind and c.outcome == "passed"), default=0)
 
 
-def _line(value: Placed) -> int:
+def _line(value: _Placed) -> int:
     return value.at.line

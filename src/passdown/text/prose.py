@@ -1,4 +1,7 @@
-"""Telling language from code, tables and a program's output."""
+"""Finds the lines that are surely language, and not code, a table or a program's output.
+
+A line in doubt is not prose, and for `output.py` it is not output either: that decides what a note may leave out.
+"""
 
 from collections.abc import Iterator
 

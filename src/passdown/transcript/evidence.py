@@ -53,9 +53,8 @@ def whole_message(path: str, message: UserMessage) -> UserMessage:
     """The message with all of its text. It stays clipped if the file no longer holds it there."""
     if message.clipped and message.at.line:  # An inherited one is in another file.
         with suppress(OSError), open_transcript(path) as file:
-            for event in Decoder(subagent=is_subagent(path)).read(
-                file, Cursor(context_start(file, message.at.offset)), message.at.offset + 1
-            ):
+            cursor = Cursor(context_start(file, message.at.offset))
+            for event in Decoder(subagent=is_subagent(path)).read(file, cursor, message.at.offset + 1):
                 if isinstance(event, UserMessage) and _is_same(event, message):
                     return event._replace(at=message.at, about=message.about)
     return message

@@ -87,12 +87,12 @@ def masked(text: str) -> str:
     finders = (
         _private_keys,
         _vendor_tokens,
-        _placed,
-        _flagged,
+        _in_secret_places,
+        _after_password_flags,
         named_values,
         account_passwords,
         table_columns,
-        _random,
+        _random_runs,
     )
     pieces, done = [], 0
     for start, end in sorted((span for find in finders for span in find(text)), key=lambda span: (span[0], -span[1])):
@@ -137,13 +137,13 @@ def _is_no_word(part: str) -> bool:
     return len(part) >= 20 or (len(part) >= 10 and not part.isalpha()) or (len(part) >= 8 and is_random(part))
 
 
-def _placed(text: str) -> Iterator[Span]:
+def _in_secret_places(text: str) -> Iterator[Span]:
     for found in _SECRET_PLACE.finditer(text):
         if not is_placeholder(found[found.lastindex or 0], generic=True):
             yield found.span(found.lastindex or 0)
 
 
-def _flagged(text: str) -> Iterator[Span]:
+def _after_password_flags(text: str) -> Iterator[Span]:
     for command in _COMMAND.finditer(text) if " -" in text else ():
         flag = re.compile(_ARGUMENTS + [*_PASSWORD_FLAGS.values()][(command.lastindex or 1) - 1])
         if (found := flag.match(text, command.end())) and (value := value_at(text, found.end())):
@@ -153,7 +153,7 @@ def _flagged(text: str) -> Iterator[Span]:
                 yield value.span
 
 
-def _random(text: str) -> Iterator[Span]:
+def _random_runs(text: str) -> Iterator[Span]:
     """Random text that stands alone. A hash, and an id that is named as one or lies in a path or an address, stay."""
     for found in _LONG_RUN.finditer(text):
         run = found[0]

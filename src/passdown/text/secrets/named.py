@@ -104,9 +104,8 @@ def _cookies(text: str, at: int) -> Iterator[Span]:
 def _value_at(text: str, at: int, kind: NameKind) -> Value | None:
     """After a vague name, a uuid is taken for an id."""
     value = real_value_at(text, at)
-    return (
-        None if value and kind == "vague" and _UUID.fullmatch(value.text) and text[at - 7 : at] != "Bearer " else value
-    )
+    is_id = value and kind == "vague" and _UUID.fullmatch(value.text) and not text.endswith("Bearer ", 0, at)
+    return None if is_id else value
 
 
 def _is_code(value: Value) -> bool:

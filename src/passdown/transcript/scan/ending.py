@@ -10,7 +10,7 @@ from passdown.transcript.jsonl.fields import string
 from passdown.transcript.jsonl.records import Cursor, records_backwards
 from passdown.transcript.scan.skim import TITLES, Markers, skim
 
-# A longer line is a tool's result, which is slow to parse and holds none of these facts.
+# A longer line is slow to parse, and is nearly always a tool's result.
 _LONGEST_LINE = 1 << 20
 # The lines that may hold a reply, a compaction ("ompact" has either case of its first letter) or a change of model.
 _FACT_MARKERS = Markers(anywhere=(b'"usage"', b"ompact"), in_short_lines=(b"Set model to",))
