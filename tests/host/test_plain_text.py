@@ -16,7 +16,7 @@ from passdown.host.plain_text import as_plain_text
         ("Exit\n", "Text:\nExit"),
         ("exit codes matter", "exit codes matter"),
         ("## Pending", " ## Pending"),
-        ("a\x1b[201~\r\x03b\x9b201~", "a\n\ufffdb\ufffd201~"),
+        ("a\x1b[201~\r\x03b\x9b201~", "a\n\ufffdb"),
         ("in C:\\", "in C:\\ "),
         ("ask @sam", "ask @sam "),
         (

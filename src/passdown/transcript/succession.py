@@ -26,12 +26,14 @@ class GivenBrief(NamedTuple):
 
 def opening_of(path: str) -> Continued | Summarized | None:
     """What shows that the session began elsewhere: a plan's "clear context", or a fork's copy of a handoff."""
+    decoder = Decoder()
     with suppress(OSError), open_transcript(path) as file:
-        for event in Decoder().read(file, Cursor(), _HEAD):
-            if isinstance(event, Continued | Summarized):
-                return event
-            if isinstance(event, UserMessage | Replied | Measured):
-                break
+        for record, line, offset in read_records(file, Cursor(), until=_HEAD):
+            for event in decoder.decode(record, line, offset):
+                if isinstance(event, Continued | Summarized):
+                    return event
+                if isinstance(event, UserMessage | Replied | Measured):
+                    return None
     return None
 
 

@@ -72,12 +72,13 @@ class HitMaker:
         self._cancelled = cancelled
         self._scanner = Scanner([*library.roots, *paths], library.index, library.database, archiving=False)
 
-    def hits(self, messages: Sequence[Sequence[Found]]) -> Iterator[Hit]:
-        """Each message is given as all its copies. Its hit is in the transcript where it was first said."""
+    def hits(self, messages: Sequence[Sequence[Found]], named: str = "") -> Iterator[Hit]:
+        """Each message is given as all its copies. Its hit is in the `named` transcript, else where it was said."""
         self._scan({copy.path for copies in messages for copy in copies})
         sessions = self._catalog.sessions
         # A transcript may have been deleted since it was searched.
         held = ([copy for copy in copies if copy.path in sessions] for copies in messages)
+        held = ([copy for copy in copies if copy.path == named] or copies for copies in held)
         chosen = [min(copies, key=lambda copy: _signs_of_copy(sessions[copy.path], copy)) for copies in held if copies]
         wordings: dict[Found, list[tuple[Handoff, Wording]]] = {}
         for found in chosen:

@@ -99,6 +99,7 @@ class _TranscriptSearch:
         self._library, self._query, self._limit, self._cancelled, self._warn = library, query, limit, cancelled, warn
         self._prefilter = Prefilter(query.terms, query.speaker)
         self._maker = HitMaker(library, scope.catalog, scope.paths or (), cancelled)
+        self._named = scope.paths[0] if scope.one_session and scope.paths else ""
         self._deferred: dict[str, float] = {}
         self._given: set[tuple[str, str, str]] = set()
 
@@ -120,7 +121,7 @@ class _TranscriptSearch:
                     ready.append(copies)
             self._limit -= len(ready)
             if ready:
-                yield from self._maker.hits(ready)
+                yield from self._maker.hits(ready, self._named)
 
     def deferred(self) -> Iterator[Hit]:
         """The hits in the headless sessions that `newest` put off."""
