@@ -25,8 +25,9 @@ _UNWATCHED_SWEEP_SECONDS = 1
 # The seconds of indexing before the first snapshot, and between two later ones.
 _FIRST_SLICE = 0.01
 _SLICE = 0.1
-# After a snapshot, the thread rests this many times as long as making it took, and at most `_POLL_SECONDS`.
-# Busy sessions would otherwise keep it running, and a key would have to share the interpreter with it.
+# When changes come less than this far apart, the thread rests after each snapshot: this many times as long as making
+# it took, and at most `_POLL_SECONDS`. It would otherwise keep running, and a key would share the interpreter with it.
+_BURST_SECONDS = 0.2
 _REST_FACTOR = 20
 
 
@@ -65,7 +66,7 @@ class Monitor(threading.Thread):
         self._settings_files = [f"{home}/settings.json" for home in library.homes]
         self._located = self._swept = self._saved = self._sweep_cost = self._publish_cost = 0.0
         self._unsaved = False
-        self._rested = 0.0
+        self._rested = self._waited = 0.0
 
     def carry_on(self) -> None:
         """After the first snapshot the thread waits for this, so that indexing does not slow the first screen."""
@@ -92,7 +93,7 @@ class Monitor(threading.Thread):
             self._watcher.start()
         while not self._stopping.is_set():
             self._guarded(lambda: self._turn(max(_SLICE, 5 * self._publish_cost)))
-            if not (self._scanner.busy or self._activities.behind):
+            if self._waited < _BURST_SECONDS and not (self._scanner.busy or self._activities.behind):
                 self._stopping.wait(self._rested - time.monotonic())
         self._guarded(self._save)
 
@@ -156,13 +157,13 @@ class Monitor(threading.Thread):
     def _look(self) -> bool:
         """Wait for hints, and have the scanner look where they point."""
         hints: list[set[str] | None] = []
-        reading = self._activities.behind
+        reading, started = self._activities.behind, time.monotonic()
         try:
             hints.append(self._hints.get(block=not (self._scanner.busy or reading), timeout=_POLL_SECONDS))
             while True:
                 hints.append(self._hints.get_nowait())
         except queue.Empty:
-            pass
+            self._waited = time.monotonic() - started
         # The more files there are, the rarer the sweeps, so that idling costs the same.
         pause = max(_SWEEP_SECONDS, 1000 * self._sweep_cost)
         if self._watcher.trouble or not self._catalog.files:
