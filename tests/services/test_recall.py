@@ -321,3 +321,16 @@ def test_a_list_of_messages_leaves_out_a_rewound_one(session, said):
     assert said("--speaker", "user") == ["Keep the table", "Export invoices"]
     assert said("--session", session.id, "--line", "1-4", "--speaker", "user") == ["Export invoices"]
     assert said("--session", session.id, "--line", "3") == said("drop") == ["Drop the table"]
+
+
+def test_undated_messages_at_a_large_files_end_are_found(projects, said):
+    session = Writer(projects, clock=1e9).prompt("otter dated").run("cat log", "x" * 5_000_000).reply().reply()
+    for number in range(200):
+        session.write(json.dumps({"type": "user", "message": {"content": f"otter {number}"}}).encode() + b"\n")
+    assert said("otter", "--limit", "2") == ["otter 199", "otter 198"]
+
+
+def test_an_answer_to_a_question_for_a_secret_is_masked(session, said):
+    answers = {"What is the database password?": "tangerine"}
+    session.prompt("Connect").tool("AskUserQuestion", {}, "answered", details={"answers": answers})
+    assert said("--speaker", "user") == ["[secret]", "Connect"]

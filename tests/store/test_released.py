@@ -42,7 +42,7 @@ def assert_whole(library, projects):
     ticks = {"latest:Now the refunds": False}
     assert store.choices(session, LAST["id"]) == Choices(ticks, "On to refunds", "/compact mine", "/compact drafted", 9)
     assert "Never use floats" in store.supplied()[session][0][1]
-    forgotten = library.archive.forgotten()
+    forgotten = library.store.forgotten()
     assert (len(forgotten.handoffs), len(forgotten.sessions), store.preference("theme")) == (2, 1, "nord ")
     assert (store.given(), store.origins(), store.origin(session)) == ({}, {}, None)
 

@@ -105,7 +105,7 @@ def test_the_first_releases_store_opens(first_release):
     assert [pin.id for pin in store.pins_for("session-1", handoff.project)] == [3]
     assert store.choices("session-1", "handoff-1") == Choices({"goal": False}, "On to refunds", "/compact mine", "x")
     assert (store.supplied(), store.preference("theme")) == ({"session-1": [(8000, "keep decisions")]}, "nord")
-    assert first_release.archive.forgotten().sessions == {"session-0"}
+    assert first_release.store.forgotten().sessions == {"session-0"}
 
 
 def test_a_migration_happens_whole_or_not_at_all(first_release, monkeypatch):

@@ -86,7 +86,7 @@ def _respell(sessions: dict[str, SessionEntry]) -> None:
     best: dict[str, str] = {}
     for path in sorted({storable(project_of(spelling)) for spelling in spellings}):
         key = project_key(path)
-        best[key] = min(best[key], path, key=_oddness) if key in best else path
+        best[key] = min(best[key], path, key=_spelling_rank) if key in best else path
     chosen = {spelling: best.get(project_key(spelling), spelling) for spelling in spellings}
     odd = {spelling for spelling in spellings if chosen[spelling] != spelling}
     for path, entry in sessions.items():
@@ -95,8 +95,8 @@ def _respell(sessions: dict[str, SessionEntry]) -> None:
             sessions[path] = entry._replace(project=chosen[entry.project], handoffs=handoffs)
 
 
-def _oddness(path: str) -> tuple[bool, int, bool]:
-    """The least is the spelling to show."""
+def _spelling_rank(path: str) -> tuple[bool, int, bool]:
+    """A sort key that is lowest for the spelling to show: one that exists, then the shortest."""
     return not os.path.isdir(path), len(path), "\\" not in path
 
 

@@ -61,12 +61,6 @@ class Catalog:
     skipped: Mapping[str, int] = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)
 
-    @property
-    def copies(self) -> tuple[Handoff, ...]:
-        """Every copy that is not listed, under the id that is."""
-        held = (copy for entry in self.sessions.values() for copy in entry.copies)
-        return tuple(copy._replace(id=self.aliases.get(copy.id, copy.id)) for copy in held)
-
     def session(self, session_id: str) -> SessionEntry | None:
         return next((entry for entry in self.sessions.values() if entry.id == session_id and not entry.subagent), None)
 

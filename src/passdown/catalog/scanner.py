@@ -36,7 +36,7 @@ class Scanner:
 
     def __init__(self, roots: Sequence[str], index: Index, database: Database, *, archiving: bool) -> None:
         self._roots, self._index, self._database, self._archiving = roots, index, database, archiving
-        self._archive = Archive(database)
+        self._archive, self._store = Archive(database), Store(database)
         self._files: dict[str, TranscriptFile] = {}
         self._entries: dict[str, SessionEntry] = {}
         self._unreadable: dict[str, str] = {}
@@ -219,7 +219,7 @@ class Scanner:
     def _storable(self, paths: set[str]) -> set[str]:
         """The paths that the index may hold: those of which the person has had nothing forgotten."""
         try:
-            forgotten = self._archive.forgotten() if paths else Forgotten()
+            forgotten = self._store.forgotten() if paths else Forgotten()
         except StoreError:
             return set()
         entries = self._entries
@@ -232,9 +232,9 @@ class Scanner:
             return False
         before = (self._archived.keys(), self._hooked, self.trouble)
         try:
-            self._forgotten = self._archive.forgotten()
+            self._forgotten = self._store.forgotten()
             self._archived = {(h.id, h.path): h for h in self._archive.handoffs(self._holds, self._roots)}
-            self._hooked = _hooked(Store(self._database))
+            self._hooked = _hooked(self._store)
             self._stamp, self._read_trouble = stamp, ""
         except StoreError as error:
             self._forgotten, self._read_trouble = None, str(error)

@@ -1,4 +1,4 @@
-"""`export` and `forget`."""
+"""The `export` and `forget` commands."""
 
 from pathlib import Path
 

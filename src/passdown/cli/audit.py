@@ -1,4 +1,4 @@
-"""`audit` and `diff`."""
+"""The `audit` and `diff` commands."""
 
 import shutil
 import textwrap

@@ -1,4 +1,4 @@
-"""`draft`."""
+"""The `draft` command."""
 
 from collections.abc import Iterator
 

@@ -17,6 +17,7 @@ from passdown.services.export import handoff_markdown, sections_markdown
 from passdown.services.lookup import find_handoff, find_project, nothing_found
 from passdown.text.display import counted, one_line
 from passdown.text.patterns import lazy
+from passdown.text.times import date_and_time
 
 # 7d, or 12h
 _AGE = lazy(r"([0-9]{1,6})([hdw])")
@@ -77,11 +78,10 @@ def query_of(words: tuple[str, ...]) -> str:
 
 
 def _row(handoff: Handoff, names: dict[str, str]) -> str:
-    stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(handoff.time)) if handoff.time else "undated"
     marks = "".join(f" ({mark})" for mark in ("subagent", "archived") if getattr(handoff, mark))
     marks += " (no sections)" if handoff.has_no_sections else ""
     where = one_line(f"{names.get(handoff.project, handoff.project)} › {handoff.title}{marks}")
-    return f"{one_line(handoff.id[:8])}  {stamp:16}  {handoff.kind:13}  {where}"
+    return f"{one_line(handoff.id[:8])}  {date_and_time(handoff.time):16}  {handoff.kind:13}  {where}"
 
 
 def _names(catalog: Catalog) -> dict[str, str]:
@@ -169,12 +169,12 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
       passdown search -- --no-verify
     """
     # Imported here, for the start-up time of `list`.
-    from passdown.services.search.handoffs import Search
+    from passdown.services.search.handoffs import excerpt_of, search_handoffs
 
     library, query = open_library(projects), query_of(words)
-    catalog, finder = scan(library), Search(library.text)
-    matches = list(finder.matches(catalog, query))
-    found = [(match.handoff, finder.excerpt(match, query).snippet) for match in matches if match.handoff]
+    catalog = scan(library)
+    matches = list(search_handoffs(library, catalog, query))
+    found = [(match.handoff, excerpt_of(library, match, query).snippet) for match in matches if match.handoff]
     if as_json:
         print_json([handoff_json(handoff) | {"snippet": snippet} for handoff, snippet in found])
         return

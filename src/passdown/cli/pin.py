@@ -1,4 +1,4 @@
-"""`pin add`, `pin list` and `pin remove`."""
+"""The `pin add`, `pin list` and `pin remove` commands."""
 
 from typing import Any
 
@@ -38,7 +38,10 @@ def add(
         raise click.UsageError("Give only one of --session, --project and --global.")
     scope: Scope = "global" if everywhere else "session" if project is None else "project"
     pinned = add_pin(open_library(projects), text, scope, session if project is None else project)
-    print_json(_json(pinned)) if as_json else say(_line(pinned))
+    if as_json:
+        print_json(_json(pinned))
+    else:
+        say(_line(pinned))
 
 
 @pin.command("list")
@@ -60,7 +63,10 @@ def list_pins(projects: tuple[str, ...], as_json: bool) -> None:
 def remove(wanted: str, as_json: bool) -> None:
     """Remove a pin, by its number or its exact text."""
     pinned = remove_pin(open_library(()), wanted)
-    print_json(_json(pinned)) if as_json else say(f"Removed: {one_line(pinned.text)}")
+    if as_json:
+        print_json(_json(pinned))
+    else:
+        say(f"Removed: {one_line(pinned.text)}")
 
 
 def _json(pinned: Pin) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`restore` and `brief`."""
+"""The `restore` and `brief` commands."""
 
 from typing import Any
 

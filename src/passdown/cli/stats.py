@@ -1,4 +1,4 @@
-"""`stats`."""
+"""The `stats` command."""
 
 from dataclasses import asdict
 

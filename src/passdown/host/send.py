@@ -6,7 +6,7 @@ from passdown.host.input_box import TerminalCursor, obstacle
 from passdown.host.plain_text import as_plain_text
 from passdown.host.processes import process
 from passdown.host.registry import Running, read_entry
-from passdown.host.tmux import Pane
+from passdown.host.tmux import TmuxPane
 from passdown.text.display import PASTE_LIMIT, one_line, utf16_length
 
 _NOT_IDLE = {"busy": "Claude Code is busy", "waiting": "Claude Code is waiting for your answer"}
@@ -28,7 +28,7 @@ class NotFocused(PassdownError):
     """The text is in the box, but the tmux focus was left where it is."""
 
 
-def send(line: str, running: Running, *, focus: bool = True) -> Pane:
+def send(line: str, running: Running, *, focus: bool = True) -> TmuxPane:
     """Paste a line that Enter will run as a command, and move the tmux `focus` there. Blocks a few seconds at worst."""
     line = one_line(line)
     if not line:
@@ -40,7 +40,7 @@ def send(line: str, running: Running, *, focus: bool = True) -> Pane:
     return _paste(line, running, focus)
 
 
-def send_text(text: str, running: Running, *, focus: bool = True) -> Pane:
+def send_text(text: str, running: Running, *, focus: bool = True) -> TmuxPane:
     """The same for text of any length, which Enter will give to the model whatever it begins with."""
     if not (text := as_plain_text(text, running.cwd)):
         raise Refused("the text is empty")
@@ -51,7 +51,7 @@ def why_not_idle(running: Running) -> str | None:
     return None if running.idle else _NOT_IDLE.get(running.status, "Claude Code is not known to be idle")
 
 
-def ready_pane(running: Running) -> Pane:
+def ready_pane(running: Running) -> TmuxPane:
     """The session's pane, if a paste would now stand alone in its box. What no waiting can mend is raised first."""
     if not tmux.inside():
         raise Refused("passdown is not running in tmux")
@@ -70,7 +70,7 @@ def ready_pane(running: Running) -> Pane:
     return pane
 
 
-def _paste(text: str, running: Running, focus: bool) -> Pane:
+def _paste(text: str, running: Running, focus: bool) -> TmuxPane:
     pane = ready_pane(running)
     buffer = tmux.new_buffer(text)
     if buffer is None:
@@ -108,7 +108,7 @@ def _require_idle(running: Running) -> None:
         raise NotIdle(reason)
 
 
-def _in_the_way(pane: Pane) -> str | None:
+def _in_the_way(pane: TmuxPane) -> str | None:
     facts = "#{pane_synchronized},#{pane_input_off},#{cursor_x},#{cursor_y},#{cursor_flag}"
     seen = tmux.tmux("display", "-p", "-t", pane.id, facts, ";", "capture-pane", "-p", "-e", "-t", pane.id)
     if not seen:

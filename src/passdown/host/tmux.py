@@ -15,7 +15,7 @@ _ROW = lazy(r"(?m)^(%\d+) (@\d+) (\d+) (\d+) (\d) (\d) (\d+) (.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Pane:
+class TmuxPane:
     """`window` is its window's id, and `window_name` what the status line calls that: `2:api`."""
 
     id: str
@@ -45,15 +45,15 @@ def tmux(*arguments: str, given: str = "") -> str | None:
     return None if done.returncode else done.stdout.decode(errors="replace")
 
 
-def panes() -> list[Pane]:
+def panes() -> list[TmuxPane]:
     rows = _ROW.findall(tmux("list-panes", "-a", "-F", _FORMAT) or "")
     return [
-        Pane(pane, window, int(index), int(pid), active == "1", last == "1", mode != "0", name)
+        TmuxPane(pane, window, int(index), int(pid), active == "1", last == "1", mode != "0", name)
         for pane, window, index, pid, active, last, mode, name in rows
     ]
 
 
-def pane_of(running: Running, among: Sequence[Pane]) -> Pane | None:
+def pane_of(running: Running, among: Sequence[TmuxPane]) -> TmuxPane | None:
     """The pane that really holds the session's process. Another server's pane can have the same id."""
     named = (pane for pane in among if running.pane in (pane.id, None))
     return next((pane for pane in named if descends_from(running.pid, pane.pid)), None)
@@ -67,7 +67,7 @@ def in_popup() -> bool:
     return bool(server) and descends_from(own, server) and not any(descends_from(own, pid) for pid in in_panes)
 
 
-def next_door(sessions: Sequence[Running], among: Sequence[Pane]) -> list[tuple[Running, Pane]]:
+def next_door(sessions: Sequence[Running], among: Sequence[TmuxPane]) -> list[tuple[Running, TmuxPane]]:
     """The sessions in this window, the last active pane's first. A headless run counts only if all of them are."""
     own = os.environ.get("TMUX_PANE")
     # A popup has no pane of its own.
@@ -80,7 +80,7 @@ def next_door(sessions: Sequence[Running], among: Sequence[Pane]) -> list[tuple[
     return sorted(found, key=lambda pair: (not pair[1].active, not pair[1].last, pair[1].index))
 
 
-def go_to(pane: Pane) -> bool:
+def go_to(pane: TmuxPane) -> bool:
     """Move the person's focus there."""
     tmux("switch-client", "-t", pane.id)
     return tmux("select-window", "-t", pane.id, ";", "select-pane", "-t", pane.id) is not None

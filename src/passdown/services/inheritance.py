@@ -41,7 +41,7 @@ def origin_of(library: Library, path: str) -> Origin | None:
     if stored := _stored_origin(library, path):
         return stored
     if brief := given_brief(path, session_id_of(path)):
-        return Origin(brief.origin, _transcript(library, brief.origin, path), "")
+        return Origin(brief.origin, library.find_transcript(brief.origin, beside=path) or "", "")
     origin = _opening_origin(library, path)
     return origin if origin and origin.session_id else None
 
@@ -79,7 +79,7 @@ def _stored_origin(library: Library, path: str) -> Origin | None:
 def _opening_origin(library: Library, path: str) -> Origin | None:
     match opening_of(path):
         case Continued(origin=origin) if origin != session_id_of(path):
-            return Origin(origin, _transcript(library, origin, path), "")
+            return Origin(origin, library.find_transcript(origin, beside=path) or "", "")
         case Summarized() as copy:
             return _forked_from(library, path, summary_id(copy))
     return None
@@ -94,11 +94,6 @@ def _forked_from(library: Library, path: str, handoff_id: str) -> Origin:
         if handoff.id == listed and handoff.path != path and not (handoff.inherited or handoff.archived):
             return Origin(handoff.session_id, handoff.path, inheritance.without_text(handoff.offset))
     return Origin("", "", "")
-
-
-def _transcript(library: Library, session_id: str, beside: str) -> str:
-    path = os.path.join(os.path.dirname(beside), f"{session_id}.jsonl")
-    return path if signature(path) else library.find_transcript(session_id) or ""
 
 
 def _offset_when_left(library: Library, earlier_path: str, path: str, heir: Session) -> int:

@@ -90,9 +90,12 @@ class Library:
         """The catalog of one transcript, which may lie outside the roots."""
         return Scanner([path], self.index, self.database, archiving=False).scan()
 
-    def find_transcript(self, session_id: str) -> str | None:
-        """A session's transcript, under the roots or else in Claude Code's own folders. Of two, the later written."""
+    def find_transcript(self, session_id: str, beside: str = "") -> str | None:
+        """A session's transcript: `beside` another, where `/clear` puts it, else under the roots, else in Claude
+        Code's own folders. Of two, it is the later written."""
         name = f"{session_id}.jsonl"
+        if beside and signature(neighbour := os.path.join(os.path.dirname(beside), name)):
+            return neighbour
         for root in dict.fromkeys((*self.roots, *(os.path.realpath(home / "projects") for home in self.homes))):
             places = [root, f"{root}/{name}"]
             with suppress(OSError):
@@ -106,10 +109,10 @@ class Library:
         """Whether the index may hold this session's ledger: not if the person had any part of it forgotten."""
         try:
             # A subagent's ledger does not know whose it is.
-            if is_subagent(f"{session_id}.jsonl") and self.archive.forgotten() != Forgotten():
+            if is_subagent(f"{session_id}.jsonl") and self.store.forgotten() != Forgotten():
                 return False
             held = (summary.at.record for summary in summaries)
-            return self.archive.forgotten().handoffs.isdisjoint(held) and self.store.may_keep_text(session_id)
+            return self.store.forgotten().handoffs.isdisjoint(held) and self.store.may_keep_text(session_id)
         except StoreError:
             return False
 

@@ -39,7 +39,7 @@ def recap_of(library: Library, entry: SessionEntry, cancelled: Callable[[], bool
     """Reads the whole transcript. Of a session whose transcript is gone, only the last handoff can tell."""
     if entry.archived:
         pending = pending_items(body_of(split_sections(library.text(entry.handoffs[-1])), "pending"))
-        return Recap("", "archived", "", tuple(_brief(item.text) for item in pending if item.state == "open"))
+        return Recap("", "archived", "", tuple(_shortened(item.text) for item in pending if item.state == "open"))
     session = library.sessions.load(entry.path, cancelled)
     return Recap(_opening(session), *_ending(session, entry.path), tuple(task.text for task in open_tasks(session)))
 
@@ -47,7 +47,7 @@ def recap_of(library: Library, entry: SessionEntry, cancelled: Callable[[], bool
 def _opening(session: Session) -> str:
     """The first request. One as short as `hi` is followed by the next."""
     if (plan := session.plan) and not between(session.messages, 0, plan.at.line):
-        return _brief(f"With a plan: {_flattened(plan.text)}")
+        return _shortened(f"With a plan: {_flattened(plan.text)}")
     opening = ""
     for said in session.messages[:_MOST_OPENING]:
         if len(opening) < _SHORT and said.via not in ("answer", "refusal"):
@@ -58,7 +58,7 @@ def _opening(session: Session) -> str:
 def _ending(session: Session, path: str) -> tuple[Outcome, str]:
     turn = last_turn(path)
     if turn.error:
-        return "stopped", _brief(f"{turn.error}: {turn.text}")
+        return "stopped", _shortened(f"{turn.error}: {turn.text}")
     if turn.interrupted:
         return "stopped", "interrupted by you"
     if question := waiting_question(session):
@@ -72,7 +72,7 @@ def _ending(session: Session, path: str) -> tuple[Outcome, str]:
 
 
 def _quoted(said: UserMessage) -> str:
-    return _brief(f"{said.about if said.via == 'command' else ''} {said.typed or said.text}")
+    return _shortened(f"{said.about if said.via == 'command' else ''} {said.typed or said.text}")
 
 
 def _flattened(reply: str) -> str:
@@ -80,8 +80,8 @@ def _flattened(reply: str) -> str:
     lines = (unbulleted(line.strip()).lstrip("# ") for line in lines_and_fences(masked(reply)) if isinstance(line, str))
     prose = [line for line in lines if any(map(str.isalnum, line)) and not line.startswith("|")]
     joined = " ".join(line if line.rstrip("*")[-1] in ".:?!。：" else f"{line} ·" for line in prose)
-    return _brief(joined.removesuffix(" ·") or reply)
+    return _shortened(joined.removesuffix(" ·") or reply)
 
 
-def _brief(text: str) -> str:
+def _shortened(text: str) -> str:
     return shorten(quotable(text), _LONGEST)

@@ -25,7 +25,7 @@ from passdown.transcript.evidence import whole_message
 from passdown.transcript.jsonl.records import skipped_lines
 
 
-def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Note:
+def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Note:
     """From what stands before the handoff in its transcript, and the pins as they are now."""
     if handoff.subagent:
         return Note()
@@ -38,7 +38,7 @@ def restore(library: Library, handoff: Handoff, cancelled: Callable[[], bool] = 
     return made(library, handoff.path, with_inheritance(library, handoff.path, segment.session), note.restore_note)
 
 
-def restore_now(library: Library, path: str, cancelled: Callable[[], bool] = bool) -> Note:
+def restore_now(library: Library, path: str, cancelled: Callable[[], bool] = lambda: False) -> Note:
     """The note that would go back if the session compacted now. With `restore = false` it holds only the pins."""
     session = library.sessions.before_compaction(path, cancelled)
     if not library.config.restore:

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from passdown.catalog.discovery import session_id_of, signature
 from passdown.catalog.index import Index
-from passdown.errors import Cancelled, PassdownError
+from passdown.errors import Cancelled
 from passdown.handoff.model import Handoff
-from passdown.host.paths import tilde
 from passdown.ledger.history import Retention
 from passdown.ledger.ledger import Ledger
 from passdown.ledger.left_out import less_left_out
 from passdown.ledger.segment import Segment
 from passdown.ledger.session import Session
+from passdown.services.read_errors import explaining_read_errors
 from passdown.store.database import StoreError
 from passdown.store.store import Store
 from passdown.transcript.decode.decoder import Decoder
@@ -89,9 +89,9 @@ class Sessions:
         self._browsed = _SharedReading()
         self._lock, self._saving = threading.Lock(), threading.Lock()
 
-    def load(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
+    def load(self, path: str, cancelled: Callable[[], bool] = lambda: False) -> Session:
         """The session as it stands now."""
-        with _explained(path), self._current(path, cancelled) as reading:
+        with explaining_read_errors(path), self._current(path, cancelled) as reading:
             reading.advance(END, cancelled)
             return self._finished(reading.ledger.now(), reading)
 
@@ -99,24 +99,24 @@ class Sessions:
         """The session as it stood when its transcript was that long."""
         if (found := signature(path)) and found.size <= offset:
             return self.load(path)
-        with _explained(path):
+        with explaining_read_errors(path):
             reading = _Reading(path, Retention())
-            reading.advance(offset, bool)
+            reading.advance(offset, lambda: False)
             return self._finished(reading.ledger.now(), reading)
 
-    def before_compaction(self, path: str, cancelled: Callable[[], bool] = bool) -> Session:
+    def before_compaction(self, path: str, cancelled: Callable[[], bool] = lambda: False) -> Session:
         """What a summary written now would replace: the session less the messages that still wait in the queue."""
-        with _explained(path), self._current(path, cancelled) as reading:
+        with explaining_read_errors(path), self._current(path, cancelled) as reading:
             reading.advance(END, cancelled)
             return self._finished(reading.ledger.before_compaction(reading.decoder.queued), reading)
 
     def save(self, path: str) -> None:
         """Checkpoint a large transcript as far as it has been read, for a process that is about to follow."""
-        with self._current(path, bool) as reading:
+        with self._current(path, lambda: False) as reading:
             if (read := reading.reader.cursor.offset) >= _WORTH_A_CHECKPOINT and read > reading.saved_at:
                 self._save(path, reading)
 
-    def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = bool) -> Segment | None:
+    def segment(self, handoff: Handoff, cancelled: Callable[[], bool] = lambda: False) -> Segment | None:
         """None when its transcript no longer holds it. An old one takes a second reading, which keeps more."""
         if handoff.archived:
             return None
@@ -157,14 +157,14 @@ class Sessions:
             if len(self._recent) > _IN_MEMORY:
                 del self._recent[next(iter(self._recent))]
         with shared.held(cancelled):
-            reading = shared.reading = shared.reading or self._recalled(path) or _Reading(path, Retention())
+            reading = shared.reading = shared.reading or self._from_checkpoint(path) or _Reading(path, Retention())
             try:
                 yield reading
             finally:  # Also when cancelled: the next call then goes on from here, however large the file.
                 if reading.reader.signature and reading.reader.cursor.offset - reading.saved_at >= _WORTH_A_CHECKPOINT:
                     self._save(path, reading)
 
-    def _recalled(self, path: str) -> _Reading | None:
+    def _from_checkpoint(self, path: str) -> _Reading | None:
         large = (found := signature(path)) and found.size >= _WORTH_A_CHECKPOINT
         return self._index.get("checkpoint", [path]).get(path) if large else None
 
@@ -175,11 +175,3 @@ class Sessions:
                 self._index.put("checkpoint", {path: reading})
             if not self._may_store(session_id_of(path), held):  # Another process forgot it meanwhile.
                 self._index.drop([path])
-
-
-@contextmanager
-def _explained(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PassdownError(f"Cannot read {tilde(path)}: {error.strerror}") from None

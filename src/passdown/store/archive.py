@@ -87,10 +87,6 @@ class Archive:
                         _keep(connection, handoff._replace(**facts.NO_QUOTATIONS), text)
                 connection.execute("INSERT OR IGNORE INTO roots VALUES (?)", (os.fsencode(own_root()),))
 
-    def forgotten(self) -> Forgotten:
-        with self._database.transaction() as connection:
-            return Forgotten.read(connection)
-
     def forget(
         self,
         handoffs: Collection[str],

@@ -100,8 +100,10 @@ class Store:
         return frozenset(key for (key,) in rows)
 
     def supply(self, session_id: str, offset: int, text: str) -> None:
-        """Note the focus that a hook gave a compaction when the transcript was `offset` bytes long. Nothing is worth
-        noting too: it supersedes what was given to an attempt that failed."""
+        """Note the focus that a hook gave a compaction when the transcript was `offset` bytes long.
+
+        An empty text is noted too, since it replaces what was given to an attempt that failed.
+        """
         self._note("supplied", session_id, offset, text)
 
     def supplied(self) -> dict[str, list[tuple[int, str]]]:
@@ -127,7 +129,7 @@ class Store:
         return next((text for (text,) in self._database.read(query, session_id, time.time() - _CARRY_SECONDS)), None)
 
     def inherit(self, session_id: str, origin: Origin, without_text: str) -> None:
-        """Note what the session goes on from, which uses up the carry. Where no text may be stored, the other is."""
+        """Note what the session goes on from, which uses up the carry. If no text may be kept, `without_text` is."""
         may_quote = not self._database.archiving or self.may_keep_text(origin.session_id)
         with self._writing(session_id) as (connection, with_text):
             connection.execute("DELETE FROM carried WHERE session_id = ?", (origin.session_id,))
@@ -164,13 +166,13 @@ class Store:
 
     def may_keep_text(self, session_id: str) -> bool:
         """Whether text drawn from that session may be stored, here or in the index."""
-        forgotten = self._forgotten()
+        forgotten = self.forgotten()
         if not (self._database.archiving and forgotten.allows(session_id)):
             return False
         # A fork made since can hold a forgotten handoff too.
         return not forgotten.handoffs or forgotten.allows(session_id, self._lookup(session_id, True)[1])
 
-    def _forgotten(self) -> Forgotten:
+    def forgotten(self) -> Forgotten:
         with self._database.transaction() as connection:
             return Forgotten.read(connection)
 
@@ -193,7 +195,7 @@ class Store:
         return found
 
     def _note(self, table: str, session_id: str, offset: int, text: str) -> None:
-        if session_id not in self._forgotten().sessions:
+        if session_id not in self.forgotten().sessions:
             with self._writing(session_id) as (connection, with_text):
                 row = (session_id, offset, _storable(text) if with_text else "")
                 connection.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)

@@ -20,6 +20,11 @@ def iso(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def date_and_time(moment: float) -> str:
+    """`2026-03-02 14:07`, or `undated`."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "undated"
+
+
 def age(moment: float) -> str:
     """`now`, `5m`, `3h`, `9d` or `2y`; empty when the moment is unknown."""
     if not moment:

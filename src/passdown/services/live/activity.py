@@ -40,7 +40,7 @@ def indexed_activities(
         found[path] = activity
     if changed := [by_path[path] for path, now in found.items() if now != before.get(path)]:
         with suppress(PassdownError):
-            forgotten = library.archive.forgotten()
+            forgotten = library.store.forgotten()
             library.index.put("status", {e.path: found[e.path] for e in changed if forgotten.allows(e.id, e.handoffs)})
     return found
 
@@ -123,7 +123,7 @@ def _with_audit(library: Library, handoffs: list[Handoff], known: Activity, canc
     last = handoffs[-1] if handoffs else None
     if (key := last and (last.id, bool(last.restored))) == known.audited:
         return known
-    from passdown.services.audit import Audits  # Nor has it time for the audit.
+    from passdown.services.audit import Audits  # Late, for the start-up budget of `status`.
 
     try:
         return known._replace(lost=Audits(library).of(last, cancelled).headline if last else "", audited=key)

@@ -1,4 +1,4 @@
-"""A session's gauge, from everything that bears on it."""
+"""How full a session's context is, from its transcript, Claude Code's settings and earlier compactions."""
 
 import os
 from collections.abc import Iterable, Iterator

@@ -37,7 +37,7 @@ class Snapshot:
 
     catalog: Catalog = field(default_factory=Catalog)
     running: Mapping[str, Running] = field(default_factory=dict)
-    panes: Mapping[str, tmux.Pane] = field(default_factory=dict)
+    panes: Mapping[str, tmux.TmuxPane] = field(default_factory=dict)
     next_door: tuple[str, ...] = ()
     newest: SessionEntry | None = None
     indexed: bool = False

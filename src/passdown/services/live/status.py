@@ -21,8 +21,8 @@ _STATUSES = ("idle", "shell", "busy", "waiting")
 class Places(NamedTuple):
     """Each running session with its pane, and those in this tmux window, the likeliest first."""
 
-    everywhere: Sequence[tuple[Running, tmux.Pane | None]] = ()
-    next_door: Sequence[tuple[Running, tmux.Pane]] = ()
+    everywhere: Sequence[tuple[Running, tmux.TmuxPane | None]] = ()
+    next_door: Sequence[tuple[Running, tmux.TmuxPane]] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class SessionStatus:
 
     entry: SessionEntry
     running: Running
-    pane: tmux.Pane | None
+    pane: tmux.TmuxPane | None
     project: str
     gauge: Gauge
     near_limit: bool

@@ -43,7 +43,7 @@ def _rows(library: Library, only: Collection[str] | None, warn: Warn) -> Iterato
     if not paths:
         return
     try:
-        forgotten = library.archive.forgotten()
+        forgotten = library.store.forgotten()
     except StoreError as error:
         warn(f"Skipped history.jsonl, since it may hold forgotten sessions: {error}")
         return
@@ -57,8 +57,12 @@ def _rows(library: Library, only: Collection[str] | None, warn: Warn) -> Iterato
                     yield path, row
         except OSError as error:
             warn(f"Skipped {tilde(path)} ({error.strerror})")
-        if skipped := skipped_lines(cursor.damaged, cursor.oversized):
-            warn(f"Skipped {skipped} in {tilde(path)}")
+        report_damage(cursor, path, warn)
+
+
+def report_damage(cursor: Cursor, path: str, warn: Warn) -> None:
+    if skipped := skipped_lines(cursor.damaged, cursor.oversized):
+        warn(f"Skipped {skipped} in {tilde(path)}")
 
 
 def _entry(path: str, row: HistoryRow) -> SessionEntry:

@@ -13,11 +13,11 @@ from passdown.catalog.scanner import Scanner
 from passdown.errors import Cancelled
 from passdown.handoff.model import Handoff
 from passdown.services.library import Library
-from passdown.text.secrets.masking import masked
+from passdown.text.secrets.masking import masked, masked_answer
 from passdown.transcript.decode.context import summary_event
 from passdown.transcript.events import Place
 from passdown.transcript.jsonl.records import open_transcript
-from passdown.transcript.search.messages import Message
+from passdown.transcript.search.messages import RecalledMessage
 from passdown.transcript.search.prefilter import Speaker
 
 Wording = Literal["whole", "part", "none"]
@@ -42,14 +42,14 @@ class Hit:
 
 def make_hit(
     session: SessionEntry,
-    message: Message,
+    message: RecalledMessage,
     handoffs: Iterable[tuple[Handoff, Wording]] = (),
     *,
     from_history: bool = False,
 ) -> Hit:
     """All text that recall gives out passes through here, whole, and this is where its secrets are masked."""
     session = session._replace(title=masked(session.title))
-    text, about = masked(message.text), masked(message.about)
+    text, about = masked_answer(message.about, message.text), masked(message.about)
     return Hit(session, message.at, message.speaker, text, about, tuple(handoffs), from_history)
 
 
@@ -59,7 +59,7 @@ class Found(NamedTuple):
     time: float
     offset: int
     path: str
-    message: Message
+    message: RecalledMessage
 
 
 class HitMaker:

@@ -10,7 +10,7 @@ from passdown.errors import PassdownError
 from passdown.text.patterns import lazy
 from passdown.text.times import seconds
 from passdown.text.words import fold
-from passdown.transcript.search.messages import Message
+from passdown.transcript.search.messages import RecalledMessage
 from passdown.transcript.search.prefilter import Speaker
 
 _MOST_TERMS = 100
@@ -37,7 +37,7 @@ class Query:
     def terms(self) -> Sequence[str]:
         return terms(fold(self.words))
 
-    def matches(self, message: Message) -> bool:
+    def matches(self, message: RecalledMessage) -> bool:
         if self.speaker not in (None, message.speaker) or (self.lines and message.at.line not in self.lines):
             return False
         if self.since and seconds(message.at.timestamp) < self.since:

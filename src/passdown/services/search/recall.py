@@ -8,18 +8,18 @@ from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 from passdown.catalog.discovery import discover, session_id_of
-from passdown.errors import PassdownError
 from passdown.host.paths import tilde
 from passdown.services.library import Library
-from passdown.services.search.history import Warn, deleted_prompts
+from passdown.services.read_errors import explaining_read_errors
+from passdown.services.search.history import Warn, deleted_prompts, report_damage
 from passdown.services.search.hits import Found, Hit, HitMaker
 from passdown.services.search.query import Query
 from passdown.services.search.scope import Scope
 from passdown.text.times import seconds
 from passdown.transcript.events import END, Abandoned, Withdrawn
 from passdown.transcript.jsonl.reader import Signature, is_subagent
-from passdown.transcript.jsonl.records import Cursor, line_start, open_transcript, skipped_lines
-from passdown.transcript.search.messages import Message, find_messages, last_time, messages_on_lines, takes_back
+from passdown.transcript.jsonl.records import Cursor, line_start, open_transcript
+from passdown.transcript.search.messages import RecalledMessage, find_messages, last_time, messages_on_lines, takes_back
 from passdown.transcript.search.prefilter import Prefilter
 
 _DEFAULT_LIMIT = 20
@@ -76,14 +76,10 @@ def recall(
 def _on_lines(library: Library, query: Query, scope: Scope, lines: range, warn: Warn) -> list[Hit]:
     """The messages that match on these lines, in their order, from the first of the transcripts that has any."""
     for path in scope.paths or ():
-        try:
-            with open_transcript(path) as file:
-                messages = list(
-                    filter(query.matches, messages_on_lines(file, cursor := Cursor(), lines, session_id_of(path)))
-                )
-        except OSError as error:
-            raise PassdownError(f"Cannot read {tilde(path)} ({error.strerror})") from None
-        _report_damage(cursor, path, warn)
+        cursor = Cursor()
+        with explaining_read_errors(path), open_transcript(path) as file:
+            messages = list(filter(query.matches, messages_on_lines(file, cursor, lines, session_id_of(path))))
+        report_damage(cursor, path, warn)
         if messages:
             maker = HitMaker(library, None, [path], lambda: False)
             return list(maker.hits([[Found(0, message.at.offset, path, message)] for message in messages]))
@@ -137,7 +133,9 @@ class _TranscriptSearch:
                 if size > _LARGE_FILE:
                     # Where many messages match, those near the end show that most of the file is too old to parse.
                     near_end = Cursor(line_start(file, size - size // _END_SHARE))
-                    sample = self._collect(self._events(file, near_end, floor), path, written)
+                    late = self._collect(self._events(file, near_end, floor), path, written)
+                    # An undated message counts as the newest, but a floor would leave it out.
+                    sample = [one for one in late if seconds(one.message.at.timestamp)]
                     floor = sample[0].time if len(sample) == self._limit + _SPARE else floor
                 events = self._events(file, cursor, floor)
                 if (first := next(events, None)) and defer_headless and self._is_headless(path):
@@ -148,22 +146,26 @@ class _TranscriptSearch:
             pass
         except OSError as error:
             self._warn(f"Skipped {tilde(path)} ({error.strerror})")
-        _report_damage(cursor, path, self._warn)
+        report_damage(cursor, path, self._warn)
         return found
 
-    def _events(self, file: BinaryIO, cursor: Cursor, floor: float) -> Iterator[Message | Withdrawn | Abandoned]:
+    def _events(
+        self, file: BinaryIO, cursor: Cursor, floor: float
+    ) -> Iterator[RecalledMessage | Withdrawn | Abandoned]:
         return find_messages(file, cursor, self._prefilter, floor, self._query.matches, self._cancelled)
 
     def _is_headless(self, path: str) -> bool:
         entry = self._library.glance(path)
         return bool(entry and entry.headless)
 
-    def _collect(self, events: Iterable[Message | Withdrawn | Abandoned], path: str, written: float) -> list[Found]:
+    def _collect(
+        self, events: Iterable[RecalledMessage | Withdrawn | Abandoned], path: str, written: float
+    ) -> list[Found]:
         """The newest of the messages that were not withdrawn, oldest first. No more than twice that many are held."""
         found: dict[tuple[str, str, str], Found] = {}
         most = self._limit + _SPARE
         for event in events:
-            if not isinstance(event, Message):
+            if not isinstance(event, RecalledMessage):
                 # A search for words parses too few records to see every rewind, so it goes by none.
                 if isinstance(event, Withdrawn) or not self._query.terms:
                     found = {key: one for key, one in found.items() if not takes_back(event, one.message)}
@@ -182,11 +184,6 @@ class _TranscriptSearch:
         new = self._given.isdisjoint(identities)
         self._given |= identities
         return new
-
-
-def _report_damage(cursor: Cursor, path: str, warn: Warn) -> None:
-    if skipped := skipped_lines(cursor.damaged, cursor.oversized):
-        warn(f"Skipped {skipped} in {tilde(path)}")
 
 
 def _last_written(path: str, file: Signature) -> float:

@@ -1,6 +1,5 @@
 """Recall's hits as text that fits in one tool result, with a way to get whatever did not fit."""
 
-import time
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -12,7 +11,7 @@ from passdown.services.search.query import Query, highlighter
 from passdown.services.search.recall import Recalled, recall_all
 from passdown.services.search.scope import Scope
 from passdown.text.display import counted, harmless, one_line, shorten, utf16_length
-from passdown.text.times import seconds
+from passdown.text.times import date_and_time, seconds
 
 # Claude Code's Bash tool cuts output near 30,000 UTF-16 units.
 _ROOM = 28_000
@@ -107,8 +106,7 @@ def _shortened(hit: Hit, words: str, ask_for: AskFor) -> str:
 
 
 def _heading(hit: Hit, *, titled: bool) -> str:
-    session, moment = hit.session, seconds(hit.at.timestamp)
-    stamp = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "undated"
+    session, stamp = hit.session, date_and_time(seconds(hit.at.timestamp))
     place = f"· history.jsonl line {hit.at.line}" if hit.from_history else f"line {hit.at.line}"
     lines = [f"{hit.speaker.title()} · {stamp} · session {session.id[:8]} {place}"]
     if titled:

@@ -37,9 +37,13 @@ def session_scope(library: Library, session: str, warn: Warn) -> Scope:
         return Scope((), {identity}, one_session=True)
     if not signature(path := transcript_of(library, session)):
         raise PassdownError(f"There is no transcript at {session}")
-    lineage = _lineage(library, path)
-    deleted = {session_id_of(path) for path in lineage if not signature(path)}
-    return Scope([path for path in lineage if signature(path)], deleted, one_session=True)
+    lineage: dict[str, str | None] = {session_id_of(path): path}
+    while (origin := origin_of(library, path)) and origin.session_id not in lineage:
+        found = lineage[origin.session_id] = library.find_transcript(origin.session_id, beside=path)
+        # The store may still know what a deleted session went on from.
+        path = found or os.path.join(os.path.dirname(path), f"{origin.session_id}.jsonl")
+    deleted = {identity for identity, found in lineage.items() if not found}
+    return Scope(list(filter(None, lineage.values())), deleted, one_session=True)
 
 
 def project_scope(library: Library, catalog: Catalog, project: str, warn: Warn) -> Scope:
@@ -64,14 +68,3 @@ def within_project(library: Library, scope: Scope, project: str, warn: Warn) -> 
     paths = [path for path in scope.paths or () if is_inside(library.glance(path))]
     inside = {entry.id for entry in deleted_sessions(library, warn) if is_inside(entry)} if scope.deleted else set()
     return replace(scope, paths=paths, deleted=inside.intersection(scope.deleted or ()))
-
-
-def _lineage(library: Library, path: str) -> list[str]:
-    """The transcript, and then each that it went on from. A deleted one has the path that it would have now."""
-    paths = {session_id_of(path): path}
-    while (origin := origin_of(library, path)) and origin.session_id not in paths:
-        # /clear starts the new transcript beside the old one.
-        beside = os.path.join(os.path.dirname(path), f"{origin.session_id}.jsonl")
-        path = beside if signature(beside) else library.find_transcript(origin.session_id) or beside
-        paths[origin.session_id] = path
-    return list(paths.values())

@@ -10,7 +10,7 @@ from passdown.transcript.decode.authorship import event_of
 from passdown.transcript.events import Place, UserMessage
 from passdown.transcript.jsonl.fields import mapping, string
 from passdown.transcript.jsonl.records import Cursor, Record, open_transcript, read_records
-from passdown.transcript.search.messages import Message
+from passdown.transcript.search.messages import RecalledMessage
 
 # [Pasted text #1 +12 lines]
 _PASTE = lazy(r"\[Pasted text #([0-9]{1,9})[^\]\n]{0,40}\]")
@@ -25,14 +25,14 @@ class HistoryRow(NamedTuple):
     line: int
     offset: int
 
-    def message(self) -> Message | None:
+    def message(self) -> RecalledMessage | None:
         """The prompt, or None for a shell command or an order to the client. A long paste keeps its placeholder."""
         pastes = mapping(self.record.get("pastedContents"))
         typed = string(self.record.get("display")).strip()
         text = _PASTE.sub(lambda found: string(mapping(pastes.get(found[1])).get("content")) or found[0], typed)
         at = Place(self.line, self.offset, "", _timestamp(self.record.get("timestamp")))
         for_client = typed.startswith("/") and not isinstance(event_of(text, at, "typed", "queue"), UserMessage)
-        return None if for_client or not typed or typed.startswith("!") else Message(at, "user", text, "", "")
+        return None if for_client or not typed or typed.startswith("!") else RecalledMessage(at, "user", text, "", "")
 
 
 def read_history(path: str, cursor: Cursor) -> Iterator[HistoryRow]:

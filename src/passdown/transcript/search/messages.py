@@ -24,8 +24,11 @@ _TIMESTAMP = lazy(r'"timestamp": ?"([0-9T:.+Z-]{10,40})"')
 _QUEUE = b'"queue-operation"'
 
 
-class Message(NamedTuple):
-    """`about` is the question that it answers, or its slash command. `source` is its uuid before a fork copied it."""
+class RecalledMessage(NamedTuple):
+    """A message of the person's or the agent's.
+
+    `about` is the question that it answers, or its slash command. `source` is its uuid before a fork copied it.
+    """
 
     at: Place
     speaker: Speaker
@@ -39,9 +42,9 @@ def find_messages(
     cursor: Cursor,
     prefilter: Prefilter,
     floor: float,
-    matches: Callable[[Message], bool],
+    matches: Callable[[RecalledMessage], bool],
     cancelled: Callable[[], bool],
-) -> Iterator[Message | Withdrawn | Abandoned]:
+) -> Iterator[RecalledMessage | Withdrawn | Abandoned]:
     """The messages that match, from the cursor on. The other events take back earlier ones.
 
     With a `floor`, in seconds since the epoch, those that are older or have no time may be left out.
@@ -62,14 +65,14 @@ def find_messages(
                     yield message
 
 
-def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range, session_id: str) -> list[Message]:
+def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range, session_id: str) -> list[RecalledMessage]:
     """The messages on these lines, as they stood when the last was written: a queued one counts if it arrived later.
 
     A range leaves out what the person took back or rewound. One line gives whatever is on it.
     """
     _skip_to(file, cursor, context_start(file, _offset_of_line(file, lines.start)))
     decoder = Decoder(session_id="" if cursor.offset else session_id)
-    found: list[Message] = []
+    found: list[RecalledMessage] = []
     for record, line, offset in read_records(file, cursor):
         # The prompt that shows a rewind may be the first after the range.
         if line >= lines.stop + _LINES_AFTER:
@@ -83,7 +86,7 @@ def messages_on_lines(file: BinaryIO, cursor: Cursor, lines: range, session_id: 
     return found
 
 
-def takes_back(event: Withdrawn | Abandoned, message: Message) -> bool:
+def takes_back(event: Withdrawn | Abandoned, message: RecalledMessage) -> bool:
     if isinstance(event, Withdrawn):
         return message.at.line == event.line
     return event.line <= message.at.line < event.at.line
@@ -111,13 +114,13 @@ def _latest_time(data: bytes) -> float:
     return max(map(seconds, _TIMESTAMP.findall(data.decode("latin-1"))), default=0)
 
 
-def _message(event: Event, record: Record) -> Message | None:
+def _message(event: Event, record: Record) -> RecalledMessage | None:
     if not isinstance(event, UserMessage | Replied | Planned):
         return None
     source = string(mapping(record.get("forkedFrom")).get("messageUuid"))
     if isinstance(event, UserMessage):
-        return Message(event.at, "user", event.text, event.about, source)
-    return Message(event.at, "assistant", event.text, "", source)
+        return RecalledMessage(event.at, "user", event.text, event.about, source)
+    return RecalledMessage(event.at, "assistant", event.text, "", source)
 
 
 def _marked_lines(
