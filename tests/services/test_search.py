@@ -1,7 +1,7 @@
 import pytest
 
 from passdown.demo.writer import Writer
-from passdown.services.search.handoffs import excerpt_of, search_handoffs
+from passdown.services.search.handoffs import Search
 from passdown.services.search.query import highlighter
 
 
@@ -13,12 +13,12 @@ def find(session, projects, library):
     )
     session.compact(pending=['Straße: pass --no-verify, 100% of "a*b" [x] (y', "Check the cafe\u0301"])
     Writer(projects, "/home/dev/website").prompt("Restyle the footer")
-    catalog = library.scanner.scan()
+    catalog, search = library.scanner.scan(), Search(library.text)
 
     def find(query):
         return [
-            (m.handoff and session.handoffs.index(m.handoff.id), excerpt_of(library, m, query))
-            for m in search_handoffs(library, catalog, query)
+            (m.handoff and session.handoffs.index(m.handoff.id), search.excerpt(m, query))
+            for m in search.matches(catalog, query)
         ]
 
     return find
@@ -79,3 +79,14 @@ def test_the_command_prints_snippets_and_sessions(find, cli):
 def test_a_phrase_is_marked_and_excerpted_whole(find):
     [(_, excerpt)] = find('"check the"')
     assert highlighter('"check the"').findall(excerpt.snippet) == ["Check the"]
+
+
+def test_past_what_is_kept_typing_on_reads_only_the_texts_that_still_match(session, library, monkeypatch):
+    monkeypatch.setattr("passdown.services.search.handoffs._KEPT_BYTES", 0)
+    session.prompt("Export invoices").compact(pending=["Feed the quokka"]).compact(pending=["Feed the numbat"])
+    catalog, read = library.scanner.scan(), []
+    search = Search(lambda handoff: read.append(handoff.id) or library.text(handoff))
+    quokka, numbat = session.handoffs
+    for query, found in (("quok", [quokka]), ("quokka", [quokka]), ("numbat", [numbat]), ("feed", [numbat, quokka])):
+        assert [match.handoff.id for match in search.matches(catalog, query)] == found
+    assert read == [numbat, quokka, quokka, numbat, quokka, numbat, quokka]

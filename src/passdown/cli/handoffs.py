@@ -169,12 +169,12 @@ def search(words: tuple[str, ...], projects: tuple[str, ...], as_json: bool) -> 
       passdown search -- --no-verify
     """
     # Imported here, for the start-up time of `list`.
-    from passdown.services.search.handoffs import excerpt_of, search_handoffs
+    from passdown.services.search.handoffs import Search
 
     library, query = open_library(projects), query_of(words)
-    catalog = scan(library)
-    matches = list(search_handoffs(library, catalog, query))
-    found = [(match.handoff, excerpt_of(library, match, query).snippet) for match in matches if match.handoff]
+    catalog, finder = scan(library), Search(library.text)
+    matches = list(finder.matches(catalog, query))
+    found = [(match.handoff, finder.excerpt(match, query).snippet) for match in matches if match.handoff]
     if as_json:
         print_json([handoff_json(handoff) | {"snippet": snippet} for handoff, snippet in found])
         return

@@ -9,7 +9,7 @@ from textual.widgets import Input
 
 from passdown.services.export import handoff_markdown
 from passdown.services.search import recall
-from passdown.services.search.handoffs import Excerpt, Match, excerpt_of, search_handoffs
+from passdown.services.search.handoffs import Excerpt, Match
 from passdown.services.search.hits import Hit
 from passdown.services.search.query import Query, highlighter, terms
 from passdown.services.search.scope import Scope
@@ -131,12 +131,12 @@ class SearchPage(Page):
 
     def action_open_result(self) -> None:
         """Waits for any search that is still running, so that Enter opens a result of what was typed."""
-        query, library, matches = self._field.value, self.state.library, self._handoff_matches()
+        query, search, matches = self._field.value, self.state.search, self._handoff_matches()
         row = self._rows.get(self._list.key) if query == self._query else None
 
         def work() -> tuple[Match, Excerpt] | None:
             match = row if isinstance(row, Match) else next(matches, None)
-            return (match, excerpt_of(library, match, query)) if match else None
+            return (match, search.excerpt(match, query)) if match else None
 
         def go(found: tuple[Match, Excerpt] | None) -> None:
             if found is None:
@@ -162,8 +162,7 @@ class SearchPage(Page):
 
     def _handoff_matches(self) -> Iterator[Match]:
         """Nothing is read until the first is taken. A handoff has no speaker, so choosing one leaves them out."""
-        state = self.state
-        return iter(()) if self._speaker else search_handoffs(state.library, state.snapshot.catalog, self._field.value)
+        return iter(()) if self._speaker else self.state.search.matches(self.state.snapshot.catalog, self._field.value)
 
     def _recall(self) -> None:
         state, query, speaker, hits = self.state, self._field.value, self._speaker, self._hits
@@ -196,12 +195,12 @@ class SearchPage(Page):
         self._excerpt()
 
     def _excerpt(self) -> None:
-        matches, query, library = self._matches, self._query, self.state.library
+        matches, query, search = self._matches, self._query, self.state.search
         start = max(0, (self._list.cursor or 0) - _EXCERPTS)
         wanted = [n for n in range(start, min(self._listed, start + 2 * _EXCERPTS)) if n not in self._excerpts]
 
         def work() -> dict[int, Excerpt]:
-            return {n: excerpt_of(library, matches[n], query) for n in wanted}
+            return {n: search.excerpt(matches[n], query) for n in wanted}
 
         def done(excerpts: dict[int, Excerpt]) -> None:
             if matches is self._matches:
