@@ -38,6 +38,13 @@ def test_a_verified_quotation_is_the_persons_whole_sentence_in_their_spelling(se
     assert (found.text, found.verified, found.clear, found.at.line) == (typed, True, False, 1)
 
 
+def test_a_rule_that_standing_quotes_in_part_is_one_rule_and_whole(session, fold):
+    compact(session.prompt("Never push to main. Except for docs.").reply(), 'Rule: "Never push to main."')
+    assert [(r.text, r.clear, r.verified) for r in fold(session).rules] == [
+        ("Never push to main. Except for docs.", True, True)
+    ]
+
+
 def test_a_quotation_deep_inside_a_very_long_message_is_found(session, fold):
     filler = "Some background on the ledger. " * 400
     compact(session.prompt(f"{filler}\nAnd {QUIET}.\n{filler}").reply(), f'"{QUIET}"')

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from passdown.ledger.exchanges import Exchange, exchange_of
-from passdown.ledger.rules import Rule
+from passdown.ledger.rules import Rule, is_same_rule
 from passdown.ledger.standing import CheckedStanding, Decision
 from passdown.ledger.tasks import Task
 from passdown.ledger.work import Work
@@ -156,9 +156,10 @@ class History:
     def add_rules(self, rules: Iterable[Rule]) -> None:
         """A sentence is kept once, at the last place that it was said. Past the limit, those in the middle go."""
         for rule in rules:
-            if same := next((other for other in self.rules if other.text == rule.text), None):
+            if same := next((other for other in self.rules if is_same_rule(other, rule)), None):
                 self.rules.remove(same)
-                rule = Rule(rule.text, max(rule.at, same.at), rule.clear or same.clear, rule.verified or same.verified)
+                text = max(rule.text, same.text, key=len)
+                rule = Rule(text, max(rule.at, same.at), rule.clear or same.clear, rule.verified or same.verified)
             insort(self.rules, rule, key=lambda other: other.at.line)
             if len(self.rules) > _MOST_RULES:
                 del self.rules[_MOST_RULES // 2]

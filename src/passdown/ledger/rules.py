@@ -80,6 +80,11 @@ class Rule:
         return sentence_key(self.text)
 
 
+def is_same_rule(one: Rule, other: Rule) -> bool:
+    """The same words, or from one message a quotation and a longer one that holds it. Like wording is not enough."""
+    return one.text == other.text or (one.at == other.at and (one.text in other.text or other.text in one.text))
+
+
 def sentence_key(text: str) -> str:
     """What a dropped sentence is stored under. It gives none of the words away, and is part of the store's format."""
     return f"{zlib.crc32('|'.join(pieces_of(text)).encode(errors='replace')):08x}"
