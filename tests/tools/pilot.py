@@ -114,9 +114,11 @@ class Seen:
 
 
 @asynccontextmanager
-async def piloted(library, size=(60, 40)):
+async def piloted(library, size=(60, 40), drafted=True):
+    """The navigator, once it has its tree and, if `drafted`, its focus line."""
     async with PassdownApp(library).run_test(size=size) as pilot:
         screen = Seen(pilot)
         await screen.until(lambda: screen.app.state.snapshot.indexed)
-        await screen.lacks("Drafting…")
+        if drafted:
+            await screen.lacks("Drafting…")
         yield screen

@@ -33,7 +33,7 @@ async def test_a_message_that_the_handoff_lost_can_be_opened_copied_and_pinned(n
         await screen.selects("You")
         await screen.until(lambda: screen.matches == ["zeppelin"])
         await screen.press("escape", "down", "Y", "p")
-        await screen.shows("Words to keep")
+        await screen.shows("Words to pin")
         await screen.press("enter")
         await screen.shows("for the session CSV exporter")
         await screen.press("enter")

@@ -90,3 +90,17 @@ async def test_paging_runs_on_past_the_window(navigator, long):
         assert "Question 110." in screen.text
         await screen.press("G")
         await screen.shows("Answer 259.")
+
+
+async def test_p_pins_the_message_under_the_cursor(navigator, session, library):
+    session.prompt("The db is on port 5433").reply("Noted.")
+    async with navigator() as screen:
+        await screen.press("t")
+        await screen.shows("Noted.")
+        await screen.press("[")
+        await screen.selects("You")
+        await screen.press("p")
+        await screen.shows("Words to pin")
+        await screen.press("enter", "enter")
+        await screen.until(library.store.pins)
+        assert [pin.text for pin in library.store.pins()] == ["The db is on port 5433"]

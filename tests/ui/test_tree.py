@@ -225,3 +225,9 @@ async def test_now_has_the_last_exchange_once(navigator, session):
         recent = screen.prose.partition("─ 3 Recent")[2].partition("Focus /compact")[0]
         assert (recent.count("Export invoices"), recent.count("take a quarter")) == (1, 1)
         assert "No task is known to be open." in screen.text and screen.app.navigator.sessions.outer_size.height == 5
+
+
+async def test_with_no_task_surely_open_now_names_those_that_were_and_the_uncommitted_files(navigator, session):
+    session.prompt("Export invoices").compact(pending=["Document the flags"]).edit(*(f"m{n}.py" for n in range(9)))
+    async with navigator() as screen:
+        await screen.shows("may be done by now", "? Document the flags", "No commit was seen for 9 edited files.")

@@ -1,10 +1,14 @@
 """You said: the note, item by item, on Now and on a handoff."""
 
+import threading
+
 import pytest
 
 from passdown.demo.writer import Writer, summary
 from passdown.services.brief import after_clear, carry
 from passdown.services.restore import restore_now
+from passdown.services.sessions import Sessions
+from tests.tools.pilot import piloted
 from tests.tools.registry import register
 
 RULE = "Never email anyone from staging."
@@ -53,7 +57,7 @@ async def test_a_handoff_says_what_it_kept_of_each_message_and_that_they_went_ba
     async with navigator((80, 40)) as screen:
         await screen.press("j", "u")
         await screen.shows("You said · 3 messages given back", "quotes ✓ 1 whole, ~ 1 in part, ○ 1 not at all")
-        await screen.shows(f"✓ {RULE}", "~ Export invoices", f"○ {PORT}", "in cents global pin · not given then")
+        await screen.shows(f"✓ {RULE}", "~ Export invoices", f"○ {PORT}", "in cents global pin · not in the note then")
         assert "3 messages given back" in screen.rows[1] and "○ This came after" not in screen.text
 
 
@@ -101,7 +105,7 @@ async def test_p_pins_an_edited_part_and_x_on_the_pin_asks_first(navigator, told
     async with navigator() as screen:
         await choose(screen, PORT)
         await screen.press("p")
-        await screen.shows("Words to keep")
+        await screen.shows("Words to pin")
         await screen.press("home", *["delete"] * len("the "), "enter", "enter")
         await screen.shows("◆ db is on port 5433 session pin")
         assert PORT in screen.selected
@@ -159,3 +163,13 @@ async def test_x_outside_you_said_changes_nothing_and_says_where_it_works(naviga
         await screen.press("x")
         await screen.shows("u goes to You said")
         assert note_of(told).count("message") == 3
+
+
+async def test_u_waits_for_a_session_that_is_still_being_read(library, told, monkeypatch):
+    may_read, load = threading.Event(), Sessions.load
+    monkeypatch.setattr(Sessions, "load", lambda *given: may_read.wait(20) and load(*given))
+    async with piloted(library, drafted=False) as screen:
+        await screen.shows("Reading the session…")
+        await screen.press("u")
+        may_read.set()
+        await screen.until(lambda: screen.app.navigator.in_you_said)

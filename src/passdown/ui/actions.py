@@ -140,7 +140,7 @@ class Actions:
 
     def pin_own_words(self, entry: SessionEntry | None, text: str = "") -> None:
         """Ask for a pin's words, starting from `text`, and then for its scope."""
-        self._app.push_screen(Ask("Words to keep", partial(self.pin, entry), shorten(text, HOOK_LIMIT)))
+        self._app.push_screen(Ask("Words to pin", partial(self.pin, entry), shorten(text, HOOK_LIMIT)))
 
     def go_to_pane(self, entry: SessionEntry) -> None:
         """In a popup, which would hide the pane, it then quits."""

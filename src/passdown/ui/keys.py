@@ -131,6 +131,7 @@ PAGES: Mapping[str, _Table] = {
         "find": Action("slash", "find", "Find words in this transcript"),
         "next_match": _move("n", "next", "Next match", "match(1)"),
         "previous_match": _move("N", "previous", "The match before", "match(-1)"),
+        "pin_turn": _added("p", "pin", "Pin the message under the cursor, or a part of it"),
         "copy_turn": Action("Y", "copy turn", "Copy the turn", "copy_text"),
         "tail": Action("f", "follow", "Go to the end and follow it"),
     },

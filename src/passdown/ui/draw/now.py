@@ -14,6 +14,8 @@ from passdown.ui.draw.spans import Block, Line, Span, note, paragraph
 
 _LAST_WORDS = 280
 _MOST_FILES = 6
+_MOST_DOUBTFUL = 4
+_DOUBTFUL_LENGTH = 110
 
 
 def age_of(at: Place | None) -> str:
@@ -24,7 +26,7 @@ def now_panes(overview: Overview, brief_key: str) -> list[PaneContent]:
     """Open and Recent. You said goes between them."""
     tasks, recent = overview.open_items, _recent(overview)
     open_blocks = [advice_block(overview.advice, brief_key)] if overview.advice.clear else list(map(_task, tasks))
-    open_blocks = open_blocks or [note("No task is known to be open.")]
+    open_blocks = open_blocks or _perhaps_open(overview)
     open_text = "\n".join(f"- {item.text}" for item in tasks)
     contents = [PaneContent("1", "Open", "Open", open_blocks, open_text, len(tasks), leading=True)]
     if recent:
@@ -55,6 +57,16 @@ def advice_block(advice: Advice, brief_key: str) -> Block:
     return paragraph(
         ("/clear", "good bold"), (" may serve better", "bold"), f": {', '.join(advice.reasons)}. ", (offer, "muted")
     )
+
+
+def _perhaps_open(overview: Overview) -> list[Block]:
+    """With no task surely open, what the other pages list: tasks that have gone quiet, and uncommitted files."""
+    quiet = [item for item in overview.drafted.draft.items if item.kind == "task"][:_MOST_DOUBTFUL]
+    blocks = [note("No task is known to be open." + (" These were, and may be done by now:" if quiet else ""))]
+    blocks += [paragraph((shorten(item.text, _DOUBTFUL_LENGTH), "muted"), first=[("? ", "muted")]) for item in quiet]
+    if count := len(overview.drafted.session.uncommitted):
+        blocks.append(note(f"No commit was seen for {counted(count, 'edited file')}."))
+    return blocks
 
 
 def _task(item: Item) -> Block:

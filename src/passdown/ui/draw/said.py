@@ -48,7 +48,7 @@ class Said(NamedTuple):
         return next((item for item in self.note.items if key_of(item) == key), None)
 
     def message_of(self, item: NoteItem) -> NoteItem | None:
-        """The message that a saved sentence is from. A message is its own."""
+        """The message that a saved sentence is from. For a message, that is the message itself."""
         return next((other for other in self.note.items if other.kind == "message" and other.at == item.at), None)
 
     @property
@@ -68,7 +68,7 @@ def key_of(item: NoteItem) -> Hashable:
 
 
 def said_pane(said: Said, key: str, facts: str, remarks: Sequence[str]) -> PaneContent:
-    """`remarks` stand below the items. Those that the note has no room for come last."""
+    """The items that go to the agent, then the `remarks`, then the items that the note has no room for."""
     blocks = [paragraph((trouble, "warn")) for trouble in said.note.troubles]
     if said.kept:
         blocks.append(_legend(Counter(said.kept.values())))
@@ -136,5 +136,5 @@ def _facts(item: NoteItem, restored: str) -> list[Span]:
         ("" if item.given or item.left_out else "no room", "warn"),
         ("likely rule" if item.rules and item.included else "", "warn"),
         (label, "muted"),
-        ("not given then" if restored and item.kind != "message" and item.given not in restored else "", "warn"),
+        ("not in the note then" if restored and item.kind != "message" and item.given not in restored else "", "warn"),
     ]

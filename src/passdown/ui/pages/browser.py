@@ -52,6 +52,7 @@ class Browser(Page):
         self._rest_timers: list[Timer] = []
         # What waits for the panes to show the selected row, since a handoff takes a moment to read.
         self._on_arrival: Callable[[], None] | None = None
+        self._loading = False
         self._matched: object = None
         super().__init__(state, Container(self.sessions, self._detail, id="body"))
 
@@ -92,8 +93,9 @@ class Browser(Page):
             self._heading.show([shown.heading])
             self.panes.show(shown.subject, shown.contents)
             self._rest()
-            waiting, self._on_arrival = self._on_arrival, None
-            if waiting:
+            self._loading = shown.loading
+            if not shown.loading and (waiting := self._on_arrival):
+                self._on_arrival = None
                 waiting()
             if self._heading.changed(self.hint_ids(), self.hint_words()):
                 self.update_hints()
@@ -115,6 +117,8 @@ class Browser(Page):
 
     def tree_moved(self) -> None:
         self._touched = True
+        if self._loading:  # The key that waited was meant for the row that the cursor has left.
+            self._on_arrival = None
         self.redraw()
 
     def on_panes_moved(self) -> None:

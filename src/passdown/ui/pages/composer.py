@@ -151,7 +151,7 @@ class Composer(Page):
         narrating = not turn_ended(drafted.session)
         items = [item for item in drafted.draft.items if not item.fixed]
         items = [item for item in items if item.ticked or not (narrating and item.source == LAST_WORDS)]
-        items = [replace(i, text=f"All of the message “{i.text}”") if i.source == LONG_MESSAGE else i for i in items]
+        items = [replace(i, text=f"Your long message “{i.text}”") if i.source == LONG_MESSAGE else i for i in items]
         # Ticking changes an item's rank, and the list must not jump under the cursor.
         for item in sorted(items, key=lambda item: (not item.ticked, item.kind != "task")):
             self._order.setdefault(item.key, len(self._order))

@@ -6,6 +6,7 @@ from functools import partial
 from passdown.catalog.model import SessionEntry
 from passdown.services.conversation import next_turn, window_at
 from passdown.services.search.query import highlighter, terms
+from passdown.text.secrets.masking import masked
 from passdown.text.words import fold
 from passdown.transcript.conversation import Turn, Window
 from passdown.transcript.events import END
@@ -25,6 +26,7 @@ class TranscriptPage(Page):
         "unfold",
         "previous_prompt",
         "find",
+        "pin_turn",
         "tail",
         "back",
         "previous_compaction",
@@ -174,6 +176,12 @@ class TranscriptPage(Page):
     def copyable(self) -> Copyable | None:
         turn = self._chosen()
         return turn and Copyable("the turn", partial(turn_text, turn))
+
+    def action_pin_turn(self) -> None:
+        if (turn := self._chosen()) and turn.kind in ("prompt", "reply"):
+            self.actions.pin_own_words(self._entry, masked(turn.text))
+        elif turn:
+            self.state.complain("Only a message can be pinned")
 
     def action_tail(self) -> None:
         self._jump(END)

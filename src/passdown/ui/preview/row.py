@@ -33,9 +33,12 @@ _NO_SESSIONS = (
 
 
 class Shown(NamedTuple):
+    """It is `loading` while its contents only say that the session is being read."""
+
     subject: Hashable
     heading: Block
     contents: Sequence[PaneContent]
+    loading: bool = False
 
 
 class _Wanted(NamedTuple):
@@ -140,10 +143,9 @@ class Preview:
         self._asked, entry, target = None, row.session, self._state.target
         overview, obstacle = self._state.overview(entry), self._state.obstacle(entry)
         if overview is None:
-            waiting = (
-                message_pane("Cannot be read", obstacle) if obstacle else message_pane("Now", "Reading the session…")
-            )
-            return Shown(("waiting", entry.id), _heading("Now"), self._cached(obstacle, lambda: [waiting]))
+            pane = message_pane("Cannot be read", obstacle) if obstacle else message_pane("Now", "Reading the session…")
+            contents = self._cached(obstacle, lambda: [pane])
+            return Shown(("waiting", entry.id), _heading("Now"), contents, loading=not obstacle)
         from passdown.ui.draw.now import now_heading, now_panes
 
         if (overview, self._state.snapshot.stored) != self._read_for:
