@@ -39,7 +39,7 @@ def restore(identity: str | None, copying: bool, projects: tuple[str, ...], as_j
 @click.command()
 @click.argument("session", required=False)
 @click.option("--copy", "copying", is_flag=True, help="Copy it too.")
-@click.option("--carry", "carrying", is_flag=True, help="Have that session's next /clear get it, within an hour.")
+@click.option("--carry", "carrying", is_flag=True, help="Give it to the session after the next /clear, within an hour.")
 @reading_options
 def brief(session: str | None, copying: bool, carrying: bool, projects: tuple[str, ...], as_json: bool) -> None:
     """Print what a fresh session needs to take over from this one.

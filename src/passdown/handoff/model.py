@@ -8,6 +8,7 @@ from passdown.transcript.events import Trigger
 class Handoff(NamedTuple):
     """Everything but the text. `sections` pairs keys with titles; `time` is `timestamp` in seconds.
 
+    `focus` is what the person typed after /compact, and `hook_focus` what passdown's hook added.
     `restored` is the note that a hook gave back after it. `digest` changes with the text, and is 0 when unknown.
     It is `inherited` when it was copied from another transcript, and has a `source` id if the copy got a new one.
     """

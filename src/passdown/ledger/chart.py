@@ -30,7 +30,7 @@ class Chart:
             self._stride = line // len(self.samples)
         self._due, self._compacted = line + self._stride, False
 
-    def compact(self, tokens: int | None, line: int) -> None:
+    def mark_compaction(self, tokens: int | None, line: int) -> None:
         self._compacted = True
         if tokens:
             self.add(tokens, line)

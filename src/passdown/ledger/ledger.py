@@ -196,7 +196,7 @@ class Ledger:
         self._history.add_standing(standing)
         self._history.summaries.append(summary)
         self._tokens, self._last = summary.post_tokens, summary.at
-        self._chart.compact(summary.post_tokens, summary.at.line)
+        self._chart.mark_compaction(summary.post_tokens, summary.at.line)
 
     def _clear(self, event: Cleared) -> None:
         if self._last is None:
@@ -206,7 +206,7 @@ class Ledger:
         if not event.rewound:  # After a rewind, the client keeps what its hooks gave.
             self._latest = replace(self._latest, cleared=True)
             self._tokens = None
-            self._chart.compact(None, event.line)
+            self._chart.mark_compaction(None, event.line)
 
     def _locate(self, event: Located) -> None:
         before, branch = self._latest, "" if event.branch == "HEAD" else event.branch

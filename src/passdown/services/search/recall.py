@@ -68,9 +68,9 @@ def recall(
     # What a subagent is told and answers is between agents.
     written = {path: _last_written(path, file) for path, file in files.items() if not is_subagent(path)}
     search = _TranscriptSearch(library, query, scope, limit, cancelled, warn)
-    attended = search.newest(written, defer_headless=not scope.one_session)
+    interactive = search.newest(written, defer_headless=not scope.one_session)
     prompts = deleted_prompts(library, query, scope.deleted, limit, warn)
-    return islice(chain(_with_history(attended, prompts), search.deferred()), limit)
+    return islice(chain(_with_history(interactive, prompts), search.deferred()), limit)
 
 
 def _on_lines(library: Library, query: Query, scope: Scope, lines: range, warn: Warn) -> list[Hit]:
@@ -166,7 +166,7 @@ class _TranscriptSearch:
         most = self._limit + _SPARE
         for event in events:
             if not isinstance(event, RecalledMessage):
-                # A search for words parses too few records to see every rewind, so it goes by none.
+                # A search for words parses too few records to see every rewind, so it heeds no rewind at all.
                 if isinstance(event, Withdrawn) or not self._query.terms:
                     found = {key: one for key, one in found.items() if not takes_back(event, one.message)}
                 continue
@@ -187,7 +187,7 @@ class _TranscriptSearch:
 
 
 def _last_written(path: str, file: Signature) -> float:
-    """A time that no message in the file is later than. One that a backup set is checked against the file's end."""
+    """A time that no message in the file is later than. If a backup has set the file's time, its end is read."""
     modified, changed = file.modified / 1e9, file.changed / 1e9
     return modified if changed - modified < _CLOCK_SKEW else max(modified, last_time(path) or changed)
 

@@ -30,9 +30,10 @@ def call_tool(library: Library, session_id: str, given: Mapping[str, Any]) -> st
     if not (query.terms or speaker or lines):
         raise PassdownError("Give words to look for, a speaker or a line")
 
-    def arguments_for(hit: Hit, wanted: str) -> str:
-        filters = {"speaker": speaker, "words": query.words} if "-" in wanted else {}
-        arguments = {"session": hit.session.id, "line": wanted} | {key: one for key, one in filters.items() if one}
+    def arguments_for(hit: Hit, on_lines: str) -> str:
+        """The call that prints a hit's line, or a range such as `3-9`, which still needs the filters."""
+        filters = {"speaker": speaker, "words": query.words} if "-" in on_lines else {}
+        arguments = {"session": hit.session.id, "line": on_lines} | {key: one for key, one in filters.items() if one}
         return f"call this tool with {orjson.dumps(arguments).decode()}"
 
     warnings: list[str] = []

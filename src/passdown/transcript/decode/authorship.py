@@ -63,7 +63,10 @@ def source_of(record: Record) -> Source:
 
 
 def from_script(record: Record) -> bool:
-    """Whether a message is from `claude -p`, the SDK or CI. Remote Control has their mark, but also a person's."""
+    """Whether a message is from `claude -p`, the SDK or CI.
+
+    Remote Control has the same entry point as those, but its records also say that a person typed them.
+    """
     if not string(record.get("entrypoint")).startswith(_SCRIPT_ENTRYPOINTS):
         return False
     prompted, by_person = record.get("promptSource"), mapping(record.get("origin")).get("kind") == "human"

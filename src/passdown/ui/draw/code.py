@@ -21,7 +21,7 @@ _ROLES = (
     ("Token.Generic.Inserted", "good"),
     ("Token.Generic.Deleted", "bad"),
 )
-_LONGEST = 12_000
+_MOST_CHARACTERS = 12_000
 
 
 class Code:
@@ -29,7 +29,7 @@ class Code:
 
     def __init__(self, language: str, source: list[str]) -> None:
         self._source = source
-        known = language and sum(map(len, source)) < _LONGEST and language.lower() in _languages()
+        known = language and sum(map(len, source)) < _MOST_CHARACTERS and language.lower() in _languages()
         self._lexer = _lexer(language.lower()) if known else None
 
     @cached_property
