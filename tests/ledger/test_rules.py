@@ -56,6 +56,7 @@ def test_what_may_be_meant_only_once_is_suggested_but_not_clear(sentence):
         "I think we should add a test for this.",
         "Here is the log:\n```\nAlways restart the daemon.\n```",
         "The linter says\n> Never use eval.",
+        "+    // Always written in cents.\n\nIs this comment right?",
         "error: do not call this from any thread",
     ],
 )

@@ -24,8 +24,8 @@ _SENTENCE_ENDS = ("", ".", "!", "?", ":")
 _NO_REMARK = r"(?!(?:mind|worry|know|think|seen?|had|have|been|was|we|you|i|it|the|an?|\w+[^e]ed|\w+[^su]s)\b)\w"
 # Each is tried on one folded sentence.
 _CUES = (
-    # "Never push to main." "Please always use cents."
-    rf"(?:^|[,;:] |\b(?:please|remember to|sure to|sure you) )\W{{0,3}}(?:always|never) {_NO_REMARK}",
+    # "Never push to main." "Please always use cents." Not a comment in pasted code: "// Always written in cents."
+    rf"(?:^|[,;:] |\b(?:please|remember to|sure to|sure you) )[^\w/]{{0,3}}(?:always|never) {_NO_REMARK}",
     # "Don't commit without asking."
     rf"^\W{{0,3}}(?:(?:and|but|also|please),? )*(?:do not|don'?t) {_NO_REMARK}.{{0,80}}"
     r"\b(?:ever|any\w{0,5}|every time|unless|until|without|at all|again|yourself)\b",
