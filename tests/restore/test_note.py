@@ -159,7 +159,8 @@ def test_the_oldest_messages_are_counted_and_their_rules_saved(session, note, pr
     given = [n for n, message in enumerate(said) if message in text]
     assert given == list(range(given[0], 200)) and f"[The oldest {given[0] + 2} messages had no room" in text
     assert f"{notes.SAVED}\n> Amounts stay in cents.\n> Never round twice. Except for the total.\n" in text
-    assert all(message in printed(text) for message in said[: given[0]]) and said[given[0]] not in printed(text)
+    recalled = printed(text)
+    assert all(message in recalled for message in said[: given[0]]) and said[given[0]] not in recalled
 
 
 def test_messages_too_old_for_the_ledger_are_counted_too(session, note):
