@@ -11,6 +11,7 @@ from pathlib import Path
 import orjson
 
 from passdown.text.times import iso
+from passdown.transcript.search.messages import last_time
 from tests.bench.corpus import RARE_WORD
 from tests.bench.table import Row
 from tests.tools.scratch import PASSDOWN, scratch_environment
@@ -50,7 +51,7 @@ def peak_megabytes(environment, *arguments):
 def rows(corpus, repeats):
     times, projects = defaultdict(list), ("--projects", corpus.projects)
     # The corpus has a fixed date, so its last seven days are counted from its newest message.
-    last_week = iso(Path(corpus.large).stat().st_mtime - 7 * 86400)
+    last_week = iso(last_time(corpus.large) - 7 * 86400)
     for _ in range(repeats):
         times["everything"].append(parse_all(Path(corpus.projects).glob("*/*.jsonl")))
         with scratch_home() as environment:
