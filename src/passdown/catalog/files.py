@@ -66,7 +66,8 @@ class TranscriptFile:
                 self._outline = Outline(reader.cursor, session_id_of(self.path), subagent=reader.subagent)
                 self._summaries, self._intent = {}, ""
             outline = self._outline
-            start = outline.cursor.offset
+            start, titled = outline.cursor.offset, self.scanned and not reader.restarted
+            title_sources = dict(outline.titles), list(outline.openings), self._intent
             until = min(size, _GLANCE if glance else start + _STRIDE)
             outline.read(file, until, names_subject)
             self.scanned = until == size or (not glance and outline.cursor.offset == start)
@@ -74,7 +75,10 @@ class TranscriptFile:
             self._describe(outline)
             if reader.restarted or size != size_before:
                 self._ending = read_ending(file, size, subagent=outline.subagent)
-        self._title = title_of(outline.titles | late, outline.openings, self._intent)
+        # Masking a title takes longer than reading what a session has appended.
+        sources = outline.titles | late, outline.openings, self._intent
+        if not titled or sources != title_sources:
+            self._title = title_of(*sources)
 
     def entry(self, hooked: Mapping[str, Hooked]) -> SessionEntry | None:
         """None for a file with no conversation in it. `hooked` is by session id."""

@@ -191,7 +191,7 @@ class Ledger:
 
     def _close(self, summary: Summarized, whole: Whole) -> None:
         """The segment is taken first, so that nothing in it depends on its own summary."""
-        standing = check_standing(summary, self._history.messages(), whole)
+        standing = check_standing(summary, self._history.messages, whole)
         self._closed.append((summary, self._measured(), self._seen(summary.queued), standing.unmatched))
         self._history.add_standing(standing)
         self._history.summaries.append(summary)

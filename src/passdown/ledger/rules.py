@@ -130,7 +130,7 @@ def _rules_of(line: str, at: Place) -> list[Rule]:
     found = []
     sentences = split_sentences(line)
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
-        if len(sentence) > LONGEST_RULE or sentence.endswith(("?", "？", ":", "：")):
+        if len(sentence) > LONGEST_RULE or sentence.endswith(("?", "？", ":", "：")) or not _has_cue_word(sentence):
             continue
         folded = " ".join(fold(sentence).split())
         is_clear = bool(_LASTING.search(folded))

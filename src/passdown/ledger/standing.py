@@ -1,6 +1,6 @@
 """A handoff's Standing section, checked against the person's words. The summariser finds, and this verifies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from passdown.handoff.sections import STANDING, body_of, split_sections
@@ -33,12 +33,13 @@ class CheckedStanding(NamedTuple):
     unmatched: tuple[str, ...] = ()
 
 
-def check_standing(summary: Summarized, messages: Sequence[UserMessage], whole: Whole) -> CheckedStanding:
+def check_standing(summary: Summarized, messages: Callable[[], Sequence[UserMessage]], whole: Whole) -> CheckedStanding:
     """`whole` reads a clipped message from the file. The newest message that holds a quotation is its source."""
     if STANDING not in summary.text.lower():  # Most summaries need not be split.
         return CheckedStanding()
     standing = read_standing(body_of(split_sections(summary.text), STANDING))
-    sources = [(message, essence(message.text)) for message in map(whole, reversed(messages))] if standing.rules else []
+    newest_first = reversed(messages()) if standing.rules else ()
+    sources = [(message, essence(message.text)) for message in map(whole, newest_first)]
     rules: list[Rule] = []
     unmatched = []
     for quoted in standing.rules:

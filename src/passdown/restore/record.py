@@ -102,11 +102,12 @@ class _RecordedMessage:
         if self.left_out:
             return Quotation(self._lead, (QuotedLine("mark", MARK),))
         command = self._record.recall.message(self.exchange)
-        found = quotation_of(self.said, self._record.session.dropped.values(), command, lean=lean)
+        said = self.said if self._record.replies else self.said._replace(reply="")
+        found = quotation_of(said, self._record.session.dropped.values(), command, lean=lean)
         return found._replace(lead=(*self._lead, *found.lead))
 
     def _text(self, quotation: Quotation, *, with_reply: bool = False) -> str:
-        replied = self._record.replies and quotation.reply and (with_reply or self._age < _NEWEST)
+        replied = quotation.reply and (with_reply or self._age < _NEWEST)
         return f"{quotation.text}\n{quotation.reply}" if replied else quotation.text
 
 

@@ -13,7 +13,6 @@ from passdown.hooks.run.answer import Answer
 from passdown.hooks.run.copies import Served
 from passdown.hooks.run.hook_input import HookInput
 from passdown.hooks.run.relay import Relay, size_of
-from passdown.host.notify import notify
 from passdown.host.paths import config_file, tilde
 from passdown.host.repos import path_parts, project_of
 from passdown.services.library import Library
@@ -109,7 +108,11 @@ class Job:
             archiving.archive_early(self.library, self.path, given.summary, given.trigger)
 
     def _notify(self) -> None:
+        if not (routes := self.library.config.notify):
+            return
+        from passdown.host.notify import notify  # It loads subprocess, and a compaction's hooks share a budget.
+
         how = "Compacted automatically" if self.given.trigger == "auto" else "Compacted"
         project = path_parts(project_of(self.given.cwd))[-1:]
-        if (routes := self.library.config.notify) and (failed := notify(": ".join([how, *project]), routes)):
+        if failed := notify(": ".join([how, *project]), routes):
             raise PassdownError(f"could not notify through {' or '.join(failed)}")

@@ -7,7 +7,6 @@ from passdown.hooks.run.job import Job
 from passdown.hooks.run.pins import pins_answer
 from passdown.hooks.run.subagents import is_unmarked_subagent
 from passdown.restore.model import Note
-from passdown.services.brief import after_clear
 from passdown.services.restore import restore_now
 from passdown.text.display import counted, listed
 
@@ -24,6 +23,8 @@ def note_answers(job: Job) -> Iterator[Answer]:
 
 
 def brief_answers(job: Job) -> Iterator[Answer]:
+    from passdown.services.brief import after_clear  # A compaction's hooks share a budget, and need no brief.
+
     given, path = job.given, None
     pins = pins_answer(given)
     if job.relay.cleared:

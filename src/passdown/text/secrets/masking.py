@@ -83,7 +83,8 @@ def masked(text: str) -> str:
 
     Escapes go first, since a colour between a name and its value would hide the one from the other.
     """
-    text = harmless(text)
+    if not (text := harmless(text)):
+        return text
     finders = (
         _private_keys,
         _vendor_tokens,

@@ -1,6 +1,7 @@
 """Turning a transcript's records into events."""
 
 from collections.abc import Iterator
+from itertools import chain, starmap
 from typing import BinaryIO
 
 from passdown.transcript.decode.jobs import ended_by_attachment
@@ -79,9 +80,7 @@ class Decoder:
         return self._prompts.queue.waiting
 
     def read(self, file: BinaryIO, cursor: Cursor, until: int | None = None) -> Iterator[Event]:
-        for record, line, offset in read_records(file, cursor, until=until):
-            if events := self.decode(record, line, offset):
-                yield from events
+        return chain.from_iterable(starmap(self.decode, read_records(file, cursor, until=until)))
 
     def decode(self, record: Record, line: int, offset: int) -> list[Event]:
         """The record's events. It runs for every line of a file, so it checks the common fields in place."""
@@ -103,12 +102,13 @@ class Decoder:
                 events.append(Abandoned(at, 1))
             if not self._ownership.owns(record, self._is_known):
                 return []
+        is_result = "toolUseResult" in record
         if kind == "progress":
             self._last_progress = uuid
             if not self._root:
                 return events
         elif uuid:
-            spoken = kind != "assistant" and "toolUseResult" not in record and _is_message(kind, record, message)
+            spoken = kind != "assistant" and not is_result and _is_message(kind, record, message)
             if self._replays.is_copy(uuid, timestamp, spoken):
                 return events
         if self._root and (cleared := self._root.follow(record, at)):
@@ -122,7 +122,7 @@ class Decoder:
         if where != self._where and where[0] and not sidechain:
             self._where, self._cwd = where, string(where[0])
             events.append(Located(at, self._cwd, string(where[1]), string(where[2])))
-        if kind == "user" and is_summary(record):
+        if kind == "user" and not is_result and is_summary(record):
             events += self._summary(record, at, bool(sidechain))
         elif sidechain:
             pass
