@@ -15,6 +15,7 @@ def heard(text, via="prompt"):
         "Please always run the linter before a commit.",
         "From now on, write amounts in cents.",
         "Don’t touch the migrations without asking me.",
+        "Don't ever edit the lock file by hand.",
         "You must not edit generated files.",
         "以后都用中文回答。",
         "絶対にmainへプッシュしないでください。",

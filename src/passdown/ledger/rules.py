@@ -21,12 +21,12 @@ LONGEST_RULE = 400
 _MOST_IN_A_MESSAGE = 12
 _SENTENCE_ENDS = ("", ".", "!", "?", ":")
 # After "never" or "don't" these make a remark, as in "never mind" and "always fails".
-_NO_REMARK = r"(?!(?:mind|worry|know|think|seen?|had|have|been|was|we|you|i|it|the|an?|\w+[^e]ed|\w+[^su]s)\b)\w"
+_NO_REMARK = r"(?!(?:mind|worry|know|think|seen?|had|have|been|was|we|you|i|it|the|an?|\w+[^e]ed|\w+[^su]s)\b)(?=\w)"
 # Each is tried on one folded sentence.
 _CUES = (
     # "Never push to main." "Please always use cents." Not a comment in pasted code: "// Always written in cents."
     rf"(?:^|[,;:] |\b(?:please|remember to|sure to|sure you) )[^\w/]{{0,3}}(?:always|never) {_NO_REMARK}",
-    # "Don't commit without asking."
+    # "Don't commit without asking." "Don't ever force push."
     rf"^\W{{0,3}}(?:(?:and|but|also|please),? )*(?:do not|don'?t) {_NO_REMARK}.{{0,80}}"
     r"\b(?:ever|any\w{0,5}|every time|unless|until|without|at all|again|yourself)\b",
     # "From now on, answer in German."
@@ -44,12 +44,13 @@ _CUES = (
 _LASTING = lazy("|".join(_CUES))
 # "Show me the command before you run it." It may be meant only once, so it is marked and saved but is not `clear`.
 _RECURRING = lazy(r"\b(?:(?:before|whenever|each time|every time) you|one \w+ at a time|wait for my)\b")
-# An ASCII text has no cue without one of these words. Looking for them is much quicker than splitting it.
-_CUE_WORD = lazy(
-    r"always|never|don'?t|do not|must|rule|from (?:now|here)|forward|rest of"
-    r"|before you|whenever|at a time|time you|wait for my"
-    r"|nunca|empre|ahora|agora|in poi|jetzt|sofort|niemals|immer|jamais"
+# A text in ASCII letters has no cue without one of these words. Looking for them is much quicker than trying the cues.
+_CUE_WORDS = (
+    *("always", "never", "don't", "dont", "do not", "must", "rule", "from now", "from here", "forward", "rest of"),
+    *("before you", "at a time", "time you", "wait for my"),
+    *("nunca", "empre", "ahora", "agora", "in poi", "jetzt", "sofort", "niemals", "immer", "jamais"),
 )
+_OTHER_LETTER = lazy(r"[^\x00-\x7f\W]")  # é or 后, but not a dash
 # "Don't deploy anything yet." "Don't change anything just tell me why."
 _FOR_NOW = lazy(
     r"\b(?:for now|this time|yet|right now|for the moment|today)\b|, (?:but )?just\b|暂时|暫時|今回|이번"
@@ -123,7 +124,9 @@ def _unwrapped(lines: list[str]) -> list[str]:
 
 
 def _has_cue_word(text: str) -> bool:
-    return not text.isascii() or bool(_CUE_WORD.search(text.lower()))
+    folded = fold(text)
+    has_other_letters = not folded.isascii() and _OTHER_LETTER.search(folded)
+    return bool(has_other_letters) or any(word in folded for word in _CUE_WORDS)
 
 
 def _rules_of(line: str, at: Place) -> list[Rule]:
