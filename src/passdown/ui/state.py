@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from passdown.services.live.send import Sender, Waiting
     from passdown.services.overview import Overview
     from passdown.services.pins import PinEditor
-    from passdown.services.search.handoffs import Search
 
 _REMEMBERED = 8
 _NOTICE_SECONDS = 4
@@ -86,13 +85,6 @@ class AppState:
         from passdown.services.pins import PinEditor  # Late, for the start-up budget.
 
         return PinEditor(self.library.store)
-
-    @cached_property
-    def search(self) -> "Search":
-        """For the search queue alone."""
-        from passdown.services.search.handoffs import Search
-
-        return Search(self.library.text)
 
     @property
     def waiting(self) -> Mapping[str, "Waiting"]:

@@ -9,7 +9,7 @@ from textual.widgets import Input
 
 from passdown.services.export import handoff_markdown
 from passdown.services.search import recall
-from passdown.services.search.handoffs import Excerpt, Match
+from passdown.services.search.handoffs import Excerpt, Match, Search
 from passdown.services.search.hits import Hit
 from passdown.services.search.query import Query, highlighter, terms
 from passdown.services.search.scope import Scope
@@ -50,6 +50,7 @@ class SearchPage(Page):
         self._field.cursor_blink = False
         self._speaker: Speaker | None = None
         self._list = Picker(title="Results")
+        self._search = Search(state.library.text)  # For the search queue alone.
         self._query = ""
         self._matches: Sequence[Match] = ()
         self._excerpts: dict[int, Excerpt] = {}
@@ -59,6 +60,10 @@ class SearchPage(Page):
         self._pause: Timer | None = None
         self._rows: dict[object, Match | Hit] = {}
         super().__init__(state, self._field, self._list)
+
+    def on_unmount(self) -> None:
+        """The texts that the search keeps go now, though the page may wait long for the collector."""
+        self._search = Search(self.state.library.text)
 
     def hint_ids(self) -> tuple[str, ...]:
         if self.focused is self._field:
@@ -131,7 +136,7 @@ class SearchPage(Page):
 
     def action_open_result(self) -> None:
         """Waits for any search that is still running, so that Enter opens a result of what was typed."""
-        query, search, matches = self._field.value, self.state.search, self._handoff_matches()
+        query, search, matches = self._field.value, self._search, self._handoff_matches()
         row = self._rows.get(self._list.key) if query == self._query else None
 
         def work() -> tuple[Match, Excerpt] | None:
@@ -162,7 +167,7 @@ class SearchPage(Page):
 
     def _handoff_matches(self) -> Iterator[Match]:
         """Nothing is read until the first is taken. A handoff has no speaker, so choosing one leaves them out."""
-        return iter(()) if self._speaker else self.state.search.matches(self.state.snapshot.catalog, self._field.value)
+        return iter(()) if self._speaker else self._search.matches(self.state.snapshot.catalog, self._field.value)
 
     def _recall(self) -> None:
         state, query, speaker, hits = self.state, self._field.value, self._speaker, self._hits
@@ -195,7 +200,7 @@ class SearchPage(Page):
         self._excerpt()
 
     def _excerpt(self) -> None:
-        matches, query, search = self._matches, self._query, self.state.search
+        matches, query, search = self._matches, self._query, self._search
         start = max(0, (self._list.cursor or 0) - _EXCERPTS)
         wanted = [n for n in range(start, min(self._listed, start + 2 * _EXCERPTS)) if n not in self._excerpts]
 
