@@ -6,7 +6,7 @@ import uuid
 from passdown.catalog.discovery import session_id_of
 from passdown.handoff.model import Handoff
 from passdown.handoff.sections import split_sections
-from passdown.hooks.run.relay import Relay, size_of
+from passdown.hooks.run.relay import size_of
 from passdown.services.library import Library
 from passdown.store.database import StoreError
 from passdown.text.times import iso
@@ -19,13 +19,6 @@ def archive(library: Library, path: str) -> None:
     """Archives the handoffs that the transcript holds by now, and its subagents'."""
     if trouble := library.scanner.archive_transcript(path):
         raise StoreError(trouble)
-
-
-def archive_waiting(library: Library, relay: Relay) -> None:
-    """Archives the handoffs of any session that were written after their compaction's last hook."""
-    for file, (path, size) in relay.unarchived().items():
-        archive(library, path)
-        relay.archived(file, path, size)
 
 
 def archive_early(library: Library, path: str, reply: str, trigger: str) -> None:

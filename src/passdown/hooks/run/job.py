@@ -28,6 +28,7 @@ class Job:
         self.cancelled = cancelled
         config, self.troubles = forgiving_config(config_file())
         self.library = Library(config, hurried=True)
+        self._archived: set[str] = set()
 
     def find(self, session_id: str, named: str) -> str | None:
         """The real path of a session's transcript. Some clients name the wrong folder, or none."""
@@ -74,15 +75,18 @@ class Job:
 
     def finish(self) -> None:
         """What nobody waits to hear: the notice and the archive."""
-        given = self.given
+        given, waiting = self.given, self.relay.unarchived()
         if given.has_work:
             if given.event == "PostCompact":
                 with self.tolerant():
                     self._notify()
             with self.tolerant():
-                self._archive()
+                self._archive_own()
+        # The handoffs of any session that were written after their compaction's last hook.
         with self.tolerant():
-            archiving.archive_waiting(self.library, self.relay)
+            for file, (path, size) in waiting.items():
+                self._archive(path)
+                self.relay.archived(file, path, size)
 
     def _store(self, text: str) -> None:
         """An empty text is stored too, so that what a failed compaction was given is not credited to this one."""
@@ -96,14 +100,19 @@ class Job:
             else:
                 self.library.store.give(*where, text)
 
-    def _archive(self) -> None:
+    def _archive(self, path: str) -> None:
+        if path not in self._archived:
+            archiving.archive(self.library, path)
+            self._archived.add(path)
+
+    def _archive_own(self) -> None:
         """Once for each compaction, and when the session ends."""
         given = self.given
         if not self.path:
             return
         follows_on = self.previous.event == "PreCompact" or self.previous.trigger == "compact"
         if given.event in ("PreCompact", "SessionEnd") or not follows_on:
-            archiving.archive(self.library, self.path)
+            self._archive(self.path)
         if given.summary:
             archiving.archive_early(self.library, self.path, given.summary, given.trigger)
 
