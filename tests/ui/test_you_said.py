@@ -34,6 +34,7 @@ def with_decision(line):
 async def choose(screen, text):
     await screen.press("u")
     await screen.focuses("You said")
+    await screen.lacks("Reading the transcript")  # The focus line may show the text before the pane does.
     await screen.move_to(text)
 
 
