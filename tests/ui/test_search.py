@@ -68,6 +68,7 @@ async def test_many_handoffs_are_folded_so_that_the_messages_are_in_sight(naviga
     async with navigator() as screen:
         await search(screen, "invoices")
         await screen.shows("▸ 16 more", "Messages", "You Export invoices")
+        await screen.until(lambda: "Invoices" in screen.matches)  # A part of the word has the same results.
         await screen.press(*["down"] * 5, "enter")
         await screen.shows("part 10")
 

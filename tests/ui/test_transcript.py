@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 
@@ -83,11 +85,9 @@ async def test_paging_runs_on_past_the_window(navigator, long):
         await screen.shows("Answer 259.")
         await screen.press("g")
         await screen.shows("Question 0.")
-        for _ in range(40):
-            await screen.press("pagedown")
-            if "Question 110." in screen.text:
-                break
-        assert "Question 110." in screen.text
+        async with asyncio.timeout(20):  # At the window's end, a key does nothing until more has been read.
+            while "Question 110." not in screen.text:
+                await screen.press("pagedown")
         await screen.press("G")
         await screen.shows("Answer 259.")
 
