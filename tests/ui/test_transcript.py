@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -84,12 +85,29 @@ async def test_paging_runs_on_past_the_window(navigator, long):
         await screen.press("t")
         await screen.shows("Answer 259.")
         await screen.press("g")
-        await screen.shows("Question 0.")
+        await screen.shows("Answer 0.")
         async with asyncio.timeout(20):  # At the window's end, a key does nothing until more has been read.
             while "Question 110." not in screen.text:
                 await screen.press("pagedown")
         await screen.press("G")
         await screen.shows("Answer 259.")
+
+
+async def test_the_end_that_was_being_followed_does_not_come_back_after_a_jump(navigator, long):
+    async with navigator() as screen:
+        await screen.press("t")
+        await screen.shows("Answer 259.")
+        queue, held = screen.app.state.queues.transcript, threading.Event()
+        queue.submit(held.wait)
+        await screen.press("g")
+        before = screen.app.state.snapshot
+        long.prompt("One more")
+        await screen.until(lambda: screen.app.state.snapshot is not before)
+        await screen.press("j")
+        queue.submit(lambda: None)
+        held.set()
+        await screen.until(lambda: not queue.owed)
+        assert "Answer 0." in screen.text
 
 
 async def test_p_pins_the_message_under_the_cursor(navigator, session, library):

@@ -94,6 +94,8 @@ class TranscriptPage(Page):
             turn = next(exact, None) or next((turn for turn in window.turns if turn.offset >= offset), None)
             if turn and unfold and (turn.kind == "tool" or self._marks.pattern):
                 self._unfolded.add((turn.offset, turn.part))
+            if turn:
+                self._jumps += 1  # A slide that was asked for meanwhile is about the place that was left.
             self._list.following = False
             self._show(window)
             if turn is None:
