@@ -18,7 +18,7 @@ from passdown.services.read_errors import explaining_read_errors
 from passdown.store.database import StoreError
 from passdown.store.store import Store
 from passdown.transcript.decode.decoder import Decoder
-from passdown.transcript.events import END, Summarized, UserMessage
+from passdown.transcript.events import END, Event, Summarized, UserMessage
 from passdown.transcript.evidence import whole_message
 from passdown.transcript.jsonl.reader import Reader
 from passdown.transcript.scan.outline import summary_id
@@ -30,6 +30,8 @@ _IN_MEMORY = 12
 # Between these many bytes, and these many seconds of waiting, a reading asks whether it is cancelled.
 _STRIDE = 1 << 18
 _PATIENCE = 0.02
+# Decoding this many events and then taking them in is quicker than doing both by turns.
+_BATCH = 800
 _BROWSING = Retention(segments=12)
 
 
@@ -50,11 +52,15 @@ class _Reading:
             if self.reader.restarted:
                 self._restart()
             cursor, end, reached = self.reader.cursor, min(until, size), -1
+            events: list[Event] = []
             # A half-written last line does not move the cursor.
             while (unfinished := reached < cursor.offset < end) and not cancelled():
                 reached = cursor.offset
-                # Decoding a stride and then folding it is a tenth quicker than doing both by turns.
-                self.ledger.take(list(self.decoder.read(file, cursor, min(reached + _STRIDE, end))), self.whole)
+                events += self.decoder.read(file, cursor, min(reached + _STRIDE, end))
+                if len(events) >= _BATCH:
+                    self.ledger.take(events, self.whole)
+                    events.clear()
+            self.ledger.take(events, self.whole)
         if unfinished:  # Raised inside, it would make the next reading start over.
             raise Cancelled
 
