@@ -70,7 +70,7 @@ def test_a_large_session_is_read_once_for_both_hooks(hook, note, session, monkey
     hook()
     session.prompt("Carry on").reply()
     hook()
-    monkeypatch.delattr("passdown.ledger.ledger.Ledger.take")
+    monkeypatch.delattr("passdown.transcript.decode.decoder.Decoder.read")
     assert note()
 
 
