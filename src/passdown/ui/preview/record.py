@@ -15,7 +15,8 @@ from passdown.ui.draw.said import Said, key_of, said_pane
 from passdown.ui.draw.spans import BLANK, note
 from passdown.ui.state import AppState
 
-_REMEMBERED = 8
+# The record of a long session takes half a megabyte.
+_REMEMBERED = 4
 # While it is read, the pane is as tall as a long record, so that its neighbours stay where they are.
 _WAITING_ROWS = 8
 
