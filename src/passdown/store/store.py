@@ -177,9 +177,9 @@ class Store:
             return Forgotten.read(connection)
 
     @contextmanager
-    def _writing(self, session_id: str) -> Iterator[tuple[sqlite3.Connection, bool]]:
+    def _writing(self, session_id: str, *, note_project: bool = True) -> Iterator[tuple[sqlite3.Connection, bool]]:
         """A transaction that notes the session's project, and says whether the session's text may be stored."""
-        project = self._lookup(session_id, False)[0] if session_id else ""
+        project = self._lookup(session_id, False)[0] if session_id and note_project else ""
         with_text = bool(session_id) and self.may_keep_text(session_id)
         with self._database.transaction(write=True) as connection:
             connection.execute("DELETE FROM carried WHERE created <= ?", (time.time() - _CARRY_SECONDS,))
@@ -196,7 +196,9 @@ class Store:
 
     def _note(self, table: str, session_id: str, offset: int, text: str) -> None:
         if session_id not in self.forgotten().sessions:
-            with self._writing(session_id) as (connection, with_text):
+            # Looking it up is slow for a hook. If the session has moved, archiving its handoff notes where to.
+            known = self._database.read("SELECT 1 FROM projects WHERE session_id = ?", session_id)
+            with self._writing(session_id, note_project=not known) as (connection, with_text):
                 row = (session_id, offset, _storable(text) if with_text else "")
                 connection.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
 
