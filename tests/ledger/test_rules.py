@@ -14,6 +14,7 @@ def heard(text, via="prompt"):
         "Never push to main.",
         "Please always run the linter before a commit.",
         "From now on, write amounts in cents.",
+        "From\u00a0now on, write amounts in cents.",
         "Don’t touch the migrations without asking me.",
         "Don't ever edit the lock file by hand.",
         "You must not edit generated files.",

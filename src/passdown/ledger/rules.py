@@ -104,9 +104,9 @@ def own_lines(message: UserMessage) -> list[str]:
 
 def rules_in(message: UserMessage) -> list[Rule]:
     """The message's plainly worded rules. An answer has none, since it may be an option that the agent worded."""
-    if message.via == "answer" or not _has_cue_word(message.typed):
+    if message.via == "answer" or not _has_cue_word(_folded(message.typed)):
         return []
-    lines = (line for line in _unwrapped(own_lines(message)) if _has_cue_word(line) and not is_output(line))
+    lines = (line for line in _unwrapped(own_lines(message)) if _has_cue_word(_folded(line)) and not is_output(line))
     rules = [rule for line in lines for rule in _rules_of(unbulleted(line).strip(), message.at)]
     return rules[:_MOST_IN_A_MESSAGE]
 
@@ -123,8 +123,12 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return [" ".join(parts) for parts in joined]
 
 
-def _has_cue_word(text: str) -> bool:
-    folded = fold(text)
+def _folded(text: str) -> str:
+    """The form in which cues are looked for, with one plain space between words."""
+    return " ".join(fold(text).split())
+
+
+def _has_cue_word(folded: str) -> bool:
     has_other_letters = not folded.isascii() and _OTHER_LETTER.search(folded)
     return bool(has_other_letters) or any(word in folded for word in _CUE_WORDS)
 
@@ -133,9 +137,10 @@ def _rules_of(line: str, at: Place) -> list[Rule]:
     found = []
     sentences = split_sentences(line)
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
-        if len(sentence) > LONGEST_RULE or sentence.endswith(("?", "？", ":", "：")) or not _has_cue_word(sentence):
+        if len(sentence) > LONGEST_RULE or sentence.endswith(("?", "？", ":", "：")):
             continue
-        folded = " ".join(fold(sentence).split())
+        if not _has_cue_word(folded := _folded(sentence)):
+            continue
         is_clear = bool(_LASTING.search(folded))
         if (is_clear or _RECURRING.search(folded)) and not _FOR_NOW.search(folded):
             found.append(Rule(f"{sentence} {following}" if _EXCEPTION.match(following) else sentence, at, is_clear))
